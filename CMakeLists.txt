@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(Patina VERSION 1.0.0 DESCRIPTION "Ages 3D models in micrometres and years" LANGUAGES C CXX)
+
+option(PATINA_TESTS "Build the tests" ON)
+option(PATINA_BENCHMARKS "Build the micro-benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# No fused multiply-add unless written, so that a loop's vector body and its scalar tail round alike.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+# A program loads only the shared libraries that it calls.
+add_link_options(LINKER:--as-needed)
+
+include(GNUInstallDirs)
+include(scripts/cmake/Dependencies.cmake)
+include(scripts/cmake/Targets.cmake)
+
+# One line a row. A library may use only those in the rows above its own.
+patina_row(core)
+patina_row(cli picture optics maps mesh)
+patina_row(trace volume shading atlas)
+patina_row(interchange render growth bake)
+patina_row(report pipeline)
+add_subdirectory(apps)
+
+# The programs look for presets in ../share/patina, built or installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/patina)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/presets ${PROJECT_BINARY_DIR}/share/patina/presets SYMBOLIC)
+
+if(PATINA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

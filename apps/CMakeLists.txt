@@ -1,0 +1,10 @@
+# Each file is a program of the same name, with a dash for the underscore.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  string(REPLACE "_" "-" name ${name})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE Patina::cli Patina::pipeline Patina::report)
+  list(APPEND programs ${name})
+endforeach()
+add_custom_target(programs DEPENDS ${programs})

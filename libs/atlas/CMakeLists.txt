@@ -1,0 +1,1 @@
+patina_library(atlas PUBLIC Patina::mesh Patina::maps)

@@ -1,0 +1,2 @@
+patina_library(core PUBLIC Imath::Imath fmt::fmt PRIVATE TBB::tbb tomlplusplus::tomlplusplus PatinaSystem::xxhash)
+set_source_files_properties(src/version.cpp PROPERTIES COMPILE_DEFINITIONS PATINA_VERSION="${PROJECT_VERSION}")

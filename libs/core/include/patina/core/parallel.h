@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace patina {
+
+/// Calls `body(begin, end)` on the blocks [0, block), [block, 2 block)... of [0, count), in any order and in parallel.
+/// The blocks don't depend on the number of threads, so nor does a result that is computed a block at a time.
+void parallel_blocks(std::size_t count, std::size_t block, const std::function<void(std::size_t, std::size_t)>& body);
+
+/// Calls `body(i)` for each i in [0, count). Pass a small `block` where one call is much work.
+template <class Body>
+void parallel_for(std::size_t count, const Body& body, std::size_t block = 4096) {
+  parallel_blocks(count, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+/// Runs two jobs side by side.
+void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Limits the process to `count` threads.
+void set_thread_count(int count);
+int thread_count();
+
+}  // namespace patina

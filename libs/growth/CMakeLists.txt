@@ -1,0 +1,1 @@
+patina_library(growth PUBLIC Patina::maps Patina::optics PRIVATE Patina::picture Patina::volume PatinaSystem::muparser hwy::hwy)

@@ -1,0 +1,1 @@
+patina_library(interchange PUBLIC Patina::shading PRIVATE Patina::volume nlohmann_json::nlohmann_json)

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <Imath/ImathMatrix.h>
+
+#include <array>
+#include <filesystem>
+#include <memory>
+
+#include "patina/core/journal.h"
+#include "patina/core/parameters.h"
+#include "patina/maps/layout.h"
+
+namespace patina {
+
+/// A part of the prepared mesh, at the same index.
+struct PartInfo {
+  std::string object;
+  std::string material;
+  bool occluder = false;
+  bool textured = false;  ///< it has a base colour texture, or vertex colours
+};
+
+struct SurfaceHeader {
+  std::vector<PartInfo> parts;
+  Imath::M44d source_to_model;  ///< as the mesh's; its translation is the recentring
+  V3d bounds_min{0};            ///< of the parts that age, in model space
+  V3d bounds_max{0};
+  double north_degrees = 0;  ///< north is -Z turned clockwise by this, seen from above
+  bool kept_uvs = false;     ///< the map lies on the source's own UVs
+  Settings parameters;       ///< as resolved
+  Settings inputs;           ///< hashes by file name, without folders
+};
+
+/// Bits of `SurfaceMap::joins`.
+inline constexpr std::uint8_t joins_right = 1;
+inline constexpr std::uint8_t joins_below = 2;
+
+/// What a mesh's shape decides, for each site.
+struct SurfaceMap {
+  SurfaceHeader header;
+  std::shared_ptr<const Layout> layout;
+  /// Always position.X/Y/Z, normal.X/Y/Z and area.Y; uv.U/V (the source's) and colour.R/G/B/A where the mesh has them;
+  /// and the maps that were baked. With run-off come runoff_from.part (-1 for none) and runoff_from.share.
+  Channels channels;
+  std::vector<std::uint16_t> parts;
+  /// Whether the site's neighbour in the image, to the right or below, is its neighbour on the surface too.
+  std::vector<std::uint8_t> joins;
+  /// For a site at a chart's border, the nearest site across the seam, in any tile; else `no_site`.
+  std::vector<Site> links;
+
+  std::size_t site_count() const { return layout->site_count(); }
+  /// Throws if the map was not baked, and says how to get it.
+  const std::vector<float>& channel(std::string_view name) const;
+  /// The X, Y and Z channels of "position" or "normal".
+  std::array<std::span<const float>, 3> vectors(const std::string& name) const;
+};
+
+/// `statue.mesh.glb` for `statue.exr`.
+std::filesystem::path prepared_mesh_path(const std::filesystem::path& surface_file);
+
+/// Rounds the channels that are stored as half floats, so that a map in memory equals the same map read back.
+void round_as_stored(SurfaceMap& map);
+
+/// Writes the prepared mesh, whose GLB bytes are given, then the other tiles, then `file`, which lists their hashes.
+void write_surface_map(const std::filesystem::path& file, const SurfaceMap& map, std::string_view mesh_glb,
+                       Journal& journal);
+
+/// Reads all tiles. With `wanted`, only the channels for which it is true are kept; parts, joins and links always are.
+SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
+                            const std::function<bool(std::string_view channel)>& wanted = {});
+
+/// The header alone, which is quick.
+SurfaceHeader read_surface_header(const std::filesystem::path& file, Journal& journal);
+
+/// The GLB bytes of a surface map's prepared mesh, checked against their hash.
+std::string read_prepared_mesh(const std::filesystem::path& surface_file, Journal& journal);
+
+}  // namespace patina

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "patina/maps/surface_map.h"
+
+namespace patina {
+
+inline constexpr int max_layers = 64;
+
+/// A named instance of a material. It is 0 thick on parts whose stack doesn't have it.
+struct Layer {
+  std::string name;      ///< letters, digits, `_` and `-`
+  std::string material;  ///< a key of `ThicknessHeader::materials`
+  std::vector<float> thickness_um;
+};
+
+/// What one part is made of.
+struct Stack {
+  std::string base;  ///< a key of `ThicknessHeader::materials`; empty for a part with no base but its own look
+  /// The layers lie on the asset's own colour, roughness and metalness. The base then decides only how it corrodes.
+  bool keeps_look = true;
+  std::vector<std::string> layers;  ///< names, from the base upward
+
+  bool operator==(const Stack&) const = default;
+};
+
+struct ThicknessHeader {
+  std::vector<Stack> stacks;  ///< one for each part of the surface map
+  Settings materials;         ///< each as resolved, in TOML, by name
+  double years = 0;
+  int seed = 1;
+  int step_count = 0;
+  std::vector<std::string> history;  ///< the steps so far as resolved, a line each
+  Settings parameters;               ///< as resolved: the climate, the pattern size...
+  Settings inputs;                   ///< hashes by file name, without folders
+  std::string surface_path;          ///< from this map's folder
+  std::string surface_hash;          ///< `hash_file` of the surface map
+  std::string job_hash;              ///< of all that decided this map, so that a rerun can skip it
+};
+
+/// The layers on each site of a surface map.
+struct ThicknessMap {
+  ThicknessHeader header;
+  std::shared_ptr<const Layout> layout;
+  std::vector<Layer> layers;
+  std::vector<float> loss_um;  ///< the base removed
+  std::vector<float> polish;   ///< the finish: 0 as the top material leaves it, 1 rubbed smooth
+
+  /// Null if there is none of that name.
+  const Layer* find_layer(std::string_view name) const;
+};
+
+enum class Precision { full, half };
+
+/// Writes the other tiles, then `file`, which lists their hashes.
+void write_thickness_map(const std::filesystem::path& file, const ThicknessMap& map, Precision precision,
+                         Journal& journal);
+
+ThicknessMap read_thickness_map(const std::filesystem::path& file, Journal& journal);
+
+/// The header alone, which is quick.
+ThicknessHeader read_thickness_header(const std::filesystem::path& file, Journal& journal);
+
+/// The surface map that a thickness map was grown on: `override` if that is not empty, else where the header says.
+/// Throws if it is missing or has changed.
+std::filesystem::path locate_surface(const std::filesystem::path& thickness_file, const ThicknessHeader& header,
+                                     const std::filesystem::path& override, Journal& journal);
+
+enum class MapKind { surface, thickness };
+
+/// Throws if the file is not one of Patina's maps, or is of a newer format.
+MapKind map_kind(const std::filesystem::path& file, Journal& journal);
+
+}  // namespace patina

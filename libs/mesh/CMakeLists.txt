@@ -1,0 +1,1 @@
+patina_library(mesh PUBLIC Patina::core PRIVATE assimp::assimp nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+patina_library(picture PUBLIC Patina::core PRIVATE PatinaSystem::OpenImageIO PatinaSystem::OpenImageIO_Util)

@@ -1,0 +1,1 @@
+patina_library(pipeline PUBLIC Patina::bake Patina::growth Patina::render Patina::interchange)

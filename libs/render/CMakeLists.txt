@@ -1,0 +1,1 @@
+patina_library(render PUBLIC Patina::shading PRIVATE Patina::trace hwy::hwy)

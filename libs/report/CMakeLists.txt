@@ -1,0 +1,1 @@
+patina_library(report PUBLIC Patina::shading PRIVATE nlohmann_json::nlohmann_json)

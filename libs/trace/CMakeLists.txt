@@ -1,0 +1,1 @@
+patina_library(trace PUBLIC Patina::mesh PRIVATE embree)

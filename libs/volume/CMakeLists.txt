@@ -1,0 +1,1 @@
+patina_library(volume PUBLIC Patina::mesh PRIVATE PatinaSystem::openvdb TBB::tbb)

@@ -1,0 +1,28 @@
+# Everything comes from the system. The installed package includes this file too, since the libraries are static.
+find_package(Imath 3 REQUIRED CONFIG)
+find_package(fmt REQUIRED CONFIG)
+find_package(TBB REQUIRED CONFIG)
+find_package(tomlplusplus REQUIRED CONFIG)
+find_package(OpenEXR 3 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+find_package(assimp REQUIRED CONFIG)
+find_package(CLI11 REQUIRED CONFIG)
+find_package(embree REQUIRED CONFIG)
+find_package(hwy REQUIRED CONFIG)
+find_package(OpenImageDenoise QUIET CONFIG)
+
+# These ship no CMake package, or one that drags in programs that we don't need.
+function(patina_find name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  if(NOT TARGET PatinaSystem::${name})
+    add_library(PatinaSystem::${name} UNKNOWN IMPORTED)
+    set_target_properties(PatinaSystem::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
+                                                           INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+  endif()
+endfunction()
+patina_find(xxhash xxhash.h)
+patina_find(muparser muParser.h)
+patina_find(openvdb openvdb/openvdb.h)
+patina_find(OpenImageIO OpenImageIO/imageio.h)
+patina_find(OpenImageIO_Util OpenImageIO/imageio.h)
