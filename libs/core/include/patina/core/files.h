@@ -18,8 +18,28 @@ std::string read_file(const std::filesystem::path& file, Journal& journal);
 std::string read_text(const std::filesystem::path& file, Journal& journal);
 inline constexpr std::size_t max_text_bytes = std::size_t{16} << 20;
 
-/// Every output goes through here. `write` fills a hidden file beside `file`, with the same extension, and must throw
-/// if it can't; only then is that renamed. Folders are made as needed, and an input is never replaced.
+/// Every output goes through one of these: a hidden file beside the real one, with the same extension, which `commit`
+/// renames and the destructor otherwise removes. Files that belong together are all filled before any is committed.
+/// Folders are made as needed, and an input is never replaced.
+class PendingFile {
+ public:
+  PendingFile(std::filesystem::path file, Journal& journal);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  const std::filesystem::path& file() const { return file_; }
+  const std::filesystem::path& temporary() const { return temporary_; }
+  void fill(std::string_view bytes) const;
+  void commit();
+
+ private:
+  std::filesystem::path file_;
+  std::filesystem::path temporary_;
+  Journal& journal_;
+};
+
+/// `write` fills a pending file, and must throw if it can't.
 void write_atomically(const std::filesystem::path& file, Journal& journal,
                       const std::function<void(const std::filesystem::path& temporary)>& write);
 

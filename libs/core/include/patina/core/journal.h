@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ class Journal {
   mutable std::mutex mutex_;
   std::vector<std::filesystem::path> inputs_;
   std::vector<std::filesystem::path> outputs_;
+  std::set<std::filesystem::path> real_inputs_;
+  std::set<std::filesystem::path> real_outputs_;
   std::vector<std::string> warnings_;
 };
 

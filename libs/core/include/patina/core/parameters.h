@@ -51,6 +51,8 @@ struct Parameter {
 
   /// Throws an Error that quotes the value; the caller adds where it came from.
   void set(std::string_view text);
+  /// "0 to 10000um", or empty.
+  std::string range_text() const;
 };
 
 /// Values by name, as text.

@@ -40,7 +40,7 @@ struct SurfaceMap {
   SurfaceHeader header;
   std::shared_ptr<const Layout> layout;
   /// Always position.X/Y/Z, normal.X/Y/Z and area.Y; uv.U/V (the source's) and colour.R/G/B/A where the mesh has them;
-  /// and the maps that were baked. With run-off come runoff_from.part (-1 for none) and runoff_from.share.
+  /// and the maps that were baked. With run-off come runoff_part.Y (-1 for none) and runoff_share.Y.
   Channels channels;
   std::vector<std::uint16_t> parts;
   /// Whether the site's neighbour in the image, to the right or below, is its neighbour on the surface too.

@@ -1,0 +1,105 @@
+#include "patina/core/files.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "patina/core/error.h"
+#include "patina/core/memory.h"
+#include "patina/core/text.h"
+
+namespace patina {
+
+void require_file(const std::filesystem::path& file, Journal& journal) {
+  if (access(file.c_str(), R_OK) != 0) {
+    fail("{}: {}", file.string(), errno == ENOENT ? "no such file" : std::strerror(errno));
+  }
+  if (is_directory(file)) fail("{}: this is a folder, and a file is needed", file.string());
+  if (!is_regular_file(file)) fail("{}: this is not a regular file", file.string());
+  journal.note_input(file);
+}
+
+std::string read_file(const std::filesystem::path& file, Journal& journal) {
+  require_file(file, journal);
+  const std::size_t size = file_size(file);
+  require_memory(static_cast<double>(size), fmt::format("reading {}", file.string()), "use a smaller file");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    fail("{}: can't read it: {}", file.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+std::string read_text(const std::filesystem::path& file, Journal& journal) {
+  require_file(file, journal);
+  if (file_size(file) > max_text_bytes) {
+    fail("{}: a text file may have at most {} MB", file.string(), max_text_bytes >> 20);
+  }
+  std::string text = read_file(file, journal);
+  if (text.find('\0') != std::string::npos) fail("{}: this is not UTF-8 text; save it as UTF-8", file.string());
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+PendingFile::PendingFile(std::filesystem::path file, Journal& journal) : file_(std::move(file)), journal_(journal) {
+  if (!file_.has_filename() || (exists(file_) && !is_regular_file(file_))) {
+    fail("{}: can't write it, because it is a folder or a device; give a file's name", file_.string());
+  }
+  journal.check_output(file_);
+  std::error_code error;
+  if (file_.has_parent_path()) create_directories(file_.parent_path(), error);
+  if (error) fail("{}: can't make its folder: {}", file_.string(), error.message());
+  temporary_ =
+      file_.parent_path() / fmt::format(".{}.partial{}{}", file_.stem().string(), getpid(), file_.extension().string());
+}
+
+PendingFile::~PendingFile() {
+  std::error_code ignored;
+  remove(temporary_, ignored);
+}
+
+void PendingFile::fill(std::string_view bytes) const {
+  std::ofstream stream(temporary_, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  if (!stream) fail("{}: can't write it: {}", file_.string(), std::strerror(errno));
+}
+
+void PendingFile::commit() {
+  std::error_code error;
+  rename(temporary_, file_, error);
+  if (error) fail("{}: can't write it: {}", file_.string(), error.message());
+  journal_.note_output(file_);
+}
+
+void write_atomically(const std::filesystem::path& file, Journal& journal,
+                      const std::function<void(const std::filesystem::path& temporary)>& write) {
+  PendingFile pending(file, journal);
+  write(pending.temporary());
+  pending.commit();
+}
+
+void write_file(const std::filesystem::path& file, std::string_view bytes, Journal& journal) {
+  PendingFile pending(file, journal);
+  pending.fill(bytes);
+  pending.commit();
+}
+
+std::string extension_of(const std::filesystem::path& file) {
+  return lower_case(file.extension().string());
+}
+
+std::filesystem::path path_from(const std::filesystem::path& from_file, const std::filesystem::path& file) {
+  // Folders are resolved, since ".." follows the real one. The file itself may stay a link.
+  return (relative(absolute(file).parent_path(), absolute(from_file).parent_path()) / file.filename())
+      .lexically_normal();
+}
+
+std::filesystem::path program_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+}  // namespace patina
