@@ -103,6 +103,7 @@ Parameter& Parameters::insert(std::string name, std::string help, std::string hi
   Parameter& parameter = list_.emplace_back();
   parameter.name = std::move(name);
   parameter.help = std::move(help);
+  parameter.group = group_;
   parameter.hint = std::move(hint);
   parameter.is_path = is_path;
   parameter.assign = std::move(assign);

@@ -24,6 +24,7 @@ namespace patina {
 struct Parameter {
   std::string name;  ///< the flag without its dashes, and the TOML key, where `_` may stand for `-`
   std::string help;
+  std::string group;         ///< a heading in help
   std::string hint;          ///< the type in help, such as "LENGTH"; empty for a switch
   std::string default_text;  ///< empty if there is no default
   std::optional<std::pair<double, double>> limits;
@@ -105,6 +106,9 @@ class Parameters {
         [&value, words] { return std::vector{words[static_cast<std::size_t>(value)]}; });
   }
 
+  /// The parameters added from here on stand under this heading in help.
+  void begin_group(std::string heading) { group_ = std::move(heading); }
+
   /// Null if there is none of that name. Letter case is ignored, and `_` is `-`.
   Parameter* find(std::string_view name);
   /// Throws for an unknown name, with the nearest known one, and for a bad value.
@@ -130,6 +134,7 @@ class Parameters {
                     decltype(Parameter::assign) assign, decltype(Parameter::texts) texts);
 
   std::deque<Parameter> list_;
+  std::string group_ = "Options";
 };
 
 /// The resolved values of any struct that has a `declare`.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "patina/core/journal.h"
+
+namespace patina {
+
+/// A Make rule by which `targets` depend on all that the job read. Each input also gets an empty rule, so that a
+/// deleted one makes Make run the job again and not stop.
+std::string depfile_text(const std::vector<std::filesystem::path>& targets, const Journal& journal);
+
+/// JSON with the job's outputs, their hashes and its warnings. Paths lead from the folder of `manifest`.
+std::string manifest_text(const std::filesystem::path& manifest, const Journal& journal);
+
+}  // namespace patina

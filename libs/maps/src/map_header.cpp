@@ -1,0 +1,142 @@
+#include "map_header.h"
+
+#include <OpenEXR/ImfDoubleAttribute.h>
+#include <OpenEXR/ImfIntAttribute.h>
+#include <OpenEXR/ImfStdIO.h>
+#include <OpenEXR/ImfStringAttribute.h>
+#include <OpenEXR/ImfVersion.h>
+
+#include "patina/core/files.h"
+#include "patina/core/hash.h"
+
+namespace patina {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SideFile, name, hash)
+
+namespace {
+
+const char* kind_name(MapKind kind) {
+  return kind == MapKind::surface ? "surface" : "thickness";
+}
+
+// The header is read by itself because opening the file as an image would first allocate by the size that it claims.
+Imf::Header read_exr_header(const std::filesystem::path& file) {
+  if (file_size(file) == 0) fail("{}: the file is empty", file.string());
+  Imf::Header header;
+  try {
+    Imf::StdIFStream stream(file.c_str());
+    std::array<char, 4> magic{};
+    int version = 0;
+    stream.read(magic.data(), magic.size());
+    if (!Imf::isImfMagic(magic.data())) {
+      fail("{}: this is not a map, as it is no EXR file; patina-preprocess makes a map from a mesh", file.string());
+    }
+    stream.read(reinterpret_cast<char*>(&version), sizeof version);
+    header.readFrom(stream, version);
+  } catch (const Iex::BaseExc&) {
+    fail("{}: the file is truncated or damaged, in its header; make it again", file.string());
+  }
+  return header;
+}
+
+}  // namespace
+
+MapHeader::MapHeader(MapKind kind) {
+  set("version", map_format_version);
+  set("kind", kind_name(kind));
+}
+
+MapHeader::MapHeader(std::filesystem::path file, Journal& journal) : file_(std::move(file)) {
+  require_file(file_, journal);
+  exr_ = read_exr_header(file_);
+  if (exr_.find("patina:version") == exr_.end() || exr_.find("patina:kind") == exr_.end()) {
+    fail("{}: this EXR file is not one of Patina's maps; patina-preprocess and patina-grow make those", file_.string());
+  }
+  if (const int version = get<int>("version"); version > map_format_version) {
+    fail("{}: this map has format version {}, and this Patina reads up to version {}; upgrade Patina", file_.string(),
+         version, map_format_version);
+  }
+  const Imath::Box2i window = exr_.dataWindow();
+  if (window.min != Imath::V2i(0) || std::min(window.max.x, window.max.y) < 0)
+    damaged("its window is cropped or moved");
+  if (std::max(window.max.x, window.max.y) >= max_resolution) {
+    fail("{}: its header claims {} x {} texels, and the limit is {} a side", file_.string(), window.max.x + 1LL,
+         window.max.y + 1LL, max_resolution);
+  }
+}
+
+MapKind MapHeader::kind() const {
+  const auto name = get<std::string>("kind");
+  for (const MapKind known : {MapKind::surface, MapKind::thickness}) {
+    if (name == kind_name(known)) return known;
+  }
+  fail("{}: this is a {}, and not a surface map or a thickness map", file_.string(), name);
+}
+
+void MapHeader::require_kind(MapKind wanted) const {
+  if (kind() == wanted) return;
+  fail("{}: this is a {} map, and a {} map is needed; {} makes one", file_.string(), kind_name(kind()),
+       kind_name(wanted), wanted == MapKind::surface ? "patina-preprocess" : "patina-grow");
+}
+
+void MapHeader::set(const std::string& name, const nlohmann::json& value) {
+  const std::string key = "patina:" + name;
+  if (value.is_number_integer()) {
+    exr_.insert(key, Imf::IntAttribute(value.get<int>()));
+  } else if (value.is_number()) {
+    exr_.insert(key, Imf::DoubleAttribute(value.get<double>()));
+  } else {
+    exr_.insert(key, Imf::StringAttribute(value.is_string()
+                                              ? value.get<std::string>()
+                                              : value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)));
+  }
+}
+
+nlohmann::json MapHeader::attribute(const std::string& name, bool is_text) const {
+  const std::string key = "patina:" + name;
+  if (const auto* whole = exr_.findTypedAttribute<Imf::IntAttribute>(key)) return whole->value();
+  if (const auto* real = exr_.findTypedAttribute<Imf::DoubleAttribute>(key)) return real->value();
+  const auto* text = exr_.findTypedAttribute<Imf::StringAttribute>(key);
+  if (text == nullptr) damaged("it has no attribute " + key);
+  return is_text ? nlohmann::json(text->value()) : nlohmann::json::parse(text->value());
+}
+
+void MapHeader::set_side_files(const std::string& name, const std::vector<SideFile>& files) {
+  set(name, files);
+}
+
+std::vector<SideFile> MapHeader::side_files(const std::string& name) const {
+  return get<std::vector<SideFile>>(name);
+}
+
+std::filesystem::path MapHeader::checked_path(const SideFile& side, Journal& journal) const {
+  std::filesystem::path path = file_.parent_path() / side.name;
+  if (!exists(path)) {
+    fail("{}: its side file {} is missing; keep the two together, or make the map again", file_.string(), side.name);
+  }
+  require_file(path, journal);
+  if (hash_file(path) != side.hash) {
+    fail("{}: its side file {} has changed since the map was made; make the map again", file_.string(), side.name);
+  }
+  return path;
+}
+
+void MapHeader::set_tile(const Tile& tile) {
+  exr_.dataWindow() = exr_.displayWindow() = Imath::Box2i({0, 0}, {tile.width - 1, tile.height - 1});
+  set("texture_set", tile.texture_set);
+  set("udim", tile.udim);
+}
+
+Tile MapHeader::tile() const {
+  return {get<std::string>("texture_set"), get<int>("udim"), exr_.dataWindow().max.x + 1, exr_.dataWindow().max.y + 1};
+}
+
+void MapHeader::damaged(const std::string& how) const {
+  fail("{}: the map is truncated or damaged: {}; make it again", file_.string(), how);
+}
+
+MapKind map_kind(const std::filesystem::path& file, Journal& journal) {
+  return MapHeader(file, journal).kind();
+}
+
+}  // namespace patina

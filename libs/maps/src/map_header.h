@@ -1,0 +1,60 @@
+#pragma once
+
+#include <OpenEXR/ImfHeader.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "patina/core/journal.h"
+#include "patina/maps/thickness_map.h"
+
+namespace patina {
+
+inline constexpr int map_format_version = 1;
+
+/// A file that belongs to a map and lies beside it.
+struct SideFile {
+  std::string name;
+  std::string hash;
+};
+
+/// The `patina:` attributes of one EXR file. Numbers and text are attributes of those types; the rest is JSON text.
+class MapHeader {
+ public:
+  /// For writing.
+  explicit MapHeader(MapKind kind);
+  /// Reads the header and no pixels. Throws unless it is a map of a known version, within the limits.
+  MapHeader(std::filesystem::path file, Journal& journal);
+
+  MapKind kind() const;
+  void require_kind(MapKind wanted) const;
+
+  void set(const std::string& name, const nlohmann::json& value);
+  void set_side_files(const std::string& name, const std::vector<SideFile>& files);
+  void set_tile(const Tile& tile);
+
+  template <class T>
+  T get(const std::string& name) const {
+    try {
+      return attribute(name, std::is_same_v<T, std::string>).template get<T>();
+    } catch (const nlohmann::json::exception&) {
+      damaged("its attribute patina:" + name + " can't be read");
+    }
+  }
+  std::vector<SideFile> side_files(const std::string& name) const;
+  /// The path of a side file. Throws if it is missing or has changed.
+  std::filesystem::path checked_path(const SideFile& side, Journal& journal) const;
+  Tile tile() const;
+
+  [[noreturn]] void damaged(const std::string& how) const;
+  const std::filesystem::path& file() const { return file_; }
+  const Imf::Header& exr() const { return exr_; }
+
+ private:
+  nlohmann::json attribute(const std::string& name, bool is_text) const;
+
+  std::filesystem::path file_;
+  Imf::Header exr_;
+};
+
+}  // namespace patina

@@ -1,0 +1,150 @@
+#include "patina/maps/surface_map.h"
+
+#include <bit>
+
+#include "map_file.h"
+#include "patina/core/hash.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, object, material, occluder, textured)
+
+namespace {
+
+constexpr const char* part_channel = "part.Y";
+constexpr const char* joins_channel = "joins.Y";
+constexpr const char* link_channel = "link.Y";
+
+/// Half floats have three digits, which is more than a sampled map holds, and they halve the time to write it.
+bool is_stored_as_half(std::string_view channel) {
+  const std::string_view map = channel.substr(0, channel.find('.'));
+  return map != "position" && map != "area" && map != "uv" && map != "curvature" && map != "runoff_part";
+}
+
+template <class To, class From, class Convert>
+std::vector<To> converted(const std::vector<From>& values, Convert convert) {
+  std::vector<To> result(values.size());
+  parallel_for(
+      values.size(), [&](std::size_t i) { result[i] = convert(values[i]); }, 65536);
+  return result;
+}
+
+MapHeader stored_header(const SurfaceHeader& surface) {
+  MapHeader header(MapKind::surface);
+  header.set("parts", surface.parts);
+  header.set("source_to_model", std::vector<double>(surface.source_to_model[0], surface.source_to_model[0] + 16));
+  header.set("bounds", {surface.bounds_min.x, surface.bounds_min.y, surface.bounds_min.z, surface.bounds_max.x,
+                        surface.bounds_max.y, surface.bounds_max.z});
+  header.set("north", surface.north_degrees);
+  header.set("kept_uvs", surface.kept_uvs ? 1 : 0);
+  header.set("parameters", surface.parameters);
+  header.set("inputs", surface.inputs);
+  return header;
+}
+
+SurfaceHeader surface_header_of(const MapHeader& header) {
+  header.require_kind(MapKind::surface);
+  SurfaceHeader surface;
+  surface.parts = header.get<std::vector<PartInfo>>("parts");
+  const auto matrix = header.get<std::array<double, 16>>("source_to_model");
+  for (int i = 0; i < 16; ++i) surface.source_to_model[i / 4][i % 4] = matrix[i];
+  const auto bounds = header.get<std::array<double, 6>>("bounds");
+  surface.bounds_min = {bounds[0], bounds[1], bounds[2]};
+  surface.bounds_max = {bounds[3], bounds[4], bounds[5]};
+  surface.north_degrees = header.get<double>("north");
+  surface.kept_uvs = header.get<int>("kept_uvs") != 0;
+  surface.parameters = header.get<Settings>("parameters");
+  surface.inputs = header.get<Settings>("inputs");
+  return surface;
+}
+
+}  // namespace
+
+const std::vector<float>& SurfaceMap::channel(std::string_view name) const {
+  const auto found = channels.find(name);
+  if (found == channels.end()) {
+    fail("the surface map has no {}; run patina-preprocess again without --maps, or add it to that list", name);
+  }
+  return found->second;
+}
+
+std::array<std::span<const float>, 3> SurfaceMap::vectors(const std::string& name) const {
+  return {channel(name + ".X"), channel(name + ".Y"), channel(name + ".Z")};
+}
+
+std::filesystem::path prepared_mesh_path(const std::filesystem::path& surface_file) {
+  return std::filesystem::path(surface_file).replace_extension(".mesh.glb");
+}
+
+void round_as_stored(SurfaceMap& map) {
+  for (auto& [name, values] : map.channels) {
+    if (is_stored_as_half(name)) values = converted<float>(values, [](float value) { return Imath::half(value); });
+  }
+}
+
+void write_surface_map(const std::filesystem::path& file, const SurfaceMap& map, std::string_view mesh_glb,
+                       Journal& journal) {
+  std::list<PendingFile> pending;
+  const PendingFile& mesh = pending.emplace_back(prepared_mesh_path(file), journal);
+  mesh.fill(mesh_glb);
+  MapHeader header = stored_header(map.header);
+  header.set_side_files("mesh", {{mesh.file().filename().string(), hash_bytes(mesh_glb)}});
+
+  const auto as_is = [](auto value) { return value; };
+  const std::vector<float> parts = converted<float>(map.parts, as_is);
+  const std::vector<float> joins = converted<float>(map.joins, as_is);
+  const std::vector<float> links =
+      converted<float>(map.links, [](Site site) { return std::bit_cast<float>(site + 1); });
+  std::vector<StoredChannel> channels{
+      {part_channel, Imf::FLOAT, parts}, {joins_channel, Imf::HALF, joins}, {link_channel, Imf::UINT, links}};
+  for (const auto& [name, values] : map.channels) {
+    channels.push_back({name, is_stored_as_half(name) ? Imf::HALF : Imf::FLOAT, values});
+  }
+  write_map_files(file, header, *map.layout, channels, pending, journal);
+}
+
+SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
+                            const std::function<bool(std::string_view channel)>& wanted) {
+  const MapHeader header(file, journal);
+  SurfaceMap map;
+  map.header = surface_header_of(header);
+  const auto is_read = [&](std::string_view name) {
+    return !wanted || name == part_channel || name == joins_channel || name == link_channel || wanted(name);
+  };
+  MapContent content = read_map_files(header, is_read, journal);
+  map.layout = std::move(content.layout);
+  map.channels = std::move(content.channels);
+
+  const auto take = [&](const std::string& name) {
+    auto entry = map.channels.extract(name);
+    if (entry.empty()) header.damaged("it has no channel " + name);
+    return std::move(entry.mapped());
+  };
+  map.parts = converted<std::uint16_t>(take(part_channel), [&](float part) {
+    if (!(part >= 0 && part < static_cast<float>(map.header.parts.size()))) header.damaged("a texel's part is unknown");
+    return static_cast<std::uint16_t>(part);
+  });
+  map.joins =
+      converted<std::uint8_t>(take(joins_channel), [](float joins) { return joins >= 0 && joins < 4 ? joins : 0; });
+  map.links = converted<Site>(take(link_channel), [&](float bits) {
+    const auto link = std::bit_cast<Site>(bits);
+    if (link > map.site_count()) header.damaged("a link leads off the map");
+    return link - 1;
+  });
+  return map;
+}
+
+SurfaceHeader read_surface_header(const std::filesystem::path& file, Journal& journal) {
+  return surface_header_of(MapHeader(file, journal));
+}
+
+std::string read_prepared_mesh(const std::filesystem::path& surface_file, Journal& journal) {
+  const MapHeader header(surface_file, journal);
+  header.require_kind(MapKind::surface);
+  const std::vector<SideFile> mesh = header.side_files("mesh");
+  if (mesh.size() != 1) header.damaged("it names no mesh");
+  return read_file(header.checked_path(mesh.front(), journal), journal);
+}
+
+}  // namespace patina
