@@ -1,0 +1,34 @@
+#pragma once
+
+#include <Imath/ImathBox.h>
+
+#include "patina/mesh/mesh.h"
+
+namespace patina {
+
+/// Whether the triangle has texels, which an occluder's don't.
+inline bool ages(const Mesh& mesh, std::size_t triangle) {
+  return !mesh.parts[mesh.triangle_parts[triangle]].occluder;
+}
+
+/// The triangle's geometric normal times its area.
+inline V3d area_vector(const Mesh& mesh, std::size_t triangle) {
+  const auto& [a, b, c] = mesh.triangles[triangle];
+  const V3d origin(mesh.positions[a]);
+  return (V3d(mesh.positions[b]) - origin).cross(V3d(mesh.positions[c]) - origin) / 2;
+}
+
+/// A vertex attribute inside a triangle. `weights` are those of its second and third corners, as Embree's u and v are.
+template <class T>
+T interpolate(const std::vector<T>& values, const Triangle& triangle, const V2f& weights) {
+  const T& origin = values[triangle[0]];
+  return origin + (values[triangle[1]] - origin) * weights.x + (values[triangle[2]] - origin) * weights.y;
+}
+
+/// Of the parts that age.
+Imath::Box3f ageing_bounds(const Mesh& mesh);
+
+/// Of the parts that age, in m².
+double ageing_area(const Mesh& mesh);
+
+}  // namespace patina
