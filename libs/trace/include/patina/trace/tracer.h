@@ -1,0 +1,77 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+
+#include "patina/mesh/mesh.h"
+
+namespace patina {
+
+inline constexpr float unlimited = std::numeric_limits<float>::infinity();
+inline constexpr std::uint32_t no_triangle = ~std::uint32_t{0};
+
+/// Distances are in lengths of `direction`.
+struct Ray {
+  V3f origin;
+  V3f direction;
+  float reach = unlimited;
+};
+
+/// The point (1 - u - v) a + u b + v c of the triangle (a, b, c).
+struct Hit {
+  std::uint32_t triangle = no_triangle;
+  float distance = 0;
+  float u = 0;
+  float v = 0;
+  V3f normal{0};  ///< geometric, not unit, and outward whichever side was hit
+
+  explicit operator bool() const { return triangle != no_triangle; }
+};
+
+inline constexpr int packet_size = 16;
+
+/// Rays that are traced together, which is quicker if they are alike. A lane with a negative reach is idle.
+struct alignas(64) RayPacket {
+  using Lanes = std::array<float, packet_size>;
+  std::array<Lanes, 3> origin{};
+  std::array<Lanes, 3> direction{};
+  Lanes reach{};
+
+  void set(int lane, const Ray& ray) {
+    for (int axis = 0; axis < 3; ++axis) {
+      origin[axis][lane] = ray.origin[axis];
+      direction[axis][lane] = ray.direction[axis];
+    }
+    reach[lane] = ray.reach;
+  }
+};
+
+/// Ray queries on all of a mesh's triangles, from both sides and watertight. It keeps its own copy of them. Queries
+/// may run on any thread.
+class Tracer {
+ public:
+  explicit Tracer(const Mesh& mesh);
+  ~Tracer();
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+
+  Hit intersect(const Ray& ray) const;
+  bool occluded(const Ray& ray) const;
+
+  std::array<Hit, packet_size> intersect(const RayPacket& rays) const;
+  /// Bit i is set if lane i is blocked.
+  std::uint32_t occluded(const RayPacket& rays) const;
+
+  /// Where a ray should start so as not to hit the surface that it leaves. `side` is the unit geometric normal, turned
+  /// to the side that the ray goes to.
+  V3f lift(const V3f& point, const V3f& side) const { return point + side * clearance_; }
+  /// How far `lift` moves a point: well above the rounding of the mesh's coordinates.
+  float clearance() const { return clearance_; }
+
+ private:
+  struct Embree;
+  std::unique_ptr<Embree> embree_;
+  float clearance_ = 0;
+};
+
+}  // namespace patina

@@ -1,0 +1,187 @@
+#include "patina/trace/tracer.h"
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <cstring>
+
+#include "patina/core/error.h"
+
+namespace patina {
+namespace {
+
+// Embree 4 moved the query's options behind the ray.
+#if RTC_VERSION_MAJOR >= 4
+void intersect_one(RTCScene scene, RTCRayHit& query) {
+  rtcIntersect1(scene, &query);
+}
+
+void occlude_one(RTCScene scene, RTCRay& query) {
+  rtcOccluded1(scene, &query);
+}
+
+void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
+  rtcIntersect16(valid, scene, &query);
+}
+
+void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query) {
+  rtcOccluded16(valid, scene, &query);
+}
+#else
+RTCIntersectContext plain_context() {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  return context;
+}
+
+void intersect_one(RTCScene scene, RTCRayHit& query) {
+  RTCIntersectContext context = plain_context();
+  rtcIntersect1(scene, &context, &query);
+}
+
+void occlude_one(RTCScene scene, RTCRay& query) {
+  RTCIntersectContext context = plain_context();
+  rtcOccluded1(scene, &context, &query);
+}
+
+void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
+  RTCIntersectContext context = plain_context();
+  rtcIntersect16(valid, scene, &context, &query);
+}
+
+void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query) {
+  RTCIntersectContext context = plain_context();
+  rtcOccluded16(valid, scene, &context, &query);
+}
+#endif
+
+constexpr unsigned all_geometry = ~0U;
+
+RTCRay to_embree(const Ray& ray) {
+  const auto& [o, d, reach] = ray;
+  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, reach, all_geometry, 0, 0};
+}
+
+void to_embree(const RayPacket& rays, RTCRay16& query, int* valid) {
+  for (int lane = 0; lane < packet_size; ++lane) {
+    query.org_x[lane] = rays.origin[0][lane];
+    query.org_y[lane] = rays.origin[1][lane];
+    query.org_z[lane] = rays.origin[2][lane];
+    query.dir_x[lane] = rays.direction[0][lane];
+    query.dir_y[lane] = rays.direction[1][lane];
+    query.dir_z[lane] = rays.direction[2][lane];
+    query.tnear[lane] = 0;
+    query.tfar[lane] = rays.reach[lane];
+    query.time[lane] = 0;
+    query.mask[lane] = all_geometry;
+    query.flags[lane] = 0;
+    valid[lane] = rays.reach[lane] >= 0 ? -1 : 0;
+  }
+}
+
+void check_embree(RTCDevice device) {
+  const RTCError error = rtcGetDeviceError(device);
+  if (error == RTC_ERROR_OUT_OF_MEMORY) fail("there is not enough memory to trace this mesh; use fewer triangles");
+  if (error != RTC_ERROR_NONE) fail("Embree can't trace this mesh (its error {})", static_cast<int>(error));
+}
+
+template <class Item>
+void copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                 const std::vector<Item>& items) {
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), items.size());
+  check_embree(device);
+  if (!items.empty()) std::memcpy(buffer, items.data(), items.size() * sizeof(Item));
+}
+
+// Measured on the parts that age, so that a vast ground among the occluders doesn't coarsen it.
+float largest_coordinate(const Mesh& mesh) {
+  float largest = 0;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (!mesh.triangle_parts.empty() && mesh.parts[mesh.triangle_parts[t]].occluder) continue;
+    for (const std::uint32_t vertex : mesh.triangles[t]) {
+      const V3f& p = mesh.positions[vertex];
+      largest = std::max({largest, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+struct Tracer::Embree {
+  template <class Handle>
+  using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
+
+  Owner<RTCDevice> device{rtcNewDevice(nullptr), rtcReleaseDevice};
+  Owner<RTCScene> scene{nullptr, rtcReleaseScene};
+};
+
+Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()) {
+  constexpr float roundings = 32;
+  clearance_ = roundings * std::numeric_limits<float>::epsilon() * largest_coordinate(mesh);
+
+  RTCDevice device = embree_->device.get();
+  check_embree(device);
+  embree_->scene.reset(rtcNewScene(device));
+  RTCScene scene = embree_->scene.get();
+  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+
+  const Embree::Owner<RTCGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
+  copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions);
+  copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
+  rtcCommitGeometry(geometry.get());
+  rtcAttachGeometry(scene, geometry.get());
+  rtcCommitScene(scene);
+  check_embree(device);
+}
+
+Tracer::~Tracer() = default;
+
+Hit Tracer::intersect(const Ray& ray) const {
+  RTCRayHit query{to_embree(ray), {}};
+  query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+  intersect_one(embree_->scene.get(), query);
+  const RTCHit& hit = query.hit;
+  if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+  return {hit.primID, query.ray.tfar, hit.u, hit.v, {hit.Ng_x, hit.Ng_y, hit.Ng_z}};
+}
+
+bool Tracer::occluded(const Ray& ray) const {
+  RTCRay query = to_embree(ray);
+  occlude_one(embree_->scene.get(), query);
+  return query.tfar == -unlimited;
+}
+
+std::array<Hit, packet_size> Tracer::intersect(const RayPacket& rays) const {
+  alignas(64) int valid[packet_size];
+  RTCRayHit16 query;
+  to_embree(rays, query.ray, valid);
+  std::ranges::fill(query.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+  intersect_packet(valid, embree_->scene.get(), query);
+
+  std::array<Hit, packet_size> hits;
+  const RTCHit16& hit = query.hit;
+  for (int i = 0; i < packet_size; ++i) {
+    if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+    hits[i] = {hit.primID[i], query.ray.tfar[i], hit.u[i], hit.v[i], {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]}};
+  }
+  return hits;
+}
+
+std::uint32_t Tracer::occluded(const RayPacket& rays) const {
+  alignas(64) int valid[packet_size];
+  RTCRay16 query;
+  to_embree(rays, query, valid);
+  occlude_packet(valid, embree_->scene.get(), query);
+
+  std::uint32_t blocked = 0;
+  for (int lane = 0; lane < packet_size; ++lane) {
+    blocked |= static_cast<std::uint32_t>(valid[lane] != 0 && query.tfar[lane] < 0) << lane;
+  }
+  return blocked;
+}
+
+}  // namespace patina
