@@ -1,0 +1,44 @@
+#pragma once
+
+#include "patina/core/journal.h"
+#include "patina/core/parameters.h"
+
+namespace patina {
+
+/// The corrosivity categories of ISO 9223.
+enum class Corrosivity { none, c1, c2, c3, c4, c5, cx };
+
+/// A place, as yearly means.
+struct Climate {
+  std::string description;
+  double temperature_c = 10;
+  double humidity_percent = 75;
+  double rainfall_mm = 700;
+  double so2 = 15;       ///< deposited, in mg/m² a day
+  double chloride = 10;  ///< likewise
+  double green_share = 0.7;
+  /// If there is one, it decides the first year's loss, in place of the figures.
+  Corrosivity category = Corrosivity::none;
+
+  void declare(Parameters& p);
+};
+
+/// A climate as the user gives it: a preset, a file or a category, and figures that replace its own.
+struct ClimateChoice {
+  std::optional<std::string> name;
+  std::optional<double> temperature_c;
+  std::optional<double> humidity_percent;
+  std::optional<double> rainfall_mm;
+  std::optional<double> so2;
+  std::optional<double> chloride;
+
+  void declare(Parameters& p);
+};
+
+/// A preset's name, a path, or a category from C1 to CX.
+Climate load_climate(const std::string& name, Journal& journal);
+
+/// The chosen climate, or `fallback` if none is named, with the user's figures. Warns if ISO 9223 doesn't cover it.
+Climate resolve_climate(const ClimateChoice& choice, const std::string& fallback, Journal& journal);
+
+}  // namespace patina

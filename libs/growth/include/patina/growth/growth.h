@@ -1,0 +1,55 @@
+#pragma once
+
+#include "patina/growth/climate.h"
+#include "patina/maps/thickness_map.h"
+
+namespace patina {
+
+/// Whether layers lie on the asset's own look or on the base. Left automatic, a textured part keeps its look.
+enum class Look { automatic, keep, replace };
+
+/// What happens to a surface, but for how long.
+struct GrowthOptions {
+  std::optional<std::string> recipe;
+  std::vector<std::string> parts;  ///< "GLOB=RECIPE"
+  std::optional<std::string> base;
+  Look look = Look::automatic;
+  std::vector<std::string> settings;  ///< "NAME=VALUE"
+  std::vector<std::string> masks;     ///< "NAME=FILE"
+  std::optional<int> seed;            ///< else that of the map that is grown further, else 1
+  std::optional<Length> pattern_size;
+  ClimateChoice climate;
+  std::vector<TypedStep> steps;  ///< they follow the recipe's, on every part
+
+  void declare(Parameters& p);
+};
+
+/// A history of steps, which gives the layers on a surface at any age. Construction reads the recipes, materials and
+/// climate and finds every mistake in them; it needs no texels, and is quick.
+class Growth {
+ public:
+  /// `start` is a map to grow further, or null for a new surface.
+  Growth(const GrowthOptions& options, const SurfaceHeader& surface, std::shared_ptr<const ThicknessMap> start,
+         Journal& journal);
+  ~Growth();
+  Growth(const Growth&) = delete;
+  Growth& operator=(const Growth&) = delete;
+
+  /// The age to show if the user gives none.
+  double default_years() const;
+  /// Whether the steps need a channel of the surface map.
+  bool reads(std::string_view channel) const;
+  /// The header of the map at an age. Its layers and materials are the same at every age. The surface's path and hash,
+  /// and the job's hash, are left empty.
+  ThicknessHeader header_at(double years) const;
+
+  /// The map at an age. It depends on no earlier call, but rising ages cost least: the state advances only once.
+  /// Every call must give the same `surface`.
+  ThicknessMap at(const SurfaceMap& surface, double years);
+
+ private:
+  struct Plan;
+  std::unique_ptr<Plan> plan_;
+};
+
+}  // namespace patina

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "patina/core/parameters.h"
+
+// What recipes can say, for help, lists and the reference page. The parameters are bound to nothing that may be set.
+namespace patina {
+
+struct OperatorReference {
+  std::string name;
+  std::string help;
+  std::vector<Parameter> parameters;  ///< its own; it takes the `step_parameters` too
+};
+
+std::vector<OperatorReference> operator_reference();
+
+/// What every step takes: where, during, grain...
+std::vector<Parameter> step_parameters();
+
+/// A word of the expression language.
+struct WordReference {
+  std::string usage;  ///< "exposure", or "noise(size, [stretch])"
+  std::string help;
+};
+
+std::vector<WordReference> expression_variables();
+std::vector<WordReference> expression_functions();
+
+struct RecipeParameter {
+  std::string name;
+  std::string value;
+  std::string help;
+};
+
+struct RecipeReference {
+  std::string description;
+  std::string base;  ///< empty if it goes over anything
+  std::optional<double> years;
+  std::vector<RecipeParameter> parameters;
+};
+
+class Journal;
+
+/// Of a preset's name or a path.
+RecipeReference recipe_reference(const std::string& recipe, Journal& journal);
+
+}  // namespace patina

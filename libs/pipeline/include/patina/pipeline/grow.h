@@ -1,0 +1,28 @@
+#pragma once
+
+#include "patina/growth/growth.h"
+#include "patina/growth/timeline.h"
+
+namespace patina {
+
+struct GrowJob {
+  std::filesystem::path input;   ///< a surface map, or a thickness map to grow further
+  std::filesystem::path output;  ///< a thickness map, or a frame pattern
+  std::optional<std::filesystem::path> surface;
+  GrowthOptions growth;
+  Timeline timeline;
+  bool half = false;
+
+  /// All flags but the input and -o.
+  void declare(Parameters& p);
+};
+
+/// Writes a thickness map for each chosen frame. In a sequence, a frame that is already up to date is skipped.
+void grow(const GrowJob& job, Journal& journal);
+
+/// The same in memory, with the job's files ignored: calls `take` with each chosen frame, in order. For frames on
+/// demand, use a `Growth` and `Timeline::chosen_frames` directly.
+void grow_frames(const GrowJob& job, const SurfaceMap& surface, Journal& journal,
+                 const std::function<void(const FrameAge& frame, ThicknessMap map)>& take);
+
+}  // namespace patina
