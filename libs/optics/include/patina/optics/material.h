@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "patina/core/journal.h"
+#include "patina/optics/diffuse.h"
+#include "patina/optics/spectrum.h"
+
+namespace patina {
+
+/// The complex refractive index n + ik.
+struct RefractiveIndex {
+  Spectrum n{};
+  Spectrum k{};
+};
+
+/// Kubelka and Munk's K and S, per micrometre.
+struct Pigment {
+  Spectrum absorption{};
+  Spectrum scattering{};
+};
+
+/// How light goes on into a base that is not opaque.
+struct Translucency {
+  float share = 0;          ///< of the diffuse light, which enters and is not sent straight back
+  V3f mean_free_path_m{0};  ///< of a random walk, in red, green and blue; 0 for a thin sheet, which light just crosses
+  float cosine_power = 1;   ///< the modified Lambert exponent of the way in
+
+  bool is_solid() const { return share > 0 && mean_free_path_m.x > 0; }
+};
+
+/// What a base or a layer is made of. Any material can be either.
+struct Material {
+  std::string name;  ///< its file's, without the extension
+  std::string description;
+
+  /// With a pigment too, a thin layer on a metal is a coherent film. Without one, the material is a metal.
+  std::optional<RefractiveIndex> index;
+  std::optional<Pigment> pigment;
+  float film_limit_um = 0;  ///< where the film has wholly given way to the pigment
+
+  DiffuseLobe diffuse;
+  Translucency translucency;
+
+  float roughness = 0;            ///< perceptual, as in glTF: GGX's alpha is its square
+  float polished_roughness = 0;   ///< after `polish`
+  float gloss = 0;                ///< the share of a smooth dielectric's reflection that its surface has
+  float wetting = 0;              ///< 1 if it soaks into what lies beneath, and darkens it
+  float finish_thickness_um = 0;  ///< a layer this thick has all but replaced the finish beneath with its own
+  float grain = 0;                ///< the typical slope of its bumps
+
+  /// The material as TOML that needs no other file. `parse_material` gives exactly the same material back.
+  std::string resolved;
+
+  bool is_metal() const { return !pigment; }
+};
+
+/// A preset by name, or a file by a path relative to the folder `beside`.
+Material load_material(std::string_view name_or_path, Journal& journal, const std::filesystem::path& beside = {});
+
+/// From `Material::resolved`, as a thickness map's header holds it.
+Material parse_material(const std::string& name, std::string_view resolved);
+
+}  // namespace patina

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "patina/shading/appearance.h"
+
+// Evaluation, in two halves. All that the directions decide is in a View and a Bounce, which no appearance affects, so
+// a time-lapse makes them once a path. `reflect` is then straight-line arithmetic: a loop of it over frames vectorises.
+// Directions are unit vectors that point away from the surface, in a frame whose +Z is the shading normal.
+namespace patina {
+
+/// Below this a highlight is too sharp for single precision.
+inline constexpr float min_roughness = 0.04F;
+
+/// A polynomial in roughness, lowest power first.
+using RoughnessFit = std::array<float, 6>;
+
+inline float evaluate_fit(const RoughnessFit& c, float r) {
+  return c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * c[5]))));
+}
+
+inline float ggx_alpha(float roughness) {
+  return square(roughness > min_roughness ? roughness : min_roughness);
+}
+
+/// What the direction to the viewer decides. `wo.z` must be positive.
+struct View {
+  explicit View(const V3f& to_viewer);
+
+  V3f wo;
+  RoughnessFit lost;     ///< the light that one scattering loses among microfacets, over the light that it returns
+  RoughnessFit oblique;  ///< the shares of `Appearance::oblique` and `grazing` in the specular lobe's albedo
+  RoughnessFit grazing;
+};
+
+/// What both directions decide. `wi` may be below the surface.
+struct Bounce {
+  Bounce(const Palette& palette, const V3f& wo, const V3f& wi);
+
+  float cos_i = 0;                           ///< 0 below the surface
+  float sin2_h = 0;                          ///< of the half vector, to the normal
+  V3f angles{0};                             ///< the weights of `facing`, `oblique` and `grazing` at the microfacet
+  std::array<float, palette_size> shapes{};  ///< of the palette's lobes
+  float through = 0;                         ///< the shape of the way into the base; 0 above the surface
+};
+
+/// The share of the light that the specular lobe takes from the diffuse ones.
+inline V3f specular_share(const Appearance& a, const View& view) {
+  const float oblique = evaluate_fit(view.oblique, a.roughness);
+  const float grazing = evaluate_fit(view.grazing, a.roughness);
+  return a.facing * (1 - oblique - grazing) + a.oblique * oblique + V3f(a.grazing * grazing);
+}
+
+/// f |cos(wi)|. Below the surface it is what enters the base, which a solid's random walk must bring out again.
+inline V3f reflect(const Appearance& a, const View& view, const Bounce& bounce) {
+  // GGX with Smith's height-correlated masking (Heitz 2014). D is written with sin², which keeps its digits at the
+  // peak.
+  const float alpha2 = square(ggx_alpha(a.roughness));
+  const float cos_o = view.wo.z;
+  const float cos_i = bounce.cos_i;
+  const float masking = cos_i * std::sqrt(alpha2 + (1 - alpha2) * cos_o * cos_o) +
+                        cos_o * std::sqrt(alpha2 + (1 - alpha2) * cos_i * cos_i);
+  const float ggx = alpha2 * cos_i / (2 * pi * square(alpha2 + (1 - alpha2) * bounce.sin2_h) * masking);
+  const V3f fresnel = a.facing * bounce.angles.x + a.oblique * bounce.angles.y + V3f(a.grazing * bounce.angles.z);
+  // Light that scatters again among the microfacets is tinted again, and keeps the lobe's shape (Turquin 2019).
+  const V3f regained = V3f(1) + a.facing * evaluate_fit(view.lost, a.roughness);
+
+  float matte = 0;
+  for (std::size_t lobe = 0; lobe < palette_size; ++lobe) matte += a.lobes[lobe] * bounce.shapes[lobe];
+  matte += a.translucent * (bounce.through - matte);
+  return fresnel * regained * ggx + a.diffuse * (V3f(1) - specular_share(a, view)) * matte;
+}
+
+}  // namespace patina
