@@ -3,6 +3,7 @@ project(Patina VERSION 1.0.0 DESCRIPTION "Ages 3D models in micrometres and year
 
 option(PATINA_TESTS "Build the tests" ON)
 option(PATINA_BENCHMARKS "Build the micro-benchmarks" OFF)
+option(PATINA_FUZZERS "Build the libFuzzer target; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -31,6 +32,8 @@ add_subdirectory(apps)
 # The programs look for presets in ../share/patina, built or installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/patina)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/presets ${PROJECT_BINARY_DIR}/share/patina/presets SYMBOLIC)
+
+include(scripts/cmake/Install.cmake)
 
 if(PATINA_TESTS)
   enable_testing()

@@ -8,3 +8,6 @@ foreach(source IN LISTS sources)
   list(APPEND programs ${name})
 endforeach()
 add_custom_target(programs DEPENDS ${programs})
+# The installed programs keep finding libraries that are not the system's, such as a conda environment's.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs} COMPONENT programs)

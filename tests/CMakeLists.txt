@@ -32,3 +32,8 @@ if(PATINA_BENCHMARKS AND IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks)
   patina_sources(benchmarks benchmarks)
   target_link_libraries(benchmarks PRIVATE test_support Patina::pipeline benchmark::benchmark_main)
 endif()
+
+if(PATINA_FUZZERS)
+  add_executable(fuzz_parsers fuzz/fuzz_parsers.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE test_support Patina::growth -fsanitize=fuzzer)
+endif()

@@ -21,6 +21,9 @@ function(patina_library name)
   target_compile_features(patina_${name} PUBLIC cxx_std_20)
   target_include_directories(patina_${name} PRIVATE src PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(patina_${name} ${ARGN})
+  install(TARGETS patina_${name} EXPORT PatinaTargets COMPONENT development
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
 endfunction()
 
 macro(patina_row)

@@ -36,7 +36,7 @@ std::vector<std::string> typed_values(const CLI::App& app, const Parameter& para
 void add_step(CLI::App& app, const StepSyntax& syntax, std::vector<TypedStep>& typed_steps) {
   CLI::App* command = app.add_subcommand(syntax.name)->fallthrough();
   for (const Parameter& parameter : syntax.parameters) add_option(*command, parameter);
-  // Called at the end of each use, which is what lets CLI11 take a subcommand twice.
+  // Called at the end of each use, which is what lets CLI11 take a subcommand twice. It would keep the values.
   command->parse_complete_callback([command, &syntax, &typed_steps] {
     TypedStep& step = typed_steps.emplace_back();
     step.name = syntax.name;
@@ -44,6 +44,7 @@ void add_step(CLI::App& app, const StepSyntax& syntax, std::vector<TypedStep>& t
       for (const std::string& value : typed_values(*command, parameter)) {
         step.arguments.emplace_back(parameter.name, value);
       }
+      command->get_option(flag_of(parameter))->clear();
     }
   });
 }
