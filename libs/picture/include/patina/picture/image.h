@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "patina/core/vectors.h"
+
+namespace patina {
+
+inline constexpr int max_image_size = 32'768;  ///< pixels a side
+
+/// Pixels in rows from the top. 1 channel is grey, 2 are grey and alpha, 3 are RGB and 4 are RGBA.
+struct Image {
+  int width = 0;
+  int height = 0;
+  int channels = 0;
+  std::vector<float> values;  ///< interleaved; as the file had them, with integers scaled to 0..1
+  bool is_linear = false;     ///< it came from a floating-point file, so its colours have no sRGB curve
+
+  Image() = default;
+  Image(int columns, int rows, int channel_count, float value = 0);
+
+  std::size_t pixel_count() const { return static_cast<std::size_t>(width) * height; }
+  float* at(int x, int y) { return &values[(static_cast<std::size_t>(y) * width + x) * channels]; }
+  const float* at(int x, int y) const { return &values[(static_cast<std::size_t>(y) * width + x) * channels]; }
+
+  /// Grey fills R, G and B, and a missing alpha is 1.
+  V4f rgba(int x, int y) const {
+    const float* p = at(x, y);
+    if (channels < 3) return {p[0], p[0], p[0], channels == 2 ? p[1] : 1};
+    return {p[0], p[1], p[2], channels == 4 ? p[3] : 1};
+  }
+};
+
+enum class Wrap { repeat, clamp };
+
+/// As `Image::rgba`, between pixels. V is up: pixel (x, y) is at u = (x + 0.5) / width, v = 1 - (y + 0.5) / height.
+V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap = Wrap::repeat);
+
+/// The sRGB curve of IEC 61966-2-1, and its inverse.
+float srgb_from_linear(float linear);
+float linear_from_srgb(float encoded);
+
+/// The image as linear colours: takes the sRGB curve off all channels but alpha, unless it `is_linear` already.
+Image linear_colours(Image image);
+
+}  // namespace patina

@@ -1,0 +1,123 @@
+#include <OpenEXR/ImfChannelList.h>
+#include <OpenEXR/ImfFrameBuffer.h>
+#include <OpenEXR/ImfHeader.h>
+#include <OpenEXR/ImfInputFile.h>
+#include <OpenEXR/ImfOutputFile.h>
+#include <OpenEXR/ImfStandardAttributes.h>
+#include <OpenEXR/ImfStdIO.h>
+#include <OpenEXR/ImfThreading.h>
+
+#include <Iex.h>
+
+#include "formats.h"
+#include "patina/core/error.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+int start_exr_threads() {
+  const int count = thread_count() > 1 ? thread_count() : 0;
+  if (Imf::globalThreadCount() != count) Imf::setGlobalThreadCount(count);
+  return count;
+}
+
+template <class Read>
+auto with_exr(std::string_view bytes, const Read& read) {
+  try {
+    Imf::StdISStream stream;
+    stream.str(std::string(bytes));
+    Imf::InputFile exr(stream, start_exr_threads());
+    if (!exr.isComplete()) throw Error(ends_early);
+    return read(exr);
+  } catch (const Iex::BaseExc&) {
+    fail("it is damaged or cut short");
+  }
+}
+
+std::vector<std::string> colour_channels(const Imf::ChannelList& stored) {
+  const auto has = [&](const char* name) { return stored.findChannel(name) != nullptr; };
+  std::vector<std::string> names;
+  if (has("R") && has("G") && has("B")) {
+    names = {"R", "G", "B"};
+  } else if (has("Y")) {
+    names = {"Y"};
+  } else if (auto second = stored.begin(); second != stored.end() && ++second == stored.end()) {
+    return {stored.begin().name()};
+  } else {
+    fail("it has no channels R, G and B, nor Y; save the layer that you want on its own");
+  }
+  if (has("A")) names.emplace_back("A");
+  return names;
+}
+
+template <class Value>
+Imf::Slice channel_slice(const Value* first, const Image& image, const Imath::Box2i& window) {
+  const std::size_t stride = sizeof(Value) * image.channels;
+  return Imf::Slice::Make(std::is_same_v<Value, float> ? Imf::FLOAT : Imf::HALF, first, window, stride,
+                          stride * image.width);
+}
+
+}  // namespace
+
+Image decode_exr(std::string_view bytes) {
+  return with_exr(bytes, [](Imf::InputFile& exr) {
+    const Imath::Box2i window = exr.header().dataWindow();
+    const std::vector<std::string> names = colour_channels(exr.header().channels());
+    Image image(window.size().x + 1, window.size().y + 1, static_cast<int>(names.size()));
+    image.is_linear = true;
+    Imf::FrameBuffer frame;
+    for (std::size_t c = 0; c < names.size(); ++c)
+      frame.insert(names[c], channel_slice(&image.values[c], image, window));
+    exr.setFrameBuffer(frame);
+    exr.readPixels(window.min.y, window.max.y);
+    return image;
+  });
+}
+
+ImageNotes exr_notes(std::string_view bytes) {
+  return with_exr(bytes, [](const Imf::InputFile& exr) {
+    ImageNotes notes;
+    for (auto entry = exr.header().begin(); entry != exr.header().end(); ++entry) {
+      const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute());
+      if (text != nullptr && std::string_view(entry.name()).starts_with("patina:")) notes[entry.name()] = text->value();
+    }
+    return notes;
+  });
+}
+
+std::string encode_exr(const std::vector<ExrLayer>& layers, Primaries primaries, const ImageNotes& notes) {
+  // ACES AP1 and the ACES white, from the Academy's S-2014-004. OpenEXR's default is Rec.709 with D65.
+  const Imf::Chromaticities acescg({0.713F, 0.293F}, {0.165F, 0.830F}, {0.128F, 0.044F}, {0.32168F, 0.33767F});
+  Imf::Header header(layers.front().image->width, layers.front().image->height);
+  header.compression() = Imf::PIZ_COMPRESSION;
+  Imf::addChromaticities(header, primaries == Primaries::acescg ? acescg : Imf::Chromaticities());
+  for (const auto& [key, value] : notes) header.insert(key, Imf::StringAttribute(value));
+
+  Imf::FrameBuffer frame;
+  std::vector<std::vector<Imath::half>> halves(layers.size());
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    const Image& image = *layers[i].image;
+    if (layers[i].is_half) {
+      halves[i].resize(image.values.size());
+      std::ranges::transform(image.values, halves[i].begin(),
+                             [](float value) { return std::min<float>(value, HALF_MAX); });
+    }
+    for (std::size_t c = 0; c < layers[i].names.size(); ++c) {
+      const Imf::Slice slice = layers[i].is_half ? channel_slice(&halves[i][c], image, header.dataWindow())
+                                                 : channel_slice(&image.values[c], image, header.dataWindow());
+      header.channels().insert(layers[i].names[c], Imf::Channel(slice.type));
+      frame.insert(layers[i].names[c], slice);
+    }
+  }
+
+  Imf::StdOSStream stream;
+  {
+    Imf::OutputFile exr(stream, header, start_exr_threads());
+    exr.setFrameBuffer(frame);
+    exr.writePixels(layers.front().image->height);
+  }
+  return stream.str();
+}
+
+}  // namespace patina

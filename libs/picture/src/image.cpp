@@ -1,0 +1,66 @@
+#include "patina/picture/image.h"
+
+#include "patina/core/error.h"
+#include "patina/core/memory.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+/// The two pixels that a coordinate in 0..1 lies between, and how far it is towards the second.
+struct PixelPair {
+  int first;
+  int second;
+  float share;
+
+  PixelPair(float coordinate, int size, Wrap wrap) {
+    if (!std::isfinite(coordinate)) coordinate = 0;
+    const float inside = wrap == Wrap::repeat ? coordinate - std::floor(coordinate) : saturate(coordinate);
+    const float position = inside * size - 0.5F;
+    first = static_cast<int>(position + 1) - 1;
+    second = first + 1;
+    share = position - first;
+    if (first < 0) first = wrap == Wrap::repeat ? size - 1 : 0;
+    if (second >= size) second = wrap == Wrap::repeat ? 0 : size - 1;
+  }
+};
+
+}  // namespace
+
+Image::Image(int columns, int rows, int channel_count, float value)
+    : width(columns), height(rows), channels(channel_count) {
+  if (std::min(width, height) < 1 || std::max(width, height) > max_image_size) {
+    fail("an image may have 1 to {} pixels a side, and this one is {}x{}", max_image_size, width, height);
+  }
+  require_memory(4.0 * static_cast<double>(pixel_count()) * channels, fmt::format("a {}x{} image", width, height),
+                 "use a smaller one");
+  values.assign(pixel_count() * channels, value);
+}
+
+V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap) {
+  const PixelPair x(uv.x, image.width, wrap);
+  const PixelPair y(1 - uv.y, image.height, wrap);
+  return mix(mix(image.rgba(x.first, y.first), image.rgba(x.second, y.first), x.share),
+             mix(image.rgba(x.first, y.second), image.rgba(x.second, y.second), x.share), y.share);
+}
+
+float srgb_from_linear(float linear) {
+  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+float linear_from_srgb(float encoded) {
+  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+}
+
+Image linear_colours(Image image) {
+  if (image.is_linear) return image;
+  const int colours = image.channels < 3 ? 1 : 3;
+  parallel_for(image.pixel_count(), [&](std::size_t pixel) {
+    float* values = &image.values[pixel * image.channels];
+    std::transform(values, values + colours, values, linear_from_srgb);
+  });
+  image.is_linear = true;
+  return image;
+}
+
+}  // namespace patina
