@@ -6,7 +6,7 @@
 
 #include "patina/core/journal.h"
 #include "patina/optics/diffuse.h"
-#include "patina/optics/spectrum.h"
+#include "patina/optics/kubelka_munk.h"
 
 namespace patina {
 
@@ -14,12 +14,6 @@ namespace patina {
 struct RefractiveIndex {
   Spectrum n{};
   Spectrum k{};
-};
-
-/// Kubelka and Munk's K and S, per micrometre.
-struct Pigment {
-  Spectrum absorption{};
-  Spectrum scattering{};
 };
 
 /// How light goes on into a base that is not opaque.

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "patina/core/vectors.h"
@@ -39,12 +37,8 @@ struct Curve {
   std::vector<double> values;
 
   double at(double wavelength_nm) const;
-  /// Points closer than the bands are averaged, so that noise in a measurement doesn't show.
+  /// Each band is a mean over 9 nm, so that noise in a measurement doesn't show.
   Spectrum bands() const;
 };
-
-/// One value for all wavelengths; three, for 650, 532 and 450 nm; or one a band.
-void parse_value(std::string_view text, Spectrum& value);
-std::string format_value(const Spectrum& value);
 
 }  // namespace patina

@@ -1,0 +1,112 @@
+#include "patina/optics/colour.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "patina/core/error.h"
+#include "patina/core/quantities.h"
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+float lab_curve(float t) {
+  return t > 216.0F / 24389 ? std::cbrt(t) : t * (841.0F / 108) + 4.0F / 29;
+}
+
+double cos_degrees(double angle) {
+  return std::cos(angle * std::numbers::pi / 180);
+}
+
+double sin_degrees(double angle) {
+  return std::sin(angle * std::numbers::pi / 180);
+}
+
+double hue_degrees(double a, double b) {
+  return std::fmod(std::atan2(b, a) * 180 / std::numbers::pi + 360, 360);
+}
+
+double vividness(double chroma) {
+  return std::sqrt(std::pow(chroma, 7) / (std::pow(chroma, 7) + std::pow(25.0, 7)));
+}
+
+}  // namespace
+
+float srgb_from_linear(float linear) {
+  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+float linear_from_srgb(float encoded) {
+  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+}
+
+V3f rgb_from_xyz(const V3f& xyz) {
+  return {xyz.dot({3.2409699F, -1.5373832F, -0.4986108F}), xyz.dot({-0.9692436F, 1.8759675F, 0.0415551F}),
+          xyz.dot({0.0556301F, -0.2039770F, 1.0569715F})};
+}
+
+Lab lab_from_rgb(const V3f& rgb) {
+  // X, Y and Z, each over the white's.
+  const float x = lab_curve(rgb.dot({0.4338873F, 0.3762240F, 0.1898887F}));
+  const float y = lab_curve(rgb.dot({0.2126390F, 0.7151687F, 0.0721923F}));
+  const float z = lab_curve(rgb.dot({0.0177500F, 0.1094476F, 0.8728024F}));
+  return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
+}
+
+V3f acescg_from_rgb(const V3f& rgb) {
+  return {rgb.dot({0.6130974F, 0.3395231F, 0.0473795F}), rgb.dot({0.0701937F, 0.9163539F, 0.0134524F}),
+          rgb.dot({0.0206156F, 0.1095698F, 0.8698146F})};
+}
+
+float delta_e76(const Lab& first, const Lab& second) {
+  return std::hypot(first.l - second.l, first.a - second.a, first.b - second.b);
+}
+
+// In the notation of Sharma, Wu and Dalal (2005).
+float delta_e2000(const Lab& first, const Lab& second) {
+  const double stretch = 1.5 - vividness((std::hypot(first.a, first.b) + std::hypot(second.a, second.b)) / 2) / 2;
+  const double c1 = std::hypot(first.a * stretch, first.b);
+  const double c2 = std::hypot(second.a * stretch, second.b);
+  const double h1 = hue_degrees(first.a * stretch, first.b);
+  const double turn = std::remainder(hue_degrees(second.a * stretch, second.b) - h1, 360);
+  const double h = std::fmod(h1 + turn / 2 + 360, 360);
+  const double c = (c1 + c2) / 2;
+  const double l2 = square((first.l + second.l) / 2 - 50);
+  const double t = 1 - 0.17 * cos_degrees(h - 30) + 0.24 * cos_degrees(2 * h) + 0.32 * cos_degrees(3 * h + 6) -
+                   0.20 * cos_degrees(4 * h - 63);
+  const double lightness = (second.l - first.l) / (1 + 0.015 * l2 / std::sqrt(20 + l2));
+  const double chroma = (c2 - c1) / (1 + 0.045 * c);
+  const double hue = 2 * std::sqrt(c1 * c2) * sin_degrees(turn / 2) / (1 + 0.015 * c * t);
+  const double rotation = -2 * vividness(c) * sin_degrees(60 * std::exp(-std::pow((h - 275) / 25, 2)));
+  return static_cast<float>(std::sqrt(lightness * lightness + chroma * chroma + hue * hue + rotation * chroma * hue));
+}
+
+void parse_value(std::string_view text, Colour& value) {
+  text = trim(text);
+  if (text.starts_with('#')) {
+    unsigned bits = 0;
+    const char* end = text.data() + text.size();
+    if (text.size() != 7 || std::from_chars(text.data() + 1, end, bits, 16).ptr != end) {
+      fail("'{}' is not a colour; give six hex digits, such as \"#7fb09a\"", text);
+    }
+    for (int c = 0; c < 3; ++c) value.rgb[c] = linear_from_srgb(static_cast<float>(bits >> (16 - 8 * c) & 255) / 255);
+    return;
+  }
+  if (split(text, ",;").size() < 3) fail("'{}' is not a colour; give \"#7fb09a\", or three linear values", text);
+  value.rgb = V3f(parse<V3d>(text));
+  for (int c = 0; c < 3; ++c) {
+    if (value.rgb[c] < 0 || value.rgb[c] > 1) fail("'{}' is out of range; linear values go from 0 to 1", text);
+  }
+}
+
+std::string format_value(const Colour& value) {
+  return fmt::format("{},{},{}", value.rgb.x, value.rgb.y, value.rgb.z);
+}
+
+std::string hex_from_rgb(const V3f& rgb) {
+  const auto byte = [](float linear) { return std::lround(255 * srgb_from_linear(saturate(linear))); };
+  return fmt::format("#{:02x}{:02x}{:02x}", byte(rgb.x), byte(rgb.y), byte(rgb.z));
+}
+
+}  // namespace patina

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "patina/core/toml.h"
+#include "patina/optics/colour.h"
+#include "patina/optics/diffuse.h"
+#include "patina/optics/spectrum.h"
+
+namespace patina {
+
+/// A spectrum as it is typed: one value for all wavelengths; three, for 650, 532 and 450 nm; or one a band.
+struct TypedSpectrum {
+  Spectrum bands{};
+};
+
+void parse_value(std::string_view text, TypedSpectrum& value);
+std::string format_value(const TypedSpectrum& value);
+inline std::string value_hint(const TypedSpectrum&) {
+  return "SPECTRUM";
+}
+double magnitude(const TypedSpectrum& value);
+
+/// The keys of a material's file.
+struct MaterialFile {
+  std::string description;
+  std::optional<TypedSpectrum> n;
+  std::optional<TypedSpectrum> k;
+  std::optional<std::filesystem::path> nk_file;
+  std::optional<Colour> colour;
+  std::optional<TypedSpectrum> reflectance;
+  std::optional<std::filesystem::path> reflectance_file;
+  std::optional<TypedSpectrum> absorption;
+  std::optional<TypedSpectrum> scattering;
+  std::optional<Thickness> hiding_thickness;
+  Thickness film_limit{0.5};
+  std::optional<double> roughness;
+  double polished_roughness = 0.15;
+  double gloss = 0;
+  double wetting = 0;
+  Thickness finish_thickness{2};
+  double grain = 0;
+  double translucency = 0;
+  std::optional<Length> mean_free_path;
+  DiffuseLobe diffuse;
+
+  void declare(Parameters& p);
+};
+
+MaterialFile material_file_from(const TomlNode& document);
+
+/// Reads the tables that the file names, and puts their values in place of their paths.
+void inline_tables(MaterialFile& file, const std::string& where, Journal& journal);
+
+std::string material_toml(const MaterialFile& file);
+
+}  // namespace patina
