@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "patina/core/parameters.h"
+
+namespace patina {
+
+enum class Packing { gltf, unreal, hdrp, separate };
+enum class TextureFormat { png, png16, exr };
+
+/// Where an exported mesh stands.
+enum class MeshSpace {
+  upright,  ///< the source's size and origin, turned so that +Y is up, as glTF requires
+  source,   ///< the source's own coordinates
+  metres,   ///< as `upright`, at the size that it was aged at
+};
+
+struct ExportOptions {
+  MeshSpace space = MeshSpace::upright;
+  bool masks_only = false;
+  Packing packing = Packing::gltf;
+  TextureFormat texture_format = TextureFormat::png;
+  std::optional<std::vector<std::string>> textures;
+  std::string texture_name = "{name}_{set}_{map}.{udim}.{frame}";
+  Thickness height_range{100};
+  std::optional<Thickness> mask_thickness;
+  std::optional<PatternLength> voxel_size;
+
+  void declare(Parameters& p);
+};
+
+}  // namespace patina

@@ -1,0 +1,28 @@
+#include "patina/interchange/export_options.h"
+
+namespace patina {
+
+void ExportOptions::declare(Parameters& p) {
+  p.begin_group("Export");
+  p.add_choice("mesh-space", space, {"upright", "source", "metres"},
+               "upright has the source's size and place with +Y up; source has its axes too; metres has the size that "
+               "it was aged at");
+  p.add("masks-only", masks_only,
+        "keep the asset's own materials and first UV set, and give only the layers' masks, on a second");
+  p.add_choice("packing", packing, {"gltf", "unreal", "hdrp", "separate"},
+               "which textures a folder gets, and which way their normals' green points");
+  p.add_choice("texture-format", texture_format, {"png", "png16", "exr"}, "of texture files; a GLB has 8-bit PNG");
+  p.add("textures", textures,
+        "write only these: basecolor, roughness, metalness, occlusion, orm, maskmap, specular, normal, height, film, "
+        "masks or mask_LAYER");
+  p.add("texture-name", texture_name,
+        "a texture file's name without its extension; a token with no value takes the separator before it away")
+      .shown_as("PATTERN");
+  p.add("height-range", height_range, "the height that is white in a PNG; an EXR holds micrometres").range(0.001, 1e5);
+  p.add("mask-thickness", mask_thickness,
+        "make masks linear in thickness, and white at this; without it they show how far each layer covers")
+      .range(0.001, 1e5);
+  p.add("voxel-size", voxel_size, "of a volume; without it, two texels").range(1e-6, 1e4);
+}
+
+}  // namespace patina
