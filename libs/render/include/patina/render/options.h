@@ -1,0 +1,71 @@
+#pragma once
+
+#include "patina/core/parameters.h"
+#include "patina/optics/colour.h"
+#include "patina/picture/image_files.h"
+
+namespace patina {
+
+/// With neither `position` nor `file`, the camera orbits the model and frames it. Points are in the source's space.
+struct CameraOptions {
+  std::optional<double> orbit_degrees;
+  std::optional<double> elevation_degrees;
+  double zoom = 1;
+  std::optional<V3d> position;
+  std::optional<V3d> look_at;
+  double focal_length_mm = 70;
+  double film_back_mm = 36;
+  std::optional<std::filesystem::path> file;
+  std::optional<std::string> name;
+  std::optional<int> turntable_frames;
+  int first_frame = 1;
+  double frames_a_second = 24;
+
+  void declare(Parameters& p);
+};
+
+enum class Backdrop { automatic, sweep, environment };
+
+struct LightOptions {
+  std::string environment = "sky";  ///< "sky", "studio" or a file
+  double rotation_degrees = 0;
+  std::optional<double> sun_bearing_degrees;
+  double sun_elevation_degrees = 42;
+  double sun_size_degrees = 7;
+  bool no_ground = false;
+  Colour ground{{0.2F, 0.19F, 0.18F}};
+  Backdrop backdrop = Backdrop::automatic;
+  bool transparent = false;
+
+  void declare(Parameters& p);
+  /// Empty for a built-in environment.
+  std::optional<std::filesystem::path> environment_file() const;
+};
+
+enum class ToneCurve { filmic, none };
+
+struct FilmOptions {
+  double exposure_stops = 0;
+  ToneCurve tone_curve = ToneCurve::filmic;
+  Primaries primaries = Primaries::rec709;
+  bool no_passes = false;
+  bool denoise = false;
+
+  void declare(Parameters& p);
+};
+
+struct RenderOptions {
+  std::optional<PixelSize> size;  ///< else about a megapixel, in the shape of the model or of the glTF camera
+  int samples = 128;
+  int bounces = 6;
+  int noise_seed = 1;
+  CameraOptions camera;
+  LightOptions light;
+  FilmOptions film;
+
+  void declare(Parameters& p);
+  /// Throws for options that contradict each other, or that this build lacks. It is quick, and reads no file.
+  void check() const;
+};
+
+}  // namespace patina
