@@ -1,0 +1,35 @@
+# The newest versions of everything, without root: micromamba create -f environment.yml
+name: patina
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - make
+  - assimp>=6
+  - embree>=4
+  - openvdb>=12
+  - libboost-headers
+  - openimagedenoise
+  - libpng
+  - libjpeg-turbo
+  - libtiff
+  - freetype
+  - font-ttf-dejavu-sans-mono
+  - openexr
+  - imath
+  - tbb-devel
+  - libhwy
+  - fmt
+  - tomlplusplus
+  - cli11
+  - nlohmann_json
+  - xxhash
+  - gtest
+  - gmock
+  - rapidcheck
+  - benchmark
+  - ffmpeg
+  - openimageio

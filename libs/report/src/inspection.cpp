@@ -1,0 +1,24 @@
+#include "patina/report/inspection.h"
+
+#include "patina/mesh/prepared.h"
+
+namespace patina {
+
+Inspection inspect_map(const std::filesystem::path& file, const std::filesystem::path& surface_override,
+                       Journal& journal) {
+  Inspection map;
+  if (map_kind(file, journal) == MapKind::surface) {
+    map.surface = read_surface_map(file, journal);
+    return map;
+  }
+  map.thickness = read_thickness_map(file, journal);
+  const std::filesystem::path surface_file = locate_surface(file, map.thickness->header, surface_override, journal);
+  map.surface = read_surface_map(surface_file, journal, [](std::string_view channel) {
+    return channel == "area.Y" || Evaluator::needs_channel(channel);
+  });
+  const Mesh mesh = decode_mesh(read_prepared_mesh(surface_file, journal));
+  map.appearance = Evaluator(map.surface, mesh, journal).evaluate(*map.thickness);
+  return map;
+}
+
+}  // namespace patina
