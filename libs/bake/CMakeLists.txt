@@ -1,1 +1,1 @@
-patina_library(bake PUBLIC Patina::atlas Patina::trace PRIVATE Patina::volume hwy::hwy)
+patina_library(bake PUBLIC Patina::atlas PRIVATE Patina::trace Patina::volume hwy::hwy TBB::tbb)

@@ -8,7 +8,7 @@
 namespace patina {
 
 /// The unsigned distance to the parts of a mesh that age, so it needs no closed surface. It is held in voxels out to
-/// `reach_m`, and further points get about that much. The mesh must outlive it. Queries may run on any thread.
+/// `reach_m`, and further points get about that much. Queries may run on any thread.
 class DistanceField {
  public:
   DistanceField(const Mesh& mesh, float voxel_m, float reach_m);

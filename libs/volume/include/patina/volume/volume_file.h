@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "patina/core/journal.h"
-#include "patina/core/vectors.h"
+#include "patina/core/parameters.h"
 
 namespace patina {
 
@@ -29,8 +29,9 @@ struct PointValues {
 
 /// The bytes of a .vdb file in the source's space, with a float grid for each of `grids`. The voxels around the points
 /// hold the weighted mean of the points near them, so that sampling at the surface gives the values back. `voxel_m`
-/// should be no less than the points' spacing. The same arguments give the same bytes.
+/// should be no less than the points' spacing. `notes` become the file's metadata. The same arguments give the same
+/// bytes.
 std::string encode_volume(const PointColumns& points, std::span<const PointValues> grids, double voxel_m,
-                          const Imath::M44d& source_to_model);
+                          const Imath::M44d& source_to_model, const Settings& notes = {});
 
 }  // namespace patina

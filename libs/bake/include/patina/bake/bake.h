@@ -1,0 +1,37 @@
+#pragma once
+
+#include "patina/atlas/rasterise.h"
+
+namespace patina {
+
+/// Bearings are in degrees, clockwise from north. A size in per cent is a share of the model's diagonal.
+struct BakeOptions {
+  std::vector<std::string> maps{"all"};
+  int rays = 64;
+  PatternLength probe_radius = PatternLength::percent(1);
+  PatternLength curvature_radius = PatternLength::percent(1);
+  PatternLength streak_width = PatternLength::percent(0.2);
+  PatternLength streak_length = PatternLength::percent(25);
+  double wind_speed = 2;            ///< the mean while it rains, in m/s
+  std::optional<double> wind_from;  ///< unset, the wind comes from all sides alike
+  double wind_spread = 45;
+  double latitude = 45;
+  double north = 0;
+
+  void declare(Parameters& p);
+};
+
+/// runoff.Y is q / (q + this), where q is the level area that drains past a site for each metre across the flow, as a
+/// share of the diagonal.
+inline constexpr float half_runoff_catchment = 0.08F;
+
+/// The names that `BakeOptions::maps` may hold, besides "all".
+std::vector<std::string> baked_map_names();
+
+/// Throws a UsageError for an unknown map. `bake_maps` would too, but only after the mesh has been prepared.
+void check_map_names(const BakeOptions& options);
+
+/// The raster's map, with a channel NAME.Y for each map that was asked for, and with north in its header.
+SurfaceMap bake_maps(const Mesh& mesh, Raster raster, const BakeOptions& options, Journal& journal);
+
+}  // namespace patina

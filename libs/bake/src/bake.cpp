@@ -1,0 +1,61 @@
+#include "patina/bake/bake.h"
+
+#include "map_table.h"
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+bool asks_for(const BakeOptions& options, std::string_view map) {
+  return std::ranges::any_of(
+      options.maps, [&](const std::string& name) { return lower_case(name) == map || lower_case(name) == "all"; });
+}
+
+}  // namespace
+
+void BakeOptions::declare(Parameters& p) {
+  p.begin_group("Baking");
+  p.add("maps", maps, "which maps to bake: all, or some of " + join(baked_map_names(), ", "));
+  p.add("rays", rays, "rays a texel for exposure; rain, sun and run-off take more samples with it").range(1, 4096);
+  p.add("probe-radius", probe_radius, "the radius of the ball that accessibility probes with").range(1e-6, 1e4);
+  p.add("curvature-radius", curvature_radius, "the radius that curvature is measured over").range(1e-6, 1e4);
+  p.add("streak-width", streak_width, "the width of the finest run-off streaks").range(1e-6, 1e4);
+  p.add("streak-length", streak_length, "how far run-off typically gets before it dries").range(1e-6, 1e6);
+  p.add("wind-speed", wind_speed, "the mean wind while it rains, in m/s; 0 is still air").range(0, 30);
+  p.add("wind-from", wind_from, "the bearing of the prevailing wind, in degrees; without it, wind comes from all sides")
+      .range(-360, 360);
+  p.add("wind-spread", wind_spread, "how far the wind strays to each side of --wind-from, in degrees").range(0, 180);
+  p.add("latitude", latitude, "where the model stands, for the sun, in degrees; south is negative").range(-90, 90);
+  p.add("north", north, "where north is: degrees clockwise from -Z, seen from above").range(-360, 360);
+}
+
+std::vector<std::string> baked_map_names() {
+  std::vector<std::string> names;
+  for (const BakedMap& map : map_table()) names.emplace_back(map.name);
+  return names;
+}
+
+void check_map_names(const BakeOptions& options) {
+  std::vector<std::string> known = baked_map_names();
+  known.emplace_back("all");
+  for (const std::string& name : options.maps) {
+    if (std::ranges::count(known, lower_case(name)) == 0) fail_usage("--maps: {}", unknown_name("map", name, known));
+  }
+}
+
+SurfaceMap bake_maps(const Mesh& mesh, Raster raster, const BakeOptions& options, Journal& journal) {
+  check_map_names(options);
+  Baking baking(mesh, raster, options, journal);
+  for (const BakedMap& map : map_table()) {
+    if (asks_for(options, map.name)) baking.baked(map.name);
+  }
+  // Drop the maps that were baked only because another needed them.
+  for (const BakedMap& map : map_table()) {
+    if (asks_for(options, map.name)) continue;
+    std::erase_if(raster.map.channels, [&](const auto& channel) { return channel.first.starts_with(map.name); });
+  }
+  raster.map.header.north_degrees = options.north;
+  return std::move(raster.map);
+}
+
+}  // namespace patina

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "patina/atlas/rasterise.h"
+#include "patina/trace/tracer.h"
+
+namespace patina {
+
+/// Where something that crawls over a mesh is. Both normals are unit, and on the side that it is on.
+struct Foothold {
+  V3f position;
+  V3f face;
+  V3f normal;
+  std::uint16_t part = 0;
+};
+
+/// Moves over a mesh by feeling ahead with short rays. It needs no connectivity, so T-junctions, unwelded panels and
+/// parts that run through one another are all one surface to it.
+class Crawler {
+ public:
+  /// It hovers at `hover_m`, and so steps over what is lower than that.
+  Crawler(const Mesh& mesh, const Tracer& tracer, float hover_m) : mesh_(mesh), tracer_(tracer), hover_m_(hover_m) {}
+
+  struct Step {
+    float length = 0;              ///< covered on the face that it left
+    std::optional<Foothold> next;  ///< none at a free edge
+    bool blocked = false;          ///< `next` is on something that stood in the way
+  };
+
+  Foothold stand_on(const SurfacePoint& point) const;
+  /// `heading` is unit, and lies in the face.
+  Step step(const Foothold& from, const V3f& heading, float length) const;
+  /// Where it lands if it lets go.
+  std::optional<Foothold> fall(const Foothold& from, const V3f& direction) const;
+
+ private:
+  std::optional<Foothold> feel(const Ray& ray) const;
+
+  const Mesh& mesh_;
+  const Tracer& tracer_;
+  float hover_m_;
+};
+
+}  // namespace patina

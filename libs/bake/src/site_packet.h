@@ -1,0 +1,18 @@
+#pragma once
+
+#include "visibility.h"
+
+namespace patina {
+
+/// Sites that lie close together and look in the same directions. Vectors are stored as [axis][lane].
+struct alignas(64) SitePacket {
+  std::array<RayPacket::Lanes, 3> origin{};
+  std::array<RayPacket::Lanes, 3> normal{};
+  std::array<RayPacket::Lanes, 3> face_normal{};
+};
+
+/// Each lane's sum of the samples that nothing blocks.
+RayPacket::Lanes sum_open_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples,
+                                  SkyFrame frame);
+
+}  // namespace patina

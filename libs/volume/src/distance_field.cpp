@@ -1,0 +1,82 @@
+#include "patina/volume/distance_field.h"
+
+#include <openvdb/math/Proximity.h>
+#include <openvdb/openvdb.h>
+#include <openvdb/tools/Interpolation.h>
+#include <openvdb/tools/MeshToVolume.h>
+
+#include "patina/mesh/measures.h"
+
+namespace patina {
+
+/// Positions and distances are in voxels, from `origin`, so that nothing depends on the model's size or place.
+struct DistanceField::Grids {
+  V3f origin;
+  float voxel_m = 0;
+  std::vector<openvdb::Vec3s> corners;
+  std::vector<openvdb::Vec3I> triangles;
+  openvdb::FloatGrid::Ptr distance;
+  openvdb::Int32Grid nearest_triangle;
+
+  openvdb::Vec3d to_voxels(const V3f& point) const {
+    const V3f p = (point - origin) / voxel_m;
+    return {p.x, p.y, p.z};
+  }
+
+  double squared_distance(const openvdb::Vec3d& point, int triangle) const {
+    const openvdb::Vec3I& t = triangles[triangle];
+    openvdb::Vec3d weights;
+    return (openvdb::math::closestPointOnTriangleToPoint(corners[t[0]], corners[t[1]], corners[t[2]], point, weights) -
+            point)
+        .lengthSqr();
+  }
+};
+
+DistanceField::DistanceField(const Mesh& mesh, float voxel_m, float reach_m) : grids_(std::make_unique<Grids>()) {
+  Grids& grids = *grids_;
+  grids.origin = ageing_bounds(mesh).center();
+  grids.voxel_m = voxel_m;
+  grids.corners.reserve(mesh.positions.size());
+  for (const V3f& position : mesh.positions) grids.corners.emplace_back(grids.to_voxels(position));
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (ages(mesh, t)) grids.triangles.emplace_back(mesh.triangles[t].data());
+  }
+
+  // These argument types are the ones that the library has compiled already.
+  namespace tools = openvdb::tools;
+  openvdb::util::NullInterrupter never;
+  const tools::QuadAndTriangleDataAdapter<openvdb::Vec3s, openvdb::Vec3I> polygons(grids.corners, grids.triangles);
+  const float band = reach_m / voxel_m;
+  grids.distance = tools::meshToVolume<openvdb::FloatGrid>(never, polygons, openvdb::math::Transform(), band, band,
+                                                           tools::UNSIGNED_DISTANCE_FIELD, &grids.nearest_triangle);
+}
+
+DistanceField::~DistanceField() = default;
+
+void DistanceField::interpolate(std::span<const V3f> points, std::span<float> distances) const {
+  const auto field = grids_->distance->getConstUnsafeAccessor();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    distances[i] = grids_->voxel_m * openvdb::tools::BoxSampler::sample(field, grids_->to_voxels(points[i]));
+  }
+}
+
+void DistanceField::measure(std::span<const V3f> points, std::span<float> distances) const {
+  const auto nearest = grids_->nearest_triangle.getConstUnsafeAccessor();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const openvdb::Vec3d point = grids_->to_voxels(points[i]);
+    const openvdb::Coord cell = openvdb::Coord::floor(point);
+    double least = square(grids_->distance->background());
+    std::array<int, 8> seen{};
+    int* seen_end = seen.data();
+    for (int corner = 0; corner < 8; ++corner) {
+      int triangle = 0;
+      if (!nearest.probeValue(cell.offsetBy(corner >> 2, (corner >> 1) & 1, corner & 1), triangle)) continue;
+      if (std::find(seen.data(), seen_end, triangle) != seen_end) continue;
+      *seen_end++ = triangle;
+      least = std::min(least, grids_->squared_distance(point, triangle));
+    }
+    distances[i] = grids_->voxel_m * static_cast<float>(std::sqrt(least));
+  }
+}
+
+}  // namespace patina
