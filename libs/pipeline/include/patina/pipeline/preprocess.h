@@ -21,10 +21,13 @@ struct PreparedSurface {
   SurfaceMap map;
 };
 
+/// Called once the parts and the bounds are known, so that a later stage can refuse a job before the slow work.
+using HeaderCheck = std::function<void(const SurfaceHeader&)>;
+
 /// Imports, unwraps and bakes `job.input`, and writes nothing.
-PreparedSurface prepare_surface(const PreprocessJob& job, Journal& journal);
+PreparedSurface prepare_surface(const PreprocessJob& job, Journal& journal, const HeaderCheck& before_baking = {});
 
 /// Writes `job.output`, with the prepared mesh beside it.
-void preprocess(const PreprocessJob& job, Journal& journal);
+void preprocess(const PreprocessJob& job, Journal& journal, const HeaderCheck& before_baking = {});
 
 }  // namespace patina

@@ -1,0 +1,86 @@
+#include "baked.h"
+#include "support/scratch.h"
+
+namespace patina::test {
+namespace {
+
+BakeOptions probing(const std::string& map, double radius_m) {
+  BakeOptions options = only({map});
+  options.probe_radius = options.curvature_radius = {radius_m};
+  return options;
+}
+
+TEST(Accessibility, LeavesTheBandInAWedgeThatABallCannotReach) {
+  constexpr double radius = 0.1;
+  for (const double degrees : {30, 60, 90, 120}) {
+    const Baked baked(wedge(degrees, 1, 1), probing("accessibility", radius), 256);
+    const double band = radius / std::tan(radians(degrees / 2));
+    for (const Site site : baked.sites()) {
+      const V3f p = baked.vector("position", site);
+      const float fit = baked.map.channel("accessibility.Y")[site];
+      const double from_corner = std::hypot(p.x, p.y) / band;
+      if (std::abs(from_corner - 1) > 0.1) {
+        ASSERT_EQ(fit == 1, from_corner > 1) << degrees << " degrees, at " << from_corner << " bands: " << fit;
+      }
+    }
+  }
+}
+
+TEST(Accessibility, IsOneOnConvexBodiesAndThinSheets) {
+  for (const Mesh& shape : {sphere({0, 0, 0}, 1, 16), box({0, 0, 0}, {1, 0.002F, 1}), floor(1)}) {
+    EXPECT_THAT(Baked(shape, probing("accessibility", 0.1)).values("accessibility"), testing::Each(1));
+  }
+}
+
+TEST(Accessibility, DoesNotReachThroughAThinWall) {
+  const Baked baked(combined({floor(1), floor(1, 0.01F, "Lid")}), probing("accessibility", 0.1));
+  EXPECT_THAT(baked.values("accessibility", [](const V3f& p, const V3f&) { return p.y < 0.005F; }),
+              testing::Each(testing::Lt(0.3F)));
+}
+
+TEST(Curvature, OfASphereIsOneOverItsRadius) {
+  for (const float radius : {0.02F, 30.0F}) {
+    const Baked baked(sphere({0, 0, 0}, radius, 96), probing("curvature", radius / 6));
+    EXPECT_THAT(baked.values("curvature"), all_near(1 / radius, 0.1F / radius));
+  }
+}
+
+TEST(Curvature, OfAnOpenTubeIsHalfThatAndNegativeInside) {
+  Mesh tube = cylinder({0, 0, 0}, 1, 2, 96);
+  const Place waist = [](const V3f& p, const V3f&) { return std::abs(p.y - 1) < 0.5F; };
+  EXPECT_THAT(Baked(tube, probing("curvature", 0.15)).values("curvature", waist), all_near(0.5F, 0.05F));
+  for (Triangle& triangle : tube.triangles) std::swap(triangle[1], triangle[2]);
+  for (V3f& normal : tube.normals) normal.negate();
+  EXPECT_THAT(Baked(tube, probing("curvature", 0.15)).values("curvature", waist), all_near(-0.5F, 0.05F));
+}
+
+TEST(Curvature, ShowsACubesEdgesAndNotItsTriangles) {
+  Imath::M44f tilt;
+  tilt.rotate(V3f(0.3F, 0.5F, 0.1F));
+  const Baked baked(transformed(box(V3f(-1), V3f(1)), tilt), probing("curvature", 0.15), 128);
+  const auto from_edge = [&](const V3f& p) {
+    const V3f q = p * tilt.transposed();
+    std::array gaps{1 - std::abs(q.x), 1 - std::abs(q.y), 1 - std::abs(q.z)};
+    std::ranges::sort(gaps);
+    return gaps[1];
+  };
+  EXPECT_THAT(baked.values("curvature", [&](const V3f& p, const V3f&) { return from_edge(p) > 0.25F; }),
+              all_near(0, 0.01F));
+  EXPECT_THAT(baked.values("curvature", [&](const V3f& p, const V3f&) { return from_edge(p) < 0.02F; }),
+              testing::Each(testing::Gt(0.5F)));
+}
+
+TEST(Curvature, IsNegativeAtTheBottomOfAnyGroove) {
+  for (const double degrees : {20, 90, 150}) {
+    const Baked baked(wedge(degrees, 1, 1), probing("curvature", 0.1), 128);
+    EXPECT_LT(baked.mean("curvature", [](const V3f& p, const V3f&) { return std::hypot(p.x, p.y) < 0.03F; }), -0.5);
+  }
+}
+
+TEST(Probe, TooSmallToFitInMemoryIsRefused) {
+  EXPECT_THAT(error_of([] { Baked(floor(100), probing("accessibility", 1e-5)); }),
+              testing::HasSubstr("raise --probe-radius"));
+}
+
+}  // namespace
+}  // namespace patina::test
