@@ -33,6 +33,9 @@ struct Palette {
   std::array<float, palette_size> mean_albedos{1};  ///< of the lobes
   Translucency translucency;                        ///< the base's
   float film_index = 0;                             ///< n at 550 nm of the lowest film; 0 if there can be none
+  bool is_metal = false;                            ///< some of it may be a metal's mirror
+  float base_roughness = 0.5F;                      ///< of the base, unpolished
+  float least_roughness = 0.5F;                     ///< of the base polished, or of any glossy layer
 };
 
 /// What exporters need beside an `Appearance`.

@@ -42,11 +42,13 @@ struct Bounce {
   float through = 0;                         ///< the shape of the way into the base; 0 above the surface
 };
 
-/// The share of the light that the specular lobe takes from the diffuse ones.
+/// The albedo of the specular lobe, which the diffuse ones go without.
 inline V3f specular_share(const Appearance& a, const View& view) {
   const float oblique = evaluate_fit(view.oblique, a.roughness);
   const float grazing = evaluate_fit(view.grazing, a.roughness);
-  return a.facing * (1 - oblique - grazing) + a.oblique * oblique + V3f(a.grazing * grazing);
+  const float lost = evaluate_fit(view.lost, a.roughness);
+  const V3f fresnel = a.facing * (1 - oblique - grazing) + a.oblique * oblique + V3f(a.grazing * grazing);
+  return fresnel * (V3f(1) + a.facing * lost) * (1 / (1 + lost));
 }
 
 /// f |cos(wi)|. Below the surface it is what enters the base, which a solid's random walk must bring out again.

@@ -1,0 +1,64 @@
+#include "patina/shading/appearance.h"
+
+#include "patina/optics/colour.h"
+#include "strata.h"
+
+namespace patina {
+namespace {
+
+V3f saturate_each(const V3f& rgb) {
+  return {saturate(rgb.x), saturate(rgb.y), saturate(rgb.z)};
+}
+
+/// The albedo of the diffuse lobes for a white surface.
+float matte_albedo(const Appearance& appearance, const Palette& palette) {
+  float sum = 0;
+  for (std::size_t lobe = 0; lobe < palette.lobe_count; ++lobe)
+    sum += appearance.lobes[lobe] * palette.mean_albedos[lobe];
+  return mix(sum, 1.0F, appearance.translucent);
+}
+
+}  // namespace
+
+void flatten(const Strata& strata, Appearance& appearance) {
+  const V3f facing = saturate_each(strata.facing);
+  appearance.diffuse = saturate_each(strata.diffuse / (V3f(1 + 1e-6F) - facing));
+  appearance.facing = mix(facing, V3f(1), strata.sheen * sheen_facing);
+  appearance.oblique = mix(saturate_each(strata.oblique), V3f(1), strata.sheen * sheen_oblique);
+  appearance.grazing = mix(strata.grazing, 1.0F, strata.sheen);
+}
+
+Strata strata_of(const MetallicRoughness& material) {
+  constexpr float schlick = square(square(1 - oblique_cosine)) * (1 - oblique_cosine);
+  const float metal = material.metalness;
+  return {.diffuse = material.base_colour * (1 - metal),
+          .facing = material.base_colour * metal,
+          .oblique = mix(material.base_colour, V3f(1), schlick) * metal,
+          .grazing = metal,
+          .sheen = (1 - metal) * material.specular};
+}
+
+Appearance appearance_of(const MetallicRoughness& material) {
+  Appearance appearance;
+  flatten(strata_of(material), appearance);
+  appearance.roughness = material.roughness;
+  return appearance;
+}
+
+MetallicRoughness metallic_roughness(const Appearance& appearance, const Finish& finish, const Palette& palette) {
+  const float sheen = finish.sheen * sheen_facing;
+  const V3f mirror = saturate_each((appearance.facing - V3f(sheen)) / (1 - sheen));
+  const V3f diffuse = appearance.diffuse * (V3f(1) - mirror) * matte_albedo(appearance, palette);
+  MetallicRoughness material;
+  material.base_colour = saturate_each(mirror + diffuse);
+  material.metalness = saturate(luminance(mirror) / (luminance(mirror + diffuse) + 1e-7F));
+  material.roughness = appearance.roughness;
+  material.specular = material.metalness < 0.999F ? saturate(finish.sheen / (1 - material.metalness)) : 1;
+  return material;
+}
+
+V3f albedo(const Appearance& appearance, const Palette& palette) {
+  return appearance.facing + appearance.diffuse * (V3f(1) - appearance.facing) * matte_albedo(appearance, palette);
+}
+
+}  // namespace patina

@@ -1,0 +1,122 @@
+#include "own_look.h"
+
+#include "patina/core/parallel.h"
+#include "patina/picture/image_files.h"
+
+namespace patina {
+namespace {
+
+using TextureSlot = TextureUse SourceMaterial::*;
+
+const SourceMaterial& material_of(const Mesh& mesh, std::size_t part) {
+  return mesh.materials[mesh.parts[part].material];
+}
+
+/// Decodes the asset's textures one at a time, and keeps the last, since roughness and metalness often share one.
+class TextureReader {
+ public:
+  TextureReader(const SurfaceMap& surface, const Mesh& mesh, Journal& journal)
+      : surface_(surface), mesh_(mesh), journal_(journal) {}
+
+  /// Calls `use(site, its material, texel)` for each site whose material has this texture in this slot.
+  template <class Use>
+  void read(int texture, TextureSlot slot, const Use& use) {
+    bool is_used = false;
+    for (std::size_t part = 0; part < mesh_.parts.size(); ++part) {
+      is_used = is_used || (!mesh_.parts[part].occluder && (material_of(mesh_, part).*slot).texture == texture);
+    }
+    if (!is_used || !surface_.channels.contains("uv.U") ||
+        !decode(texture, slot == &SourceMaterial::base_colour_texture))
+      return;
+    const std::vector<float>& u = surface_.channel("uv.U");
+    const std::vector<float>& v = surface_.channel("uv.V");
+    parallel_for(surface_.site_count(), [&](std::size_t site) {
+      const SourceMaterial& material = material_of(mesh_, surface_.parts[site]);
+      if ((material.*slot).texture == texture) use(site, material, sample_bilinear(image_, {u[site], v[site]}));
+    });
+  }
+
+ private:
+  bool decode(int texture, bool is_colour) {
+    if (decoded_ == std::pair(texture, is_colour)) return true;
+    const SourceTexture& source = mesh_.textures[texture];
+    try {
+      image_ = decode_image(source.bytes, source.name);
+    } catch (const Error& error) {
+      journal_.warn(fmt::format("{}; the model is aged without this texture", error.what()));
+      return false;
+    }
+    if (is_colour) image_ = linear_colours(std::move(image_));
+    decoded_ = {texture, is_colour};
+    return true;
+  }
+
+  const SurfaceMap& surface_;
+  const Mesh& mesh_;
+  Journal& journal_;
+  Image image_;
+  std::pair<int, bool> decoded_{-1, false};
+};
+
+}  // namespace
+
+MetallicRoughness plain_look(const Mesh& mesh, std::size_t part) {
+  const SourceMaterial& material = material_of(mesh, part);
+  const V4f& colour = material.base_colour;
+  return {{saturate(colour.x), saturate(colour.y), saturate(colour.z)},
+          saturate(material.metalness),
+          saturate(material.roughness)};
+}
+
+bool look_varies(const SurfaceMap& surface, const Mesh& mesh, std::size_t part) {
+  const SourceMaterial& material = material_of(mesh, part);
+  return !mesh.parts[part].occluder && (material.base_colour_texture || material.roughness_texture ||
+                                        material.metalness_texture || surface.channels.contains("colour.R"));
+}
+
+std::vector<MetallicRoughness> own_looks(const SurfaceMap& surface, const Mesh& mesh, Journal& journal) {
+  std::vector<MetallicRoughness> looks(surface.site_count());
+  parallel_for(looks.size(), [&](std::size_t site) { looks[site] = plain_look(mesh, surface.parts[site]); });
+  if (surface.channels.contains("colour.R")) {
+    for (int c = 0; c < 3; ++c) {
+      const std::vector<float>& channel = surface.channel(std::string("colour.") + "RGB"[c]);
+      parallel_for(looks.size(), [&](std::size_t site) { looks[site].base_colour[c] *= saturate(channel[site]); });
+    }
+  }
+  TextureReader reader(surface, mesh, journal);
+  for (int texture = 0; texture < std::ssize(mesh.textures); ++texture) {
+    reader.read(texture, &SourceMaterial::base_colour_texture,
+                [&](std::size_t site, const SourceMaterial&, const V4f& texel) {
+                  looks[site].base_colour *= V3f(saturate(texel.x), saturate(texel.y), saturate(texel.z));
+                });
+    reader.read(texture, &SourceMaterial::roughness_texture,
+                [&](std::size_t site, const SourceMaterial& material, const V4f& texel) {
+                  looks[site].roughness *= saturate(texel[material.roughness_texture.channel]);
+                });
+    reader.read(texture, &SourceMaterial::metalness_texture,
+                [&](std::size_t site, const SourceMaterial& material, const V4f& texel) {
+                  looks[site].metalness *= saturate(texel[material.metalness_texture.channel]);
+                });
+  }
+  return looks;
+}
+
+std::vector<V3f> own_normals(const SurfaceMap& surface, const Mesh& mesh, Journal& journal) {
+  const auto has_normals = [](const SourceMaterial& material) { return static_cast<bool>(material.normal_texture); };
+  if (!surface.channels.contains("uv.U") || std::none_of(mesh.materials.begin(), mesh.materials.end(), has_normals))
+    return {};
+  std::vector<V3f> normals(surface.site_count(), V3f(0, 0, 1));
+  TextureReader reader(surface, mesh, journal);
+  for (int texture = 0; texture < std::ssize(mesh.textures); ++texture) {
+    reader.read(
+        texture, &SourceMaterial::normal_texture,
+        [&](std::size_t site, const SourceMaterial& material, const V4f& texel) {
+          const float scale = material.normal_scale;
+          normals[site] =
+              V3f((2 * texel.x - 1) * scale, (2 * texel.y - 1) * scale, std::max(2 * texel.z - 1, 0.01F)).normalized();
+        });
+  }
+  return normals;
+}
+
+}  // namespace patina
