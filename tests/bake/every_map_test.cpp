@@ -25,7 +25,9 @@ TEST(EveryMap, HoldsUnderMovingScalingAndTurningAboutUp) {
   const Baked before(monument(), options, 128);
   for (const float scale : {0.01F, 40.0F}) {
     Imath::M44f change;
-    change.scale(V3f(scale)).translate(V3f(5, -3, 8)).rotate(V3f(0, radians(-37), 0));
+    change.scale(V3f(scale));
+    change.translate(V3f(5, -3, 8));
+    change.rotate(V3f(0, radians(-37), 0));
     options.north = 37;
     const Baked after(transformed(monument(), change), options, 128);
     ASSERT_EQ(*after.map.layout, *before.map.layout);

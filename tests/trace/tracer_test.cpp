@@ -17,7 +17,7 @@ TEST(Tracer, AHitGivesThePointAndTheOutwardNormalFromEitherSide) {
   const Mesh floor = test::floor(2, 1);
   const Tracer tracer(floor);
   for (const float side : {1.0F, -1.0F}) {
-    const Hit hit = tracer.intersect({{0.3F, 1 + 4 * side, -0.6F}, {0, -2 * side, 0}});
+    const Hit hit = tracer.intersect(Ray{{0.3F, 1 + 4 * side, -0.6F}, {0, -2 * side, 0}});
     ASSERT_TRUE(hit);
     EXPECT_FLOAT_EQ(hit.distance, 2);
     EXPECT_NEAR(hit.normal.normalized().y, 1, 1e-6);
@@ -28,9 +28,9 @@ TEST(Tracer, AHitGivesThePointAndTheOutwardNormalFromEitherSide) {
 
 TEST(Tracer, ARayStopsAtItsReach) {
   const Tracer tracer(test::floor(2));
-  EXPECT_FALSE(tracer.occluded({{0, 1, 0}, {0, -1, 0}, 0.99F}));
-  EXPECT_FALSE(tracer.intersect({{0, 1, 0}, {0, -1, 0}, 0.99F}));
-  EXPECT_TRUE(tracer.occluded({{0, 1, 0}, {0, -1, 0}, 1.01F}));
+  EXPECT_FALSE(tracer.occluded(Ray{{0, 1, 0}, {0, -1, 0}, 0.99F}));
+  EXPECT_FALSE(tracer.intersect(Ray{{0, 1, 0}, {0, -1, 0}, 0.99F}));
+  EXPECT_TRUE(tracer.occluded(Ray{{0, 1, 0}, {0, -1, 0}, 1.01F}));
 }
 
 TEST(Tracer, NoRayEscapesABoxThroughItsEdgesOrCorners) {
@@ -38,7 +38,7 @@ TEST(Tracer, NoRayEscapesABoxThroughItsEdgesOrCorners) {
   const Tracer tracer(box);
   const V3f inside(0.1F, 0.2F, 0.3F);
   for (const V3f& a : box.positions) {
-    for (const V3f& b : box.positions) EXPECT_TRUE(tracer.occluded({inside, mix(a, b, 0.3F) - inside}));
+    for (const V3f& b : box.positions) EXPECT_TRUE(tracer.occluded(Ray{inside, mix(a, b, 0.3F) - inside}));
   }
 }
 
@@ -71,7 +71,7 @@ TEST(Tracer, ALiftedRayNeverHitsItsOwnSurfaceAtAnyScale) {
       const V3f face(area_vector(ball, t).normalized());
       const V3f point = interpolate(ball.positions, ball.triangles[t], V2f(random_unit(i, 7), random_unit(i, 8)) / 2);
       const V3f direction = random_direction(i);
-      ASSERT_FALSE(tracer.occluded({tracer.lift(point, face), direction.dot(face) > 0 ? direction : -direction}));
+      ASSERT_FALSE(tracer.occluded(Ray{tracer.lift(point, face), direction.dot(face) > 0 ? direction : -direction}));
     }
   }
 }

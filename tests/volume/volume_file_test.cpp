@@ -21,7 +21,8 @@ class VolumeFile : public testing::Test {
     }
     y.resize(x.size(), 0.25F);
     seven.resize(x.size(), 7);
-    source_to_model.translate(V3d(-2e6, 0, 0)).scale(V3d(0.01));
+    source_to_model.translate(V3d(-2e6, 0, 0));
+    source_to_model.scale(V3d(0.01));
   }
 
   std::string encode() const {
