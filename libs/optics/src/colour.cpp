@@ -33,14 +33,6 @@ double vividness(double chroma) {
 
 }  // namespace
 
-float srgb_from_linear(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-float linear_from_srgb(float encoded) {
-  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
-}
-
 V3f rgb_from_xyz(const V3f& xyz) {
   return {xyz.dot({3.2409699F, -1.5373832F, -0.4986108F}), xyz.dot({-0.9692436F, 1.8759675F, 0.0415551F}),
           xyz.dot({0.0556301F, -0.2039770F, 1.0569715F})};

@@ -44,14 +44,6 @@ V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap) {
              mix(image.rgba(x.first, y.second), image.rgba(x.second, y.second), x.share), y.share);
 }
 
-float srgb_from_linear(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-float linear_from_srgb(float encoded) {
-  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
-}
-
 Image linear_colours(Image image) {
   if (image.is_linear) return image;
   const int colours = image.channels < 3 ? 1 : 3;

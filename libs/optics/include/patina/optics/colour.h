@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "patina/core/srgb.h"
 #include "patina/core/vectors.h"
 
 // Unless a name says otherwise, a colour is linear Rec.709 with D65 as its white.
@@ -14,10 +15,6 @@ struct Lab {
   float a = 0;
   float b = 0;
 };
-
-/// The sRGB curve (IEC 61966-2-1) and its inverse, on 0..1.
-float srgb_from_linear(float linear);
-float linear_from_srgb(float encoded);
 
 constexpr float luminance(const V3f& rgb) {
   return 0.2126F * rgb.x + 0.7152F * rgb.y + 0.0722F * rgb.z;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "patina/core/srgb.h"
 #include "patina/core/vectors.h"
 
 namespace patina {
@@ -35,10 +36,6 @@ enum class Wrap { repeat, clamp };
 
 /// As `Image::rgba`, between pixels. V is up: pixel (x, y) is at u = (x + 0.5) / width, v = 1 - (y + 0.5) / height.
 V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap = Wrap::repeat);
-
-/// The sRGB curve of IEC 61966-2-1, and its inverse.
-float srgb_from_linear(float linear);
-float linear_from_srgb(float encoded);
 
 /// The image as linear colours: takes the sRGB curve off all channels but alpha, unless it `is_linear` already.
 Image linear_colours(Image image);
