@@ -1,0 +1,169 @@
+#include "patina/interchange/exporter.h"
+
+#include <deque>
+
+#include "gltf_files.h"
+#include "materialx.h"
+#include "patina/core/files.h"
+#include "patina/core/hash.h"
+#include "patina/core/memory.h"
+#include "patina/core/parallel.h"
+#include "patina/mesh/normals.h"
+#include "texture_maps.h"
+#include "thickness_volume.h"
+
+namespace patina {
+namespace {
+
+/// The appearance, the tilt and the texel of a site, and a few images of it.
+constexpr double export_bytes_per_site = 256;
+
+bool has_texture_files(ExportKind kind) {
+  return kind == ExportKind::textures || kind == ExportKind::materialx;
+}
+
+void check_options(const ExportOptions& options, ExportKind kind) {
+  if (options.masks_only && kind == ExportKind::materialx) {
+    fail_usage("--masks-only leaves no material for a MaterialX document; write to a folder or a .glb file");
+  }
+  if (options.packing == Packing::unreal && kind == ExportKind::materialx) {
+    fail_usage("--packing unreal has green-down normals, and MaterialX reads them green up; write to a folder");
+  }
+}
+
+void note_clipped_heights(const TexelMap& texels, Thickness range, Journal& journal) {
+  float highest_um = 0;
+  for (const Texel& texel : texels.sites) highest_um = std::max(highest_um, texel.finish.height_um);
+  if (highest_um <= range.micrometres) return;
+  journal.notice(fmt::format("the layers reach {:.0f}um, and the height texture stops at {}; raise --height-range",
+                             std::ceil(highest_um), format_value(range)));
+}
+
+}  // namespace
+
+ExportKind export_kind(const std::filesystem::path& output) {
+  const std::string extension = extension_of(output);
+  if (extension == ".glb") return ExportKind::glb;
+  if (extension == ".mtlx") return ExportKind::materialx;
+  if (extension == ".vdb") return ExportKind::volume;
+  if (extension.empty() || is_directory(output)) return ExportKind::textures;
+  fail_usage("{}: can't export to {}; give a .glb, .mtlx or .vdb file, or a folder for textures, such as textures/",
+             output.string(), extension);
+}
+
+struct Exporter::Model {
+  const SurfaceMap& surface;
+  const Mesh& mesh;
+  const ExportOptions& options;
+  Journal& journal;
+  std::vector<V4f> tangents = vertex_tangents(mesh, mesh.map_uvs);
+  std::optional<TexelMaker> maker{};  ///< masks and volumes need none
+
+  GltfModel gltf() const { return {surface, mesh, tangents, options, journal}; }
+
+  TexelMap texels(const ThicknessMap& thickness) {
+    require_memory(export_bytes_per_site * static_cast<double>(surface.site_count()), "this export",
+                   "bake at a lower resolution");
+    if (!maker) maker.emplace(surface, mesh, tangents, journal);
+    return maker->make(thickness);
+  }
+
+  std::vector<std::string> map_names(ExportKind kind, const ThicknessHeader& header) const {
+    check_options(options, kind);
+    if (!has_texture_files(kind)) return {};
+    ExportOptions asked = options;
+    if (kind == ExportKind::materialx) {
+      std::vector<std::string> names = materialx_maps();
+      const std::vector<std::string> others = options.textures.value_or(std::vector<std::string>{"height", "masks"});
+      names.insert(names.end(), others.begin(), others.end());
+      asked.textures = names;
+    }
+    std::vector<std::string> names = chosen_maps(asked, header);
+    if (names.empty()) fail("there are no textures to write: the map has no layers to make masks of");
+    return names;
+  }
+
+  /// Fills a pending file for each texture, and last the MaterialX document if that is the target.
+  void fill_textures(const ExportTarget& target, const ThicknessMap& thickness, std::deque<PendingFile>& pending) {
+    const ExportKind kind = export_kind(target.output);
+    TexelMap look;
+    std::vector<TextureMap> maps;
+    for (const std::string& name : map_names(kind, thickness.header)) {
+      const auto layer = std::ranges::find(thickness.layers, name, [](const Layer& l) { return mask_name(l.name); });
+      const bool is_mask = layer != thickness.layers.end();
+      if (!is_mask && look.sites.empty()) look = texels(thickness);
+      maps.push_back(is_mask ? mask_map(*layer, thickness, options) : material_map(name, look, options.packing));
+      if (maps.back().scale == TextureMap::Scale::height && options.texture_format != TextureFormat::exr) {
+        note_clipped_heights(look, options.height_range, journal);
+      }
+    }
+
+    const Layout& layout = *surface.layout;
+    std::vector<std::string> hashes(layout.tiles.size() * maps.size());
+    for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
+      const std::vector<Site> sites = filled_sites(layout, tile);
+      const auto fill = [&](std::size_t map) {
+        const std::string bytes = encode_texture(maps[map], layout.tiles[tile], sites, options.texture_format,
+                                                 options.height_range, {{"patina:job", target.job_hash}});
+        pending[tile * maps.size() + map].fill(bytes);
+        hashes[tile * maps.size() + map] = hash_bytes(bytes);
+      };
+      parallel_for(maps.size(), fill, 1);
+    }
+    if (kind != ExportKind::materialx) return;
+
+    Settings side_files;
+    for (std::size_t i = 0; i < hashes.size(); ++i) side_files[path_from(target.output, pending[i].file())] = hashes[i];
+    const TextureNames names(target, layout, options);
+    pending.back().fill(encode_materialx(target, surface, look, names, options.texture_format, side_files));
+  }
+};
+
+Exporter::Exporter(const SurfaceMap& surface, const Mesh& mesh, const ExportOptions& options, Journal& journal)
+    : model_(new Model{surface, mesh, options, journal}) {}
+
+Exporter::~Exporter() = default;
+
+bool Exporter::needs_channel(std::string_view channel) {
+  return Evaluator::needs_channel(channel) || channel == "exposure.Y" || channel == "area.Y" ||
+         channel.starts_with("position.");
+}
+
+std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, const ThicknessHeader& header) const {
+  const ExportKind kind = export_kind(target.output);
+  std::vector<std::filesystem::path> paths;
+  if (has_texture_files(kind)) {
+    paths = TextureNames(target, *model_->surface.layout, model_->options).files(model_->map_names(kind, header));
+  }
+  if (kind != ExportKind::textures) paths.push_back(target.output);
+  return paths;
+}
+
+void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness) {
+  Model& model = *model_;
+  std::deque<PendingFile> pending;
+  for (const std::filesystem::path& file : files(target, thickness.header)) pending.emplace_back(file, model.journal);
+
+  const ExportKind kind = export_kind(target.output);
+  if (has_texture_files(kind)) {
+    model.fill_textures(target, thickness, pending);
+  } else if (kind == ExportKind::volume) {
+    pending.back().fill(encode_thickness_volume(model.surface, thickness, model.options, target, model.journal));
+  } else if (model.options.masks_only) {
+    pending.back().fill(encode_masked_glb(model.gltf(), thickness, target));
+  } else {
+    pending.back().fill(encode_aged_glb(model.gltf(), thickness, model.texels(thickness), target));
+  }
+  for (PendingFile& file : pending) file.commit();
+}
+
+void Exporter::write_mesh(const ExportTarget& target) {
+  const Model& model = *model_;
+  if (!has_texture_files(export_kind(target.output)) || model.surface.header.kept_uvs) return;
+  const std::filesystem::path file =
+      TextureNames(target, *model.surface.layout, model.options).folder() / (target.name + "_mesh.glb");
+  write_file(file, encode_fitted_glb(model.gltf()), model.journal);
+  model.journal.notice(fmt::format("the textures lie on new UVs: use them with {}", file.string()));
+}
+
+}  // namespace patina

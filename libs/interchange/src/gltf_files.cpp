@@ -1,0 +1,172 @@
+#include "gltf_files.h"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "gltf_scene.h"
+#include "own_materials.h"
+#include "patina/core/parallel.h"
+#include "texture_maps.h"
+
+namespace patina {
+namespace {
+
+using nlohmann::json;
+
+/// A GLB in the making: its pieces, its materials without repeats, and the images of its tiles.
+class AssetGlb {
+ public:
+  explicit AssetGlb(const GltfModel& model)
+      : model_(model), pieces_(split_into_pieces(model.mesh)), own_(glb_, model.mesh, model.journal) {}
+
+  const SourceMaterial& source_material(const Piece& piece) const {
+    return model_.mesh.materials[model_.mesh.parts[piece.part].material];
+  }
+
+  const json& own_material(const Piece& piece) {
+    const auto [entry, is_new] = own_materials_.try_emplace(model_.mesh.parts[piece.part].material);
+    if (is_new) entry->second = own_.describe(source_material(piece));
+    return entry->second;
+  }
+
+  int add_material(const json& material) {
+    const auto [entry, is_new] = materials_.try_emplace(material);
+    if (is_new) entry->second = glb_.append("materials", material);
+    if (material.contains("extensions")) {
+      for (const auto& extension : material["extensions"].items()) extensions_.insert(extension.key());
+    }
+    return entry->second;
+  }
+
+  /// The material's own name, and its tile's number if it lies on several.
+  std::string material_name(const Piece& piece) const {
+    const SourceMaterial& material = source_material(piece);
+    const bool is_split = std::ranges::any_of(pieces_, [&](const Piece& other) {
+      return other.tile != piece.tile && &source_material(other) == &material &&
+             !model_.mesh.parts[other.part].occluder;
+    });
+    return is_split ? fmt::format("{}.{}", material.name, tile(piece.tile).udim) : material.name;
+  }
+
+  /// The textures of the maps on a tile, which are added at the first call for it.
+  const std::vector<int>& tile_textures(std::size_t index, const std::vector<TextureMap>& maps) {
+    const auto [entry, is_new] = tile_textures_.try_emplace(index);
+    if (!is_new) return entry->second;
+    const std::vector<Site> sites = filled_sites(*model_.surface.layout, index);
+    std::vector<std::string> images(maps.size());
+    parallel_for(
+        maps.size(),
+        [&](std::size_t i) { images[i] = encode_texture(maps[i], tile(index), sites, TextureFormat::png); }, 1);
+    const std::string& set = tile(index).texture_set;
+    for (std::size_t i = 0; i < maps.size(); ++i) {
+      const std::string name = fmt::format("{}{}{}_{}", set, set.empty() ? "" : "_", maps[i].name, tile(index).udim);
+      entry->second.push_back(glb_.add_texture(name, images[i], false));
+    }
+    return entry->second;
+  }
+
+  std::string finish(const json& extras, const std::function<Dress(const Piece&)>& dress) {
+    add_scene(glb_, model_.mesh, model_.tangents, pieces_, model_.options.space, dress);
+    if (!extensions_.empty()) glb_.document()["extensionsUsed"] = extensions_;
+    if (!extras.empty()) glb_.document()["asset"]["extras"] = extras;
+    return glb_.finish();
+  }
+
+ private:
+  const Tile& tile(std::size_t index) const { return model_.surface.layout->tiles[index]; }
+
+  const GltfModel& model_;
+  std::vector<Piece> pieces_;
+  GlbBuilder glb_;
+  OwnMaterials own_;
+  std::map<int, json> own_materials_;
+  std::map<json, int> materials_;
+  std::map<std::size_t, std::vector<int>> tile_textures_;
+  std::set<std::string> extensions_;
+};
+
+json provenance(const ThicknessMap& thickness, const ExportTarget& target) {
+  return {{"patina:job", target.job_hash}, {"patina:years", thickness.header.years}};
+}
+
+/// The film in red and green and the specular factor in alpha, which is where the two extensions look for them.
+TextureMap gltf_finish_map(const TexelMap& texels) {
+  return {"finish", 4, TextureMap::Scale::data,
+          [&texels, film = material_map("film", texels, Packing::gltf).value](Site site) {
+            V4f value = film(site);
+            value.w = texels.sites[site].material.specular;
+            return value;
+          }};
+}
+
+/// `textures` are the base colour, the occlusion with roughness and metalness, the normal and the finish.
+json aged_material(const std::string& name, const std::vector<int>& textures, float film_index) {
+  const auto use = [&](std::size_t map) { return json{{"index", textures[map]}}; };
+  json material = {{"name", name},
+                   {"doubleSided", true},
+                   {"pbrMetallicRoughness", {{"baseColorTexture", use(0)}, {"metallicRoughnessTexture", use(1)}}},
+                   {"occlusionTexture", use(1)},
+                   {"normalTexture", use(2)}};
+  material["extensions"]["KHR_materials_specular"] = {{"specularTexture", use(3)}};
+  if (film_index > 0) {
+    material["extensions"]["KHR_materials_iridescence"] = {{"iridescenceFactor", 1},
+                                                           {"iridescenceTexture", use(3)},
+                                                           {"iridescenceIor", std::max(film_index, 1.0F)},
+                                                           {"iridescenceThicknessMinimum", 0},
+                                                           {"iridescenceThicknessMaximum", film_range_nm},
+                                                           {"iridescenceThicknessTexture", use(3)}};
+  }
+  return material;
+}
+
+}  // namespace
+
+std::string encode_aged_glb(const GltfModel& model, const ThicknessMap& thickness, const TexelMap& texels,
+                            const ExportTarget& target) {
+  const std::vector<TextureMap> maps = {material_map("basecolor", texels, Packing::gltf),
+                                        material_map("orm", texels, Packing::gltf),
+                                        material_map("normal", texels, Packing::gltf), gltf_finish_map(texels)};
+  AssetGlb glb(model);
+  return glb.finish(provenance(thickness, target), [&](const Piece& piece) -> Dress {
+    const Stack& stack = thickness.header.stacks[piece.part];
+    if (model.mesh.parts[piece.part].occluder || (stack.keeps_look && stack.layers.empty())) {
+      return {glb.add_material(glb.own_material(piece)), Dress::Uvs::source};
+    }
+    return {glb.add_material(
+        aged_material(glb.material_name(piece), glb.tile_textures(piece.tile, maps), texels.film_indices[piece.part]))};
+  });
+}
+
+std::string encode_masked_glb(const GltfModel& model, const ThicknessMap& thickness, const ExportTarget& target) {
+  std::vector<TextureMap> masks;
+  masks.reserve(thickness.layers.size());
+  for (const Layer& layer : thickness.layers) masks.push_back(mask_map(layer, thickness, model.options));
+  AssetGlb glb(model);
+  return glb.finish(provenance(thickness, target), [&](const Piece& piece) -> Dress {
+    json material = glb.own_material(piece);
+    if (model.mesh.parts[piece.part].occluder) return {glb.add_material(material), Dress::Uvs::source};
+    for (const std::string& layer : thickness.header.stacks[piece.part].layers) {
+      const std::size_t mask = std::ranges::find(masks, mask_name(layer), &TextureMap::name) - masks.begin();
+      material["name"] = glb.material_name(piece);
+      material["extras"]["patina:masks"].push_back(
+          {{"layer", layer}, {"index", glb.tile_textures(piece.tile, masks).at(mask)}, {"texCoord", 1}});
+    }
+    return {glb.add_material(material), Dress::Uvs::source_then_map};
+  });
+}
+
+std::string encode_fitted_glb(const GltfModel& model) {
+  AssetGlb glb(model);
+  return glb.finish({}, [&](const Piece& piece) -> Dress {
+    if (model.mesh.parts[piece.part].occluder) return {glb.add_material(glb.own_material(piece)), Dress::Uvs::source};
+    const int place = model.surface.layout->tiles[piece.tile].udim - Tile{}.udim;
+    const int row = place / 10;
+    const V2f offset(place % 10, row);
+    if (!model.options.masks_only) {
+      return {glb.add_material(plain_material(glb.source_material(piece))), Dress::Uvs::map, offset};
+    }
+    return {glb.add_material(glb.own_material(piece)), Dress::Uvs::source_then_map, offset};
+  });
+}
+
+}  // namespace patina

@@ -1,0 +1,165 @@
+// MaterialX 1.39 with OpenPBR Surface 1.1, both of the Academy Software Foundation.
+#include "materialx.h"
+
+#include <set>
+
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    const std::size_t markup = std::string_view("&<>\"").find(letter);
+    if (markup != std::string_view::npos) {
+      escaped += std::array{"&amp;", "&lt;", "&gt;", "&quot;"}[markup];
+    } else {
+      escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return escaped;
+}
+
+/// An element's name has only ASCII letters, digits and underscores, and is unique among its siblings.
+std::string element_name(std::string name, std::set<std::string>& taken) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  std::ranges::replace_if(
+      name, [&](char c) { return !is_digit(c) && !is_letter(c); }, '_');
+  if (name.empty() || is_digit(name[0])) name.insert(0, "_");
+  while (!taken.insert(name).second) name += '_';
+  return name;
+}
+
+std::string input_element(std::string_view name, std::string_view type, std::string_view attributes) {
+  return fmt::format(R"(<input name="{}" type="{}" {} />)", name, type, attributes);
+}
+
+std::string node_element(int depth, std::string_view category, std::string_view name, std::string_view type,
+                         const std::vector<std::string>& inputs) {
+  const std::string indent(2 * depth, ' ');
+  std::string text = fmt::format("{}<{} name=\"{}\" type=\"{}\">\n", indent, category, name, type);
+  for (const std::string& input : inputs) text += fmt::format("{}  {}\n", indent, input);
+  return text + fmt::format("{}</{}>\n", indent, category);
+}
+
+/// The image nodes of one texture set, and the shader's inputs that they feed.
+class ShaderGraph {
+ public:
+  ShaderGraph(std::string name, const TextureNames& names, std::string texture_set)
+      : name_(std::move(name)), names_(names), texture_set_(std::move(texture_set)) {}
+
+  void add_image(const std::string& map, std::string_view type, std::string_view colour_space = {}) {
+    std::string attributes = fmt::format(R"(value="{}")", xml_text(names_.reference(map, texture_set_)));
+    if (!colour_space.empty()) attributes += fmt::format(R"( colorspace="{}")", colour_space);
+    add_node("image", map, type, {input_element("file", "filename", attributes)});
+  }
+
+  void add_node(std::string_view category, std::string_view name, std::string_view type,
+                const std::vector<std::string>& inputs) {
+    nodes_ += node_element(2, category, name, type, inputs);
+  }
+
+  void connect(std::string_view node, std::string_view shader_input, std::string_view type) {
+    outputs_ += fmt::format("    <output name=\"{}_out\" type=\"{}\" nodename=\"{}\" />\n", shader_input, type, node);
+    add_input(shader_input, type, fmt::format(R"(nodegraph="{}" output="{}_out")", name_, shader_input));
+  }
+
+  void add_input(std::string_view name, std::string_view type, std::string_view attributes) {
+    shader_inputs_.push_back(input_element(name, type, attributes));
+  }
+
+  std::string text(std::string_view shader) const {
+    return fmt::format("  <nodegraph name=\"{}\">\n{}{}  </nodegraph>\n", name_, nodes_, outputs_) +
+           node_element(1, "open_pbr_surface", shader, "surfaceshader", shader_inputs_);
+  }
+
+ private:
+  std::string name_;
+  const TextureNames& names_;
+  std::string texture_set_;
+  std::string nodes_;
+  std::string outputs_;
+  std::vector<std::string> shader_inputs_;
+};
+
+void add_surface_nodes(ShaderGraph& graph, TextureFormat format) {
+  graph.add_image("basecolor", "color3", format == TextureFormat::exr ? "lin_rec709" : "srgb_texture");
+  graph.connect("basecolor", "base_color", "color3");
+  for (const auto& [map, input] :
+       {std::pair{"metalness", "base_metalness"}, std::pair{"roughness", "specular_roughness"},
+        std::pair{"specular", "specular_weight"}}) {
+    graph.add_image(map, "float");
+    graph.connect(map, input, "float");
+  }
+  graph.add_image("normal", "vector3");
+  graph.add_node("normalmap", "bent_normal", "vector3", {input_element("in", "vector3", R"(nodename="normal")")});
+  graph.connect("bent_normal", "geometry_normal", "vector3");
+}
+
+void add_film_nodes(ShaderGraph& graph, float index) {
+  graph.add_image("film", "vector3");
+  for (const auto& [channel, input] : {std::pair{0, "thin_film_weight"}, std::pair{1, "thin_film_thickness"}}) {
+    graph.add_node("extract", input, "float",
+                   {input_element("in", "vector3", R"(nodename="film")"),
+                    input_element("index", "integer", fmt::format(R"(value="{}")", channel))});
+    graph.connect(input, input, "float");
+  }
+  graph.add_input("thin_film_ior", "float", fmt::format(R"(value="{:.3f}")", index));
+}
+
+/// Each texture set, with the index of the first film that shows in it, or 0.
+std::map<std::string, float> film_indices_by_set(const SurfaceMap& surface, const TexelMap& texels) {
+  std::map<std::string, float> indices;
+  const Layout& layout = *surface.layout;
+  for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
+    float& index = indices[layout.tiles[tile].texture_set];
+    for (Site site = layout.first_sites[tile]; site < layout.first_sites[tile + 1] && index == 0; ++site) {
+      index = texels.film_indices[surface.parts[site]];
+    }
+  }
+  return indices;
+}
+
+std::string udim_element(const Layout& layout, std::string_view name) {
+  std::set<std::string> udims;
+  for (const Tile& tile : layout.tiles) udims.insert(std::to_string(tile.udim));
+  return fmt::format(
+      "  <geominfo name=\"{}\" geom=\"/\">\n    <geomprop name=\"udimset\" type=\"stringarray\" value=\"{}\" />\n"
+      "  </geominfo>\n",
+      name, join({udims.begin(), udims.end()}, ", "));
+}
+
+}  // namespace
+
+const std::vector<std::string>& materialx_maps() {
+  static const std::vector<std::string> maps = {"basecolor", "metalness", "roughness", "specular", "normal", "film"};
+  return maps;
+}
+
+std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surface, const TexelMap& texels,
+                             const TextureNames& names, TextureFormat format, const Settings& side_files) {
+  std::vector<std::string> listed;
+  for (const auto& [file, hash] : side_files) listed.push_back(fmt::format("{}={}", file, hash));
+  std::string text = fmt::format(
+      "<?xml version=\"1.0\"?>\n<materialx version=\"1.39\" colorspace=\"lin_rec709\" patina_job=\"{}\"\n"
+      "           patina_files=\"{}\">\n",
+      target.job_hash, xml_text(join(listed, "; ")));
+
+  std::set<std::string> taken;
+  for (const auto& [texture_set, film_index] : film_indices_by_set(surface, texels)) {
+    const std::string material = element_name(texture_set.empty() ? target.name : texture_set, taken);
+    const std::string shader = element_name(material + "_shader", taken);
+    ShaderGraph graph(element_name(material + "_textures", taken), names, texture_set);
+    add_surface_nodes(graph, format);
+    if (film_index > 0) add_film_nodes(graph, film_index);
+    text += graph.text(shader);
+    text += node_element(1, "surfacematerial", material, "material",
+                         {input_element("surfaceshader", "surfaceshader", fmt::format(R"(nodename="{}")", shader))});
+  }
+  if (names.has_udims()) text += udim_element(*surface.layout, element_name("tiles", taken));
+  return text + "</materialx>\n";
+}
+
+}  // namespace patina

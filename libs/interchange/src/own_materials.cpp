@@ -1,0 +1,108 @@
+#include "own_materials.h"
+
+#include <nlohmann/json.hpp>
+
+#include "patina/core/error.h"
+#include "patina/core/parallel.h"
+#include "patina/picture/image_files.h"
+
+namespace patina {
+namespace {
+
+constexpr int gltf_roughness_channel = 1;
+constexpr int gltf_metalness_channel = 2;
+
+/// A colour that came from a floating-point file, as a PNG must hold it.
+void apply_srgb_curve(Image& image) {
+  const int colours = image.channels < 3 ? 1 : 3;
+  parallel_for(image.pixel_count(), [&](std::size_t pixel) {
+    float* values = &image.values[pixel * image.channels];
+    std::transform(values, values + colours, values, srgb_from_linear);
+  });
+}
+
+/// Copies one channel of a texture, which may be of another size.
+void copy_channel(const Image& from, int from_channel, Image& to, int to_channel) {
+  parallel_for(
+      to.height,
+      [&](std::size_t row) {
+        const int y = static_cast<int>(row);
+        for (int x = 0; x < to.width; ++x) {
+          const V2f uv((x + 0.5F) / to.width, 1 - (y + 0.5F) / to.height);
+          to.at(x, y)[to_channel] = sample_bilinear(from, uv)[from_channel];
+        }
+      },
+      16);
+}
+
+}  // namespace
+
+nlohmann::json plain_material(const SourceMaterial& material) {
+  const V4f& colour = material.base_colour;
+  // Scans are open, and both sides of a sheet age.
+  return {{"name", material.name},
+          {"doubleSided", true},
+          {"pbrMetallicRoughness",
+           {{"baseColorFactor", {saturate(colour.x), saturate(colour.y), saturate(colour.z), saturate(colour.w)}},
+            {"roughnessFactor", saturate(material.roughness)},
+            {"metallicFactor", saturate(material.metalness)}}}};
+}
+
+std::optional<Image> OwnMaterials::decode(const TextureUse& use) const {
+  if (!use) return std::nullopt;
+  const SourceTexture& texture = mesh_.textures[use.texture];
+  try {
+    return decode_image(texture.bytes, texture.name);
+  } catch (const Error& error) {
+    journal_.warn(fmt::format("{}; the GLB goes without this texture", error.what()));
+    return std::nullopt;
+  }
+}
+
+std::optional<int> OwnMaterials::add_whole(const TextureUse& use, bool is_colour) {
+  if (!use) return std::nullopt;
+  const auto [entry, is_new] = added_.try_emplace({use.texture, is_colour});
+  if (!is_new) return entry->second;
+  const SourceTexture& texture = mesh_.textures[use.texture];
+  if (!gltf_image_type(texture.bytes).empty()) {
+    entry->second = glb_.add_texture(texture.name, texture.bytes, true);
+  } else if (std::optional<Image> image = decode(use)) {
+    if (is_colour && image->is_linear) apply_srgb_curve(*image);
+    entry->second = glb_.add_texture(texture.name, encode_png(*image), true);
+  }
+  return entry->second;
+}
+
+std::optional<int> OwnMaterials::add_roughness_and_metalness(const SourceMaterial& material) {
+  const TextureUse& roughness = material.roughness_texture;
+  const TextureUse& metalness = material.metalness_texture;
+  const bool shares_image = metalness.texture == roughness.texture && metalness.channel == gltf_metalness_channel;
+  if (roughness && roughness.channel == gltf_roughness_channel && (shares_image || material.metalness == 0)) {
+    return add_whole(roughness, false);
+  }
+  const std::optional<Image> rough = decode(roughness);
+  const std::optional<Image> metal = decode(metalness);
+  if (!rough && !metal) return std::nullopt;
+  Image packed(std::max(rough ? rough->width : 1, metal ? metal->width : 1),
+               std::max(rough ? rough->height : 1, metal ? metal->height : 1), 3, 1);
+  if (rough) copy_channel(*rough, roughness.channel, packed, gltf_roughness_channel);
+  if (metal) copy_channel(*metal, metalness.channel, packed, gltf_metalness_channel);
+  return glb_.add_texture(material.name + "_roughness_metalness", encode_png(packed), true);
+}
+
+nlohmann::json OwnMaterials::describe(const SourceMaterial& material) {
+  nlohmann::json item = plain_material(material);
+  if (mesh_.source_uvs.empty()) return item;
+  if (const std::optional<int> texture = add_whole(material.base_colour_texture, true)) {
+    item["pbrMetallicRoughness"]["baseColorTexture"] = {{"index", *texture}};
+  }
+  if (const std::optional<int> texture = add_roughness_and_metalness(material)) {
+    item["pbrMetallicRoughness"]["metallicRoughnessTexture"] = {{"index", *texture}};
+  }
+  if (const std::optional<int> texture = add_whole(material.normal_texture, false)) {
+    item["normalTexture"] = {{"index", *texture}, {"scale", material.normal_scale}};
+  }
+  return item;
+}
+
+}  // namespace patina
