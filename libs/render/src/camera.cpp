@@ -1,0 +1,111 @@
+#include "camera.h"
+
+#include "framing.h"
+#include "patina/mesh/measures.h"
+
+namespace patina {
+namespace {
+
+constexpr double standard_orbit_degrees = 25;
+
+/// With unit axes, and level.
+Camera looking_along(const V3f& forward, float orbit) {
+  Camera camera;
+  camera.forward = forward;
+  const V3f level = forward.cross(V3f(0, 1, 0));
+  camera.right = level.length() > 1e-5F ? level.normalized() : V3f(std::cos(orbit), 0, -std::sin(orbit));
+  camera.up = camera.right.cross(forward);
+  return camera;
+}
+
+/// A statue is seen from nearly level, and a coin from above.
+double elevation_degrees_for(const V3f& extent) {
+  const float tallness = extent.y / std::max({extent.x, extent.z, extent.y / 100});
+  return mix(42.0F, 18.0F, smoothstep(0, 0.6F, tallness)) - 9 * smoothstep(0.8F, 2, tallness);
+}
+
+/// About a megapixel, in multiples of 16 for the sake of video.
+PixelSize size_of_shape(double aspect) {
+  const auto side = [](double pixels) { return 16 * std::clamp(static_cast<int>(std::lround(pixels / 16)), 1, 256); };
+  return {side(1024 * std::sqrt(aspect)), side(1024 / std::sqrt(aspect))};
+}
+
+}  // namespace
+
+float Camera::orbit() const {
+  return std::atan2(-right.z, right.x);
+}
+
+CameraRig::CameraRig(const Mesh& mesh, const CameraOptions& options, std::optional<PixelSize> size, Journal& journal)
+    : options_(options), source_to_model_(mesh.source_to_model) {
+  const Imath::Box3f bounds = ageing_bounds(mesh);
+  pivot_ = bounds.center();
+  if (options.file) {
+    file_camera_ = read_gltf_camera(*options.file, options.name.value_or(""), journal);
+    size_ = size.value_or(size_of_shape(file_camera_->aspect_ratio.value_or(16.0 / 9)));
+    return;
+  }
+
+  const V3f target = options.look_at ? V3f(*options.look_at * source_to_model_) : pivot_;
+  const float orbit = radians(options.orbit_degrees.value_or(standard_orbit_degrees));
+  const float elevation = radians(options.elevation_degrees.value_or(elevation_degrees_for(bounds.size())));
+  V3f forward = -turned({0, std::sin(elevation), std::cos(elevation)}, std::cos(orbit), std::sin(orbit));
+  if (options.position) {
+    forward = (target - V3f(*options.position * source_to_model_)).normalized();
+    if (!(forward.length2() > 0.5F)) fail("--camera-position is the point that it looks at; move it, or --look-at");
+  }
+  placed_ = looking_along(forward, orbit);
+
+  const std::vector<V3f> outline = options.turntable_frames ? swept_outline(mesh, pivot_) : ageing_points(mesh);
+  size_ = size.value_or(size_of_shape(std::clamp(outline_aspect(outline, placed_), 0.72F, 16.0F / 9)));
+  const auto spread = static_cast<float>(options.film_back_mm / 2 / options.focal_length_mm);
+  const V2f spreads(spread, spread * size_.height / size_.width);
+  if (options.position) {
+    placed_.position = V3f(*options.position * source_to_model_);
+  } else {
+    placed_.position = framing_position(outline, placed_, spreads);
+    if (options.look_at) placed_.position = target - forward * (pivot_ - placed_.position).dot(forward);
+  }
+  placed_.right *= spreads.x / options.zoom;
+  placed_.up *= spreads.y / options.zoom;
+}
+
+bool CameraRig::moves() const {
+  return options_.turntable_frames || (file_camera_ && file_camera_->last_second > file_camera_->first_second);
+}
+
+float CameraRig::turn(int frame) const {
+  if (!options_.turntable_frames) return 0;
+  const int period = *options_.turntable_frames;
+  return radians(-360.0 * ((frame - options_.first_frame) % period) / period);
+}
+
+Camera CameraRig::from_file(int frame) const {
+  const double seconds = file_camera_->first_second + (frame - options_.first_frame) / options_.frames_a_second;
+  const Imath::M44d to_model = file_camera_->camera_to_source(seconds) * source_to_model_;
+  const auto axis = [&](int row) {
+    return V3f(V3d(to_model[row][0], to_model[row][1], to_model[row][2]).normalized());
+  };
+  Camera camera;
+  camera.is_parallel = file_camera_->vertical_fov_radians == 0;
+  const double scale = V3d(source_to_model_[0][0], source_to_model_[0][1], source_to_model_[0][2]).length();
+  const double half_height = camera.is_parallel ? file_camera_->orthographic_height * scale / 2
+                                                : std::tan(file_camera_->vertical_fov_radians / 2);
+  camera.position = V3f(to_model.translation());
+  camera.forward = -axis(2);
+  camera.up = axis(1) * static_cast<float>(half_height / options_.zoom);
+  camera.right = axis(0) * (camera.up.length() * size_.width / size_.height);
+  return camera;
+}
+
+Camera CameraRig::at(int frame) const {
+  Camera camera = file_camera_ ? from_file(frame) : placed_;
+  if (const float angle = turn(frame); angle != 0) {
+    const auto round = [&](const V3f& vector) { return turned(vector, std::cos(angle), std::sin(angle)); };
+    camera = {pivot_ + round(camera.position - pivot_), round(camera.forward), round(camera.right), round(camera.up),
+              camera.is_parallel};
+  }
+  return camera;
+}
+
+}  // namespace patina

@@ -1,0 +1,113 @@
+// The ground is a shadow catcher: a pixel of it is the backdrop, times the light that the ground gets over the light
+// that the same directions would have brought with no mesh there. So it has no horizon, and the noise of the two
+// cancels wherever nothing is in the way (Heitz, Hill and McGuire 2018).
+#include "exposure.h"
+
+#include <atomic>
+
+#include "path_tracer.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+constexpr int tile_pixels = 16;
+/// The most that one path's bounced light may add, in whites.
+constexpr float bounce_limit = 8;
+
+/// A pixel's paths, summed by what the camera saw.
+struct PixelSums {
+  FrameColours mesh;
+  FrameColours ground;
+  V3f unshadowed{0};
+  int mesh_count = 0;
+  int ground_count = 0;
+};
+
+V3f backdrop_at(const Shot& shot, int x, int y) {
+  const LightOptions& light = shot.options.light;
+  const V2f film = shot.film_point(x + 0.5F, y + 0.5F);
+  if (light.backdrop == Backdrop::environment) return shot.environment.seen_along(shot.camera.ray(film).direction);
+  // A pool of light round the model's foot, as on a photographer's paper sweep.
+  const float distance2 = square(0.7F * (film.x + 0.1F)) + square(0.62F * (film.y + 0.45F));
+  return light.ground.rgb * shot.environment.white() * (1.15F / square(1 + 0.62F * distance2));
+}
+
+void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::vector<Image>& images) {
+  const LightOptions& light = shot.options.light;
+  const auto samples = static_cast<float>(shot.options.samples);
+  const V3f backdrop = light.transparent ? V3f(0) : backdrop_at(shot, x, y);
+  // A little open ground on both sides steadies the ratio where few paths saw the ground.
+  const V3f prior = light.ground.rgb * shot.environment.white() * 0.1F + V3f(1e-20F);
+  const float gain = std::exp2(static_cast<float>(shot.options.film.exposure_stops)) / samples;
+  for (int frame = 0; frame < static_cast<int>(images.size()); ++frame) {
+    const V3f lit = (sums.ground[frame] + prior) / (sums.unshadowed + prior);
+    const V3f behind = V3f(samples - sums.mesh_count - sums.ground_count) + lit * sums.ground_count;
+    const V3f colour = (sums.mesh[frame] + backdrop * behind) * gain;
+    float* pixel = images[frame].at(x, y);
+    for (int c = 0; c < 3; ++c) pixel[c] = std::max(colour[c], 0.0F);
+    const float shadow = saturate(luminance(V3f(1) - lit));
+    pixel[3] = light.transparent ? (sums.mesh_count + sums.ground_count * shadow) / samples : 1;
+  }
+}
+
+/// `shade(path, glances, limit, sum)` adds a path's radiance in each frame.
+template <class Shade>
+std::vector<Image> expose(const Shot& shot, const Look& look, Sampling sampling, int frames, const Progress& progress,
+                          const Shade& shade) {
+  const auto [width, height] = shot.size;
+  const int samples = shot.options.samples;
+  const float limit = bounce_limit * luminance(shot.environment.white()) + 1e-20F;
+  std::vector<Image> images(frames, Image(width, height, 4));
+
+  const auto expose_pixel = [&](PathTracer& tracer, int x, int y) {
+    PixelSums sums;
+    for (int first = 0; first < samples; first += packet_size) {
+      const PacketSamples numbers(shot.options.noise_seed, x, y, first, samples);
+      const PathPacket& packet = tracer.trace(x, y, numbers, std::min(packet_size, samples - first));
+      for (const Path& path : std::span(packet.paths).first(packet.count)) {
+        if (path.first_hit == FirstHit::nothing) continue;
+        const bool is_ground = path.first_hit == FirstHit::ground;
+        shade(path, packet.glances, limit, is_ground ? sums.ground : sums.mesh);
+        ++(is_ground ? sums.ground_count : sums.mesh_count);
+        if (is_ground) sums.unshadowed += path.unshadowed;
+      }
+    }
+    finish_pixel(shot, sums, x, y, images);
+  };
+
+  const int columns = (width + tile_pixels - 1) / tile_pixels;
+  const int tile_count = columns * ((height + tile_pixels - 1) / tile_pixels);
+  std::atomic<int> done = 0;
+  const auto expose_tile = [&](std::size_t tile) {
+    PathTracer tracer(shot, look, sampling);
+    const int left = static_cast<int>(tile) % columns * tile_pixels;
+    const int top = static_cast<int>(tile) / columns * tile_pixels;
+    for (int y = top; y < std::min(top + tile_pixels, shot.size.height); ++y) {
+      for (int x = left; x < std::min(left + tile_pixels, shot.size.width); ++x) expose_pixel(tracer, x, y);
+    }
+    progress(static_cast<double>(++done) / tile_count);
+  };
+  parallel_for(tile_count, expose_tile, 1);
+  return images;
+}
+
+}  // namespace
+
+Image expose_still(const Shot& shot, const Look& look, const Progress& progress) {
+  const auto shade = [](const Path& path, const std::vector<Glance>&, float limit, FrameColours& sum) {
+    V3f radiance(0);
+    for (std::size_t depth = path.vertices.size(); depth-- > 0;) {
+      radiance = leaving_vertex(path.vertices[depth], V3f(1), V3f(1), radiance, depth == 0 ? limit : no_limit);
+    }
+    sum.set(0, sum[0] + radiance);
+  };
+  return std::move(expose(shot, look, Sampling::still, 1, progress, shade).front());
+}
+
+std::vector<Image> expose_frames(const Shot& shot, const Look& bare, const FrameBatch& batch, int count,
+                                 const Progress& progress) {
+  return expose(shot, bare, Sampling::sequence, count, progress, std::bind_front(&FrameBatch::shade, &batch));
+}
+
+}  // namespace patina

@@ -1,0 +1,88 @@
+#include "patina/render/options.h"
+
+#include "denoise.h"
+#include "patina/core/frames.h"
+#include "patina/core/text.h"
+
+namespace patina {
+
+void CameraOptions::declare(Parameters& p) {
+  p.begin_group("Camera");
+  p.add("orbit", orbit_degrees, "degrees round the model, from its front (+Z) towards +X; else 25").range(-360, 360);
+  p.add("elevation", elevation_degrees, "degrees above the level; else higher for a flatter model").range(-90, 90);
+  p.add("zoom", zoom, "magnifies the view").range(0.01, 1000);
+  p.add("look-at", look_at, "the point at the picture's centre");
+  p.add("camera-position", position, "where the camera is, instead of on an orbit");
+  p.add("focal-length", focal_length_mm, "of the lens, in millimetres").range(1, 10'000);
+  p.add("film-back", film_back_mm, "the width of the sensor, in millimetres").range(1, 1000);
+  p.add("camera", file, "a .gltf or .glb file with a camera, which may be animated");
+  p.add("camera-name", name, "which camera of that file; else the first");
+  p.add("turntable", turntable_frames, "turns the model once in this many frames").range(2, max_frames);
+  p.add("first-frame", first_frame, "the frame at which a turntable or an animated camera starts")
+      .range(0, max_frame_number);
+  p.add("fps", frames_a_second, "frames a second").range(0.1, 1000);
+}
+
+void LightOptions::declare(Parameters& p) {
+  p.begin_group("Light");
+  p.add("env", environment, "sun and sky, soft boxes, or a latitude-longitude HDR or EXR image")
+      .shown_as("sky|studio|FILE")
+      .incidental();
+  p.add("env-rotation", rotation_degrees, "turns the light about the model, as --orbit turns the camera")
+      .range(-360, 360);
+  p.add("sun-bearing", sun_bearing_degrees, "degrees clockwise from north; else over the camera's left shoulder")
+      .range(-360, 360);
+  p.add("sun-elevation", sun_elevation_degrees, "degrees above the horizon").range(2, 90);
+  p.add("sun-size", sun_size_degrees, "degrees across: the larger, the softer the shadows").range(0.5, 60);
+  p.add("no-ground", no_ground, "leaves out the ground and its shadow");
+  p.add("ground-colour", ground, "of the ground, and so of the sweep");
+  p.add_choice("backdrop", backdrop, {"auto", "sweep", "env"},
+               "what is behind the model: a seamless sweep or the environment; auto shows only an image's");
+  p.add("transparent", transparent, "no backdrop: the shadow goes into alpha");
+}
+
+std::optional<std::filesystem::path> LightOptions::environment_file() const {
+  const std::string word = lower_case(environment);
+  if (word == "sky" || word == "studio") return std::nullopt;
+  return environment;
+}
+
+void FilmOptions::declare(Parameters& p) {
+  p.begin_group("Film");
+  p.add("exposure", exposure_stops, "stops brighter").range(-20, 20);
+  p.add_choice("tone-curve", tone_curve, {"filmic", "none"}, "of a PNG: filmic rolls highlights off, and keeps hues");
+  p.add_choice("colour-space", primaries, {"rec709", "acescg"}, "of an EXR, which is always linear");
+  p.add("no-passes", no_passes, "leaves albedo, normal, depth and the thicknesses out of an EXR");
+  p.add("denoise", denoise, "filters the noise with Open Image Denoise, if this build has it");
+}
+
+void RenderOptions::declare(Parameters& p) {
+  p.begin_group("Rendering");
+  p.add("size", size, "in pixels; else about a megapixel, in the model's shape").range(1, 16'384);
+  p.add("samples", samples, "paths a pixel; powers of two are best").range(1, 65'536);
+  p.add("bounces", bounces, "of indirect light").range(0, 64);
+  p.add("noise-seed", noise_seed, "changes the noise, and nothing else");
+  camera.declare(p);
+  light.declare(p);
+  film.declare(p);
+}
+
+void RenderOptions::check() const {
+  if (camera.file && (camera.position || camera.look_at || camera.orbit_degrees || camera.elevation_degrees)) {
+    fail_usage("--camera places the camera, so leave out --camera-position, --look-at, --orbit and --elevation");
+  }
+  if (camera.position && (camera.orbit_degrees || camera.elevation_degrees)) {
+    fail_usage("--camera-position places the camera, so leave out --orbit and --elevation");
+  }
+  if (camera.name && !camera.file) fail_usage("--camera-name needs the file that holds it: add --camera FILE");
+  const auto file = light.environment_file();
+  if (file && !file->has_extension() && !exists(*file)) {
+    fail_usage("--env: '{}' is not sky, studio or an image file", light.environment);
+  }
+  if (light.sun_bearing_degrees && lower_case(light.environment) != "sky") {
+    fail_usage("only the sky has a sun to place; turn '{}' with --env-rotation instead", light.environment);
+  }
+  if (film.denoise) require_denoiser();
+}
+
+}  // namespace patina

@@ -1,0 +1,51 @@
+#include "passes.h"
+
+#include "patina/core/parallel.h"
+
+namespace patina {
+
+Passes trace_passes(const Shot& shot, const Look& look, const ThicknessMap& thickness) {
+  const int width = shot.size.width;
+  const int height = shot.size.height;
+  Passes passes{Image(width, height, 3), Image(width, height, 3), Image(width, height, 1), {}};
+  std::vector<Image*> layers;
+  layers.reserve(thickness.layers.size());
+  for (const Layer& layer : thickness.layers)
+    layers.push_back(&(passes.thickness[layer.name] = Image(width, height, 1)));
+  const int count = std::min(shot.options.samples, packet_size);
+
+  const auto add_hit = [&](int x, int y, const Ray& ray, const Hit& hit) {
+    const MeshPoint point = shot.scene.point_at(hit, ray.direction);
+    const V3f colour = albedo(point.has_sites() ? look.appearance_at(point.blend) : shot.scene.own_look(hit),
+                              look.map.palettes[point.part]);
+    const V3f normal = look.normal_at(point, -ray.direction);
+    for (int c = 0; c < 3; ++c) {
+      passes.albedo.at(x, y)[c] += colour[c] / count;
+      passes.normal.at(x, y)[c] += normal[c] / count;
+    }
+    float& nearest = *passes.depth.at(x, y);
+    const float depth = hit.distance * ray.direction.dot(shot.camera.forward);
+    if (nearest == 0 || depth < nearest) nearest = depth;
+    if (!point.has_sites()) return;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      *layers[i]->at(x, y) += point.blend.of(thickness.layers[i].thickness_um) / count;
+    }
+  };
+
+  const auto trace_pixel = [&](std::size_t pixel) {
+    const int x = static_cast<int>(pixel % width);
+    const int y = static_cast<int>(pixel / width);
+    const auto rays = shot.camera_rays(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, shot.options.samples));
+    if (std::ranges::none_of(rays, [&](const Ray& ray) { return shot.scene.may_hit(ray); })) return;
+    RayPacket packet;
+    for (int lane = 0; lane < packet_size; ++lane) packet.set(lane, rays[lane]);
+    const std::array<Hit, packet_size> hits = shot.scene.tracer().intersect(packet);
+    for (int lane = 0; lane < count; ++lane) {
+      if (hits[lane]) add_hit(x, y, rays[lane], hits[lane]);
+    }
+  };
+  parallel_for(passes.depth.pixel_count(), trace_pixel, 512);
+  return passes;
+}
+
+}  // namespace patina

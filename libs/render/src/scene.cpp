@@ -1,0 +1,90 @@
+#include "scene.h"
+
+#include "patina/mesh/measures.h"
+#include "patina/picture/image_files.h"
+
+namespace patina {
+namespace {
+
+/// The point projected onto the tangent planes of those corners that it lies under (Hanika 2021).
+V3f bulge_at(const Mesh& mesh, const Triangle& triangle, const V2f& weights, const V3f& position, float side) {
+  const V3f shares(1 - weights.x - weights.y, weights.x, weights.y);
+  V3f bulge(0);
+  for (int corner = 0; corner < 3; ++corner) {
+    const V3f normal = mesh.normals[triangle[corner]] * side;
+    bulge += normal * (shares[corner] * std::max((mesh.positions[triangle[corner]] - position).dot(normal), 0.0F));
+  }
+  return bulge;
+}
+
+}  // namespace
+
+Scene::Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal)
+    : mesh_(mesh), tracer_(mesh), lookup_(surface), textures_(mesh.textures.size()) {
+  for (const V3f& position : mesh.positions) bounds_.extendBy(position);
+  bounds_.min -= V3f(4 * tracer_.clearance());
+  bounds_.max += V3f(4 * tracer_.clearance());
+  for (const Part& part : mesh.parts) {
+    const TextureUse& use = mesh.materials[part.material].base_colour_texture;
+    if (!part.occluder || !use || textures_[use.texture] || mesh.source_uvs.empty()) continue;
+    try {
+      const SourceTexture& texture = mesh.textures[use.texture];
+      textures_[use.texture] = linear_colours(decode_image(texture.bytes, texture.name));
+    } catch (const Error& error) {
+      journal.warn(fmt::format("{}; it is left out", error.what()));
+    }
+  }
+}
+
+bool Scene::may_hit(const Ray& ray) const {
+  float enters = 0;
+  float leaves = ray.reach;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float rate = 1 / ray.direction[axis];
+    const float low = (bounds_.min[axis] - ray.origin[axis]) * rate;
+    const float high = (bounds_.max[axis] - ray.origin[axis]) * rate;
+    enters = std::max(enters, std::min(low, high));
+    leaves = std::min(leaves, std::max(low, high));
+  }
+  return enters <= leaves;
+}
+
+MeshPoint Scene::point_at(const Hit& hit, const V3f& direction) const {
+  const Triangle& triangle = mesh_.triangles[hit.triangle];
+  const V2f weights(hit.u, hit.v);
+  MeshPoint point;
+  point.position = interpolate(mesh_.positions, triangle, weights);
+  point.side = hit.normal.dot(direction) > 0 ? -1 : 1;
+  point.face_normal = hit.normal.normalized() * point.side;
+  point.normal = interpolate(mesh_.normals, triangle, weights).normalized() * point.side;
+  if (point.normal.dot(point.face_normal) <= 0) point.normal = point.face_normal;
+  point.bulge = bulge_at(mesh_, triangle, weights, point.position, point.side);
+  point.part = mesh_.triangle_parts[hit.triangle];
+  point.blend = mesh_.parts[point.part].occluder
+                    ? SiteBlend{{no_site}, {}}
+                    : lookup_.at(mesh_.triangle_tiles[hit.triangle], interpolate(mesh_.map_uvs, triangle, weights));
+  return point;
+}
+
+Ray Scene::leaving(const MeshPoint& point, const V3f& direction) const {
+  const float rise = point.face_normal.dot(direction);
+  if (rise < 0 && point.normal.dot(direction) < 0) return {tracer_.lift(point.position, -point.face_normal), direction};
+  // Only a grazing ray needs to start from the smooth surface; a steep one would lose the shadows of nearby things.
+  return {tracer_.lift(point.position + point.bulge * smoothstep(0.6F, 0.2F, rise), point.face_normal), direction};
+}
+
+Appearance Scene::own_look(const Hit& hit) const {
+  const Triangle& triangle = mesh_.triangles[hit.triangle];
+  const SourceMaterial& material = mesh_.materials[mesh_.parts[mesh_.triangle_parts[hit.triangle]].material];
+  V4f colour = material.base_colour;
+  if (!mesh_.colours.empty()) colour *= interpolate(mesh_.colours, triangle, {hit.u, hit.v});
+  if (const TextureUse& use = material.base_colour_texture; use && textures_[use.texture]) {
+    colour *= sample_bilinear(*textures_[use.texture], interpolate(mesh_.source_uvs, triangle, {hit.u, hit.v}));
+  }
+  // A factor that scales a texture is usually 1, which says nothing without it.
+  return appearance_of({{colour.x, colour.y, colour.z},
+                        material.metalness_texture ? 0 : material.metalness,
+                        material.roughness * (material.roughness_texture ? 0.6F : 1)});
+}
+
+}  // namespace patina
