@@ -31,12 +31,12 @@ std::optional<Pigment> pigment_of(const MaterialFile& file) {
   const float hiding_um =
       file.hiding_thickness ? static_cast<float>(file.hiding_thickness->micrometres) : standard_hiding_um;
   Pigment pigment;
-  pigment.scattering = file.scattering
-                           ? file.scattering->bands
-                           : flat_spectrum(hiding_scattering(luminance(rgb_from_spectrum(opaque)), hiding_um));
   for (std::size_t band = 0; band < band_count; ++band) {
     const float ratio = absorption_ratio(opaque[band]);
-    if (file.absorption) pigment.scattering[band] = file.absorption->bands[band] / std::max(ratio, 1e-6F);
+    // Every band hides at the same thickness, so a thin coat over black has the hue of a thick one.
+    pigment.scattering[band] = file.scattering   ? file.scattering->bands[band]
+                               : file.absorption ? file.absorption->bands[band] / std::max(ratio, 1e-6F)
+                                                 : hiding_scattering(opaque[band], hiding_um);
     pigment.absorption[band] = ratio * pigment.scattering[band];
   }
   return pigment;

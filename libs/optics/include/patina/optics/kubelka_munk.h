@@ -35,7 +35,7 @@ Spectrum opaque_reflectance(const Pigment& pigment);
 /// K / S for such a reflectance.
 float absorption_ratio(float opaque_reflectance);
 
-/// The S for which a grey layer of this opaque reflectance lets 2% of the light down to its ground and back up.
+/// The S for which a layer of this opaque reflectance lets 2% of the light down to its ground and back up.
 float hiding_scattering(float opaque_reflectance, float hiding_thickness_um);
 
 /// Saunderson's correction: what a powder's diffuse reflectance becomes under a binder with n = 1.5, whose surface

@@ -1,0 +1,46 @@
+#include "patina/optics/colour.h"
+
+#include <gtest/gtest.h>
+
+#include "patina/core/quantities.h"
+#include "patina/core/random.h"
+#include "patina/optics/spectrum.h"
+
+namespace patina {
+namespace {
+
+TEST(Colour, LabOfWhiteAndRedAreTheStandards) {
+  EXPECT_LT(delta_e76(lab_from_rgb(V3f(1)), {100, 0, 0}), 0.001);
+  EXPECT_LT(delta_e76(lab_from_rgb({1, 0, 0}), {53.24F, 80.09F, 67.20F}), 0.02);
+}
+
+TEST(Colour, DeltaE2000MatchesSharmasPairs) {
+  EXPECT_NEAR(delta_e2000({50, 2.6772F, -79.7751F}, {50, 0, -82.7485F}), 2.0425, 1e-3);
+  EXPECT_NEAR(delta_e2000({50, 0, 0}, {50, -1, 2}), 2.3669, 1e-3);
+  EXPECT_NEAR(delta_e2000({50, 2.5F, 0}, {73, 25, -18}), 27.1492, 1e-3);
+  EXPECT_NEAR(delta_e2000({60.2574F, -34.0099F, 36.2677F}, {60.4626F, -34.1751F, 39.4387F}), 1.2644, 1e-3);
+}
+
+TEST(Colour, AcesKeepsWhiteAndHoldsRedInsideItsGamut) {
+  EXPECT_LT((acescg_from_rgb(V3f(1)) - V3f(1)).length(), 1e-5);
+  EXPECT_LT((acescg_from_rgb({1, 0, 0}) - V3f(0.6131F, 0.0702F, 0.0206F)).length(), 1e-4);
+}
+
+TEST(Colour, HexIsSrgbAndNumbersAreLinear) {
+  EXPECT_NEAR(parse<Colour>("#FF8000").rgb.y, 0.2159, 1e-4);
+  EXPECT_EQ(hex_from_rgb(parse<Colour>("1, 0.2159, 0").rgb), "#ff8000");
+  for (const char* bad : {"#ff80", "#ff80zz", "green", "255,128,0"}) EXPECT_ANY_THROW(parse<Colour>(bad)) << bad;
+}
+
+TEST(Spectrum, AColourSurvivesTheTripThroughItsSpectrum) {
+  for (std::uint32_t trial = 0; trial < 200; ++trial) {
+    const V3f rgb(random_unit(trial, 0), random_unit(trial, 1), random_unit(trial, 2));
+    const Spectrum spectrum = spectrum_from_rgb(rgb);
+    EXPECT_LT((rgb_from_spectrum(spectrum) - rgb).length(), 1e-5);
+    for (const float value : spectrum) EXPECT_NEAR(value, 0.5, 0.58);
+  }
+  for (const float value : spectrum_from_rgb(V3f(0.3F))) EXPECT_NEAR(value, 0.3, 1e-5);
+}
+
+}  // namespace
+}  // namespace patina

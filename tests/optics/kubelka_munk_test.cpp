@@ -1,0 +1,107 @@
+#include "patina/optics/kubelka_munk.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "patina/core/random.h"
+
+namespace patina {
+namespace {
+
+Pigment grey_pigment(float k, float s) {
+  return {flat_spectrum(k), flat_spectrum(s)};
+}
+
+float reflectance_over(const Pigment& pigment, float thickness_um, float ground_reflectance) {
+  Ground ground{flat_spectrum(ground_reflectance)};
+  cover(ground, pigment, thickness_um);
+  return ground.diffuse.back();
+}
+
+TEST(KubelkaMunk, MatchesTheTableForTheGreenLayer) {
+  const Pigment green = grey_pigment(0.066F, 0.15F);
+  for (const auto& [d, r, t, over] : {std::array{1.0F, 0.12255F, 0.81369F, 0.14916F},
+                                      {4, 0.30156F, 0.47163F, 0.31057F},
+                                      {12, 0.39571F, 0.13013F, 0.39640F}}) {
+    EXPECT_NEAR(kubelka_munk(green, d).reflectance.front(), r, 1e-5);
+    EXPECT_NEAR(kubelka_munk(green, d).transmittance.back(), t, 1e-5);
+    EXPECT_NEAR(reflectance_over(green, d, 0.04F), over, 1e-5);
+  }
+}
+
+TEST(KubelkaMunk, TwoHalvesEqualTheWhole) {
+  for (std::uint32_t trial = 0; trial < 500; ++trial) {
+    const auto draw = [&](int which) { return std::pow(10.0F, 4 * random_unit(trial, which) - 3); };
+    const Pigment pigment = grey_pigment(draw(0), draw(1));
+    const float d = 10 * draw(2);
+    const float ground = random_unit(trial, 3);
+    EXPECT_NEAR(reflectance_over(pigment, d / 2, reflectance_over(pigment, d / 2, ground)),
+                reflectance_over(pigment, d, ground), 2e-5);
+  }
+}
+
+TEST(KubelkaMunk, HoldsAtItsLimits) {
+  EXPECT_FLOAT_EQ(reflectance_over(grey_pigment(0.066F, 0.15F), 0, 0.3F), 0.3F);
+  EXPECT_FLOAT_EQ(reflectance_over(grey_pigment(0, 0), 50, 0.3F), 0.3F);
+  EXPECT_NEAR(kubelka_munk(grey_pigment(0.2F, 0), 5).transmittance[0], std::exp(-1.0F), 1e-6);
+  const Slab white = kubelka_munk(grey_pigment(0, 0.3F), 10);
+  EXPECT_NEAR(white.reflectance[0], 0.75, 1e-6);
+  EXPECT_NEAR(white.transmittance[0], 0.25, 1e-6);
+  const Pigment dense = grey_pigment(absorption_ratio(0.2F) * 30, 30);
+  EXPECT_NEAR(reflectance_over(dense, 1000, 1), 0.2, 1e-6);
+  EXPECT_NEAR(opaque_reflectance(dense)[0], 0.2, 1e-6);
+}
+
+TEST(KubelkaMunk, AMirrorShowsThroughByWhatIsNotScattered) {
+  const Pigment green = grey_pigment(0.066F, 0.15F);
+  Ground ground{.facing = flat_spectrum(0.04F)};
+  EXPECT_NEAR(cover(ground, green, 1), std::exp(-0.432F), 1e-6);
+  EXPECT_NEAR(ground.facing[3], 0.04F * std::exp(-0.432F), 1e-6);
+  EXPECT_NEAR(ground.facing[3] + ground.diffuse[3], 0.14916, 1e-5);
+}
+
+TEST(KubelkaMunk, TwoPerCentOfTheLightGetsBackThroughTheHidingThickness) {
+  for (const float colour : {0.02F, 0.4F, 0.95F}) {
+    const float s = hiding_scattering(colour, 12);
+    EXPECT_NEAR(square(kubelka_munk(grey_pigment(absorption_ratio(colour) * s, s), 12).transmittance[0]), 0.02, 1e-4);
+  }
+}
+
+/// The reflectance and transmittance of a slab to diffuse light, by photons that scatter evenly in all directions.
+V2f walk_slab(float absorption, float scattering, float thickness) {
+  constexpr int photons = 100'000;
+  V2f left(0);
+  for (std::uint32_t photon = 0; photon < photons; ++photon) {
+    float cosine = std::sqrt(1 - random_unit(photon, 0));
+    float depth = 0;
+    for (int event = 1;; ++event) {
+      depth -= cosine * std::log(1 - random_unit(photon, event, 0)) / (absorption + scattering);
+      if (depth < 0 || depth > thickness) {
+        left[depth < 0 ? 0 : 1] += 1;
+        break;
+      }
+      if (random_unit(photon, event, 1) * (absorption + scattering) < absorption) break;
+      cosine = 2 * random_unit(photon, event, 2) - 1;
+    }
+  }
+  return left / photons;
+}
+
+// K = 2 sigma_a and S = 3/4 sigma_s - 1/4 sigma_a (Star, Marijnissen and van Gemert 1988). docs/materials.md has these
+// figures.
+TEST(KubelkaMunk, IsCloseToAMonteCarloWalk) {
+  for (const auto& [k, s] : {std::pair{0.066F, 0.15F}, {0.003F, 0.15F}, {0.6F, 0.15F}}) {
+    for (const float d : {1.0F, 4.0F, 12.0F}) {
+      const V2f walk = walk_slab(k / 2, (4 * s + k / 2) / 3, d);
+      const Slab slab = kubelka_munk(grey_pigment(k, s), d);
+      const V2f model(slab.reflectance[0], slab.transmittance[0]);
+      fmt::print("K {} S {} d {}: R {:.3f} walk {:.3f}, T {:.3f} walk {:.3f}\n", k, s, d, model.x, walk.x, model.y,
+                 walk.y);
+      EXPECT_NEAR(model.x, walk.x, 0.03);
+      EXPECT_NEAR(model.y, walk.y, 0.04);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace patina

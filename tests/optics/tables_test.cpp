@@ -1,0 +1,62 @@
+#include "patina/optics/tables.h"
+
+#include <gmock/gmock.h>
+
+#include "support/scratch.h"
+
+namespace patina {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(IndexTable, ReadsTheSameHoweverItWasSaved) {
+  for (const char* text : {
+           "400,1.2,2\n700,0.3,5\n",
+           "wavelength_nm,n,k\n400, 1.2, 2\n700, 0.3, 5",
+           "\xEF\xBB\xBF"
+           "400,1.2,2\r\n700,0.3,5\r\n\r\n",
+           "400,1.2,2\r700,0.3,5\r",
+           "Brass, sample 7\n70;;\nWellenl\xC3\xA4nge (\xC2\xB5m);N;K\n0,4;1,2;2\n0,7;0,3;5\n;;\n",
+           "# falling\n0.7\t0.3\t5\n0.4\t1.2\t2  # blue\n",
+           "0,4 1,2 2\n0,7   0,3   5\n",
+           "\"wl\",\"n\",\"k\"\n\"0,4\",\"1,2\",2\n\"0,7\",\"0,3\",5\n",
+           "wl,k,n\n4e-1,2,1.2\n7E-1,5,0.3\n",
+           "wl,n\n0.4,1.2\n0.7,0.3\n\nwl,k\n0.3,1\n0.8,6\n",
+           "REFERENCES: |\n    A. Author,\n    1972 4370\nDATA:\n  - type: tabulated nk\n    data: |\n        0.4 1.2 "
+           "2\n        0.7 0.3 5\n"
+           "CONDITIONS:\n    temperature: 293\n",
+           "DATA:\n  - type: tabulated k\n    data: |\n        0.4 2\n        0.7 5\n"
+           "  - type: tabulated n\n    data: |\n        0.4 1.2\n        0.7 0.3\n",
+       }) {
+    SCOPED_TRACE(text);
+    const IndexCurves index = parse_index_table(text, "t.csv");
+    EXPECT_NEAR(index.n.at(500), 0.9, 1e-9);
+    EXPECT_NEAR(index.k.at(500), 3, 1e-9);
+  }
+}
+
+TEST(IndexTable, NamesWhatIsWrong) {
+  const auto error = [](std::string_view text) { return test::error_of([&] { parse_index_table(text, "t.csv"); }); };
+  EXPECT_THAT(error(""), HasSubstr("t.csv: there is no table"));
+  EXPECT_THAT(error("400,1,2\n500,1,x\n700,1,2"), HasSubstr("t.csv:2: `500,1,x` is not a row"));
+  EXPECT_THAT(error("400,1,2\n500,nan,2\n700,1,2"), HasSubstr("t.csv:2"));
+  EXPECT_THAT(error("0,4,1,2,2\n0,7,0,3,5"), HasSubstr("t.csv:1: this row has 5 numbers"));
+  EXPECT_THAT(error("400,1,-2\n700,1,2"), HasSubstr("t.csv:1: -2 is out of range"));
+  EXPECT_THAT(error("wl,n\n400,1\n700,1"), HasSubstr("only one of n and k"));
+  EXPECT_THAT(error("2,1,2\n12,1,2"), HasSubstr("must span 450 to 650 nm"));
+  EXPECT_THAT(error("Energy (eV),n,k\n0.1,1,2\n6,1,2"), HasSubstr("by energy"));
+  EXPECT_THAT(error("DATA:\n  - type: formula 2\n    coefficients: 0 1 2\n"), HasSubstr("not a formula"));
+  EXPECT_THAT(error(std::string_view("\xFF\xFE"
+                                     "4\0",
+                                     4)),
+              HasSubstr("UTF-8"));
+}
+
+TEST(ReflectanceTable, TakesFractionsOrPercentages) {
+  for (const char* text : {"400,0.1\n700,0.4", "nm;R\n400;10\n700;40", "400\t10 %\n700\t40 %"}) {
+    EXPECT_NEAR(parse_reflectance_table(text, "r.csv").bands()[5], 0.2, 1e-6) << text;
+  }
+}
+
+}  // namespace
+}  // namespace patina
