@@ -27,6 +27,7 @@ class GlbBuilder {
 
   // Accessors. None may be empty.
   int add_positions(std::span<const V3f> positions);
+  int add_attribute(std::span<const V2f> values);
   int add_attribute(std::span<const V3f> values);
   int add_attribute(std::span<const V4f> values);
   /// Takes V up, and stores it down, as glTF has it.

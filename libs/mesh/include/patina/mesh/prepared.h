@@ -11,7 +11,7 @@ namespace patina {
 /// The same mesh gives the same bytes.
 std::string encode_mesh(const Mesh& mesh);
 
-/// Gives back exactly what `encode_mesh` was given. It reads no other GLB files.
+/// Gives back exactly what `encode_mesh` was given, but for vertices that nothing uses. It reads no other GLB files.
 Mesh decode_mesh(std::string_view glb);
 
 }  // namespace patina

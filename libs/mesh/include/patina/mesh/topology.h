@@ -20,9 +20,13 @@ inline std::uint32_t vertex_at(std::span<const Triangle> triangles, std::uint32_
 /// The triangles with each vertex replaced by the first that has the same position, so that seams and creases close.
 std::vector<Triangle> welded_triangles(const Mesh& mesh);
 
-/// For each edge, the one that runs the other way between the same vertices, or `no_edge`. The relation is mutual:
-/// where more than two faces meet they are paired off in order.
-std::vector<std::uint32_t> opposite_edges(std::span<const Triangle> triangles);
+enum class EdgeMatch {
+  reversed,       ///< it runs the other way; where more than two faces meet, they are paired off in order
+  sole_neighbour  ///< it runs either way, and there is no third
+};
+
+/// For each edge, another between the same vertices, or `no_edge`. The relation is mutual.
+std::vector<std::uint32_t> opposite_edges(std::span<const Triangle> triangles, EdgeMatch match = EdgeMatch::reversed);
 
 /// Splits vertices until all the corners at each have one label, and drops those that are not used. They are then
 /// numbered in order of first use. Returns each one's label.

@@ -1,0 +1,213 @@
+#include "patina/atlas/atlas.h"
+
+#include <map>
+#include <set>
+
+#include "patina/core/memory.h"
+#include "patina/core/text.h"
+#include "patina/mesh/measures.h"
+#include "patina/mesh/topology.h"
+#include "unwrap/packer.h"
+#include "unwrap/unwrap.h"
+#include "uv_survey.h"
+
+namespace patina {
+namespace {
+
+constexpr int default_resolution = 1024;
+constexpr int least_resolution = 16;
+constexpr double memory_per_texel = 64;
+constexpr double expected_cover = 0.6;
+
+struct TextureSet {
+  std::string name;
+  std::vector<std::uint32_t> triangles;
+};
+
+/// The atlas as it is built: by corner and by triangle, until the vertices are split to match.
+struct Draft {
+  Atlas atlas{{}, true};
+  std::vector<V2f> corner_uvs;
+  std::vector<std::uint32_t> corner_islands;  ///< corners of one vertex and one island have one UV
+  std::vector<std::uint16_t> triangle_tiles;
+  std::uint32_t island_count = 1;
+};
+
+/// A set's name goes into file names.
+std::string file_safe_name(std::string name) {
+  for (char& letter : name) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < ' ' || std::string_view(" ./\\:*?\"<>|%#${}").find(letter) != std::string_view::npos) letter = '_';
+  }
+  return name.empty() ? "material" : name;
+}
+
+std::vector<TextureSet> texture_sets(const Mesh& mesh, bool by_material) {
+  std::map<int, std::vector<std::uint32_t>> members;
+  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (ages(mesh, t)) members[by_material ? mesh.parts[mesh.triangle_parts[t]].material : 0].push_back(t);
+  }
+  std::vector<TextureSet> sets;
+  std::set<std::string> taken;
+  for (auto& [material, triangles] : members) {
+    std::string name = members.size() > 1 ? file_safe_name(mesh.materials[material].name) : "";
+    while (!taken.insert(lower_case(name)).second) name += fmt::format("_{}", sets.size() + 1);
+    sets.push_back({name, std::move(triangles)});
+  }
+  return sets;
+}
+
+/// `metres_across` is the length on the model that a tile's side stands for.
+int choose_resolution(const AtlasOptions& options, double metres_across) {
+  if (!options.texel_size) return options.resolution.value_or(default_resolution);
+  const double wanted = std::ceil(metres_across / options.texel_size->metres / 4 - 1e-4) * 4;
+  if (wanted > max_resolution) {
+    fail("--texel-size {} needs a map {:.0f} texels wide, and the limit is {}; give at least {:.2g}m",
+         format_value(*options.texel_size), wanted, max_resolution, 1.1 * metres_across / max_resolution);
+  }
+  return std::max(static_cast<int>(wanted), least_resolution);
+}
+
+double area_of(const Mesh& mesh, const TextureSet& set) {
+  double area = 0;
+  for (const std::uint32_t t : set.triangles) area += area_vector(mesh, t).length();
+  return area;
+}
+
+/// Returns what it did, for the notice.
+std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const TextureSet& set, const UvSurvey& survey,
+                     const AtlasOptions& options, Draft& draft) {
+  const bool is_shrunk = survey.spread == UvSpread::overshoot || survey.spread == UvSpread::tiling;
+  const float side = is_shrunk ? std::max(survey.high.x - survey.low.x, survey.high.y - survey.low.y) : 1;
+  const auto udim = [&](std::uint32_t t) {
+    return survey.spread == UvSpread::udim ? udim_of(uv_square(uvs, mesh.triangles[t])) : 1001;
+  };
+  std::map<int, std::size_t> tiles;
+  for (const std::uint32_t t : set.triangles) tiles[udim(t)];
+  const int resolution = choose_resolution(
+      options, side * std::sqrt(area_of(mesh, set) / (survey.cover * static_cast<double>(tiles.size()))));
+  for (auto& [number, index] : tiles) {
+    index = draft.atlas.tiles.size();
+    draft.atlas.tiles.push_back({set.name, number, resolution, resolution});
+  }
+  for (const std::uint32_t t : set.triangles) {
+    const V2f origin = is_shrunk ? survey.low : uv_square(uvs, mesh.triangles[t]);
+    draft.triangle_tiles[t] = tiles[udim(t)];
+    for (int k = 0; k < 3; ++k) {
+      const V2f uv = (uvs[mesh.triangles[t][k]] - origin) / side;
+      draft.corner_uvs[3 * t + k] = {saturate(uv.x), saturate(uv.y)};
+      draft.corner_islands[3 * t + k] = draft.island_count + draft.triangle_tiles[t];
+    }
+  }
+  draft.island_count += draft.atlas.tiles.size();
+  draft.atlas.kept_uvs = draft.atlas.kept_uvs && !is_shrunk && &uvs == &mesh.source_uvs;
+  if (is_shrunk) return "kept the layout of the UVs, fitted into 0..1 since they overshoot it";
+  if (survey.spread != UvSpread::udim) return "kept the mesh's own UVs";
+  return fmt::format("kept the mesh's own UVs, on {} UDIM tile{}", tiles.size(), tiles.size() == 1 ? "" : "s");
+}
+
+std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft) {
+  int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set) / expected_cover));
+  std::vector<Chart> charts = unwrap(mesh, set.triangles);
+  const Packing packing = pack_charts(charts, resolution);
+  // Gutters are whole texels, so they stay wide enough only if the map doesn't shrink.
+  resolution = std::max(resolution, choose_resolution(options, packing.metres_across));
+  for (const Chart& chart : charts) {
+    for (std::size_t i = 0; i < chart.faces.size(); ++i) {
+      const std::uint32_t t = chart.triangles[i];
+      draft.triangle_tiles[t] = draft.atlas.tiles.size();
+      for (int k = 0; k < 3; ++k) {
+        draft.corner_uvs[3 * t + k] = V2f(chart.points[chart.faces[i][k]]);
+        draft.corner_islands[3 * t + k] = draft.island_count + chart.faces[i][k];
+      }
+    }
+    draft.island_count += chart.points.size();
+  }
+  draft.atlas.tiles.push_back({set.name, 1001, resolution, resolution});
+  draft.atlas.kept_uvs = false;
+  return fmt::format("unwrapped into {} chart{}, covering {:.0f}% of the map", charts.size(),
+                     charts.size() == 1 ? "" : "s", 100 * packing.cover);
+}
+
+bool would_keep_texture_sets(const Mesh& mesh, const std::vector<V2f>& uvs) {
+  const std::vector<TextureSet> sets = texture_sets(mesh, true);
+  return sets.size() > 1 && sets.size() <= max_tiles &&
+         std::all_of(sets.begin(), sets.end(),
+                     [&](const TextureSet& set) { return uv_fault(survey_uvs(mesh, uvs, set.triangles)).empty(); });
+}
+
+void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft, Journal& journal) {
+  const std::vector<V2f>& uvs = mesh.map_uvs.empty() ? mesh.source_uvs : mesh.map_uvs;
+  const std::string prefix = set.name.empty() ? "" : set.name + ": ";
+  if (options.unwrap == Unwrap::always) {
+    journal.notice(fmt::format("{}{}, as asked", prefix, unwrap_afresh(mesh, set, options, draft)));
+    return;
+  }
+  const UvSurvey survey = survey_uvs(mesh, uvs, set.triangles);
+  const std::string fault = uv_fault(survey);
+  const std::string reason = uvs.empty() ? "the mesh has no UVs" : "the UVs " + fault;
+  if (options.unwrap == Unwrap::never && !fault.empty()) {
+    if (survey.cover == 0) fail("{}{}, so there is nothing to keep; leave out --unwrap never", prefix, reason);
+    journal.warn(fmt::format("{}{}, so the maps will be wrong there; leave out --unwrap never", prefix, reason));
+  }
+  if (fault.empty() || options.unwrap == Unwrap::never) {
+    journal.notice(prefix + keep_uvs(mesh, uvs, set, survey, options, draft));
+    return;
+  }
+  const bool has_sets = !options.texture_sets && would_keep_texture_sets(mesh, uvs);
+  journal.notice(fmt::format("{}{}: {}{}", prefix, reason, unwrap_afresh(mesh, set, options, draft),
+                             has_sets ? "; --texture-sets would keep each material's own layout" : ""));
+}
+
+void check_tiles(const std::vector<Tile>& tiles) {
+  if (tiles.size() > max_tiles) {
+    fail("the map would have {} tiles, and the limit is {}; use --unwrap always without --texture-sets", tiles.size(),
+         max_tiles);
+  }
+  std::uint64_t texels = 0;
+  for (const Tile& tile : tiles) texels += tile.texel_count();
+  if (texels > max_texels) {
+    fail("the map would have {} texels in its {} tiles, and the limit is {}; lower --resolution", texels, tiles.size(),
+         max_texels);
+  }
+  require_memory(memory_per_texel * static_cast<double>(texels), fmt::format("a map of {} texels", texels),
+                 "lower --resolution");
+}
+
+}  // namespace
+
+void AtlasOptions::declare(Parameters& p) {
+  p.add("resolution", resolution, fmt::format("texels along each tile's side; {} unless set", default_resolution))
+      .range(least_resolution, max_resolution);
+  p.add("texel-size", texel_size, "the size of a texel on the model, in place of --resolution").range(1e-9, 1e4);
+  p.add_choice("unwrap", unwrap, {"auto", "always", "never"}, "when to make new UVs; auto keeps those that are usable");
+  p.add("texture-sets", texture_sets, "give each material a map of its own, on its own UV layout");
+}
+
+Atlas make_atlas(Mesh& mesh, const AtlasOptions& options, Journal& journal) {
+  if (options.resolution && options.texel_size) {
+    fail_usage("--resolution and --texel-size both set the map's size; give only one");
+  }
+  Draft draft;
+  draft.corner_uvs.resize(3 * mesh.triangles.size(), V2f(0));
+  draft.corner_islands.resize(draft.corner_uvs.size());
+  draft.triangle_tiles.resize(mesh.triangles.size());
+  for (const TextureSet& set : texture_sets(mesh, options.texture_sets)) {
+    lay_out(mesh, set, options, draft, journal);
+    check_tiles(draft.atlas.tiles);
+  }
+  if (options.texel_size) {
+    journal.notice(fmt::format("a texel size of {} takes a resolution of {}", format_value(*options.texel_size),
+                               std::ranges::max(draft.atlas.tiles, {}, &Tile::width).width));
+  }
+
+  split_vertices(mesh, draft.corner_islands);
+  mesh.map_uvs.resize(mesh.positions.size());
+  for (std::uint32_t corner = 0; corner < draft.corner_uvs.size(); ++corner) {
+    mesh.map_uvs[vertex_at(mesh.triangles, corner)] = draft.corner_uvs[corner];
+  }
+  mesh.triangle_tiles = std::move(draft.triangle_tiles);
+  return draft.atlas;
+}
+
+}  // namespace patina

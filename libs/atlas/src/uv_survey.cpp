@@ -1,0 +1,150 @@
+#include "uv_survey.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <numeric>
+
+#include "patina/maps/layout.h"
+#include "patina/mesh/measures.h"
+#include "plane_triangle.h"
+
+namespace patina {
+namespace {
+
+constexpr float rounding_margin = 2e-4F;  // past a tile's edge
+constexpr float overshoot_margin = 0.1F;
+constexpr double collapsed_density = 1.0 / 400;  // of the mean: texels twenty times as wide
+constexpr double tolerated_collapsed_share = 0.005;
+constexpr double tolerated_overlapping_share = 0.0025;
+constexpr double least_cover = 0.01;
+constexpr int overlap_samples = 512;  // along a tile's side
+
+using TileMembers = std::map<std::pair<float, float>, std::vector<std::uint32_t>>;
+
+PlaneTriangle uv_triangle(const std::vector<V2f>& uvs, const Triangle& triangle, const V2f& origin, double scale) {
+  PlaneTriangle plane{};
+  for (int k = 0; k < 3; ++k) plane.corners[k] = (V2d(uvs[triangle[k]]) - V2d(origin)) * scale;
+  return plane;
+}
+
+/// The model's area that lies on samples with more than one triangle.
+double overlapping_area(const Mesh& mesh, const std::vector<V2f>& uvs, std::span<const std::uint32_t> triangles,
+                        const V2f& origin, float side) {
+  struct Sample {
+    int hits = 0;
+    float area = 0;
+  };
+  std::vector<Sample> samples(overlap_samples * overlap_samples);
+  for (const std::uint32_t t : triangles) {
+    const PlaneTriangle plane = uv_triangle(uvs, mesh.triangles[t], origin, overlap_samples / side);
+    const double area = area_vector(mesh, t).length() / std::max(std::abs(plane.signed_area()), 0.01);
+    // Samples are off the round numbers that edges tend to lie on, so that neighbours don't both claim one.
+    const CellRange rows = plane.rows(overlap_samples);
+    for (int y = rows.begin; y < rows.end; ++y) {
+      const Interval span = plane.span(y + 0.5137, y + 0.5137);
+      const CellRange columns = cells_of(span, overlap_samples);
+      for (int x = columns.begin; x < columns.end; ++x) {
+        if (x + 0.4721 <= span.low || x + 0.4721 >= span.high) continue;
+        ++samples[y * overlap_samples + x].hits;
+        samples[y * overlap_samples + x].area += static_cast<float>(area);
+      }
+    }
+  }
+  return std::accumulate(samples.begin(), samples.end(), 0.0,
+                         [](double sum, const Sample& sample) { return sample.hits > 1 ? sum + sample.area : sum; });
+}
+
+bool is_within(const V2f& uv, float margin) {
+  return std::min(uv.x, uv.y) >= -margin && std::max(uv.x, uv.y) <= 1 + margin;
+}
+
+/// None if a triangle crosses a tile's edge, or there are too many tiles.
+TileMembers tile_members(const Mesh& mesh, const std::vector<V2f>& uvs, std::span<const std::uint32_t> triangles) {
+  TileMembers tiles;
+  for (const std::uint32_t t : triangles) {
+    const V2f square = uv_square(uvs, mesh.triangles[t]);
+    for (const std::uint32_t vertex : mesh.triangles[t]) {
+      if (!is_within(uvs[vertex] - square, rounding_margin)) return {};
+    }
+    tiles[{square.x, square.y}].push_back(t);
+    if (tiles.size() > max_tiles) return {};
+  }
+  return tiles;
+}
+
+UvSpread uv_spread(const UvSurvey& survey, const TileMembers& tiles, bool is_textured) {
+  const bool is_near_first = is_within(survey.low, overshoot_margin) && is_within(survey.high, overshoot_margin);
+  const bool is_on_udim_grid = std::all_of(tiles.begin(), tiles.end(), [](const auto& tile) {
+    return tile.first.first >= 0 && tile.first.first < 10 && tile.first.second >= 0 && tile.first.second < 100;
+  });
+  // One image over several tiles repeats, however neatly the faces fall on them.
+  if (tiles.size() == 1 && (is_near_first || is_textured || !is_on_udim_grid)) return UvSpread::one_tile;
+  if (is_near_first) return UvSpread::overshoot;
+  return !tiles.empty() && is_on_udim_grid && !is_textured ? UvSpread::udim : UvSpread::tiling;
+}
+
+}  // namespace
+
+V2f uv_square(const std::vector<V2f>& uvs, const Triangle& triangle) {
+  // A sliver along the far edge of 0..1 belongs to that tile, and not to the next.
+  const V2f centroid = (uvs[triangle[0]] + uvs[triangle[1]] + uvs[triangle[2]]) / 3;
+  const auto whole = [](float x) { return std::abs(x - 0.5F) <= 0.5F + rounding_margin ? 0 : std::floor(x); };
+  return {whole(centroid.x), whole(centroid.y)};
+}
+
+UvSurvey survey_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, std::span<const std::uint32_t> triangles) {
+  UvSurvey survey;
+  if (uvs.empty()) return survey;
+  const auto uv_area = [&](std::uint32_t t) {
+    return std::abs(uv_triangle(uvs, mesh.triangles[t], V2f(0), 1).signed_area());
+  };
+  Imath::Box2f bounds;
+  double area = 0;
+  bool is_textured = false;
+  for (const std::uint32_t t : triangles) {
+    for (const std::uint32_t vertex : mesh.triangles[t]) bounds.extendBy(uvs[vertex]);
+    area += area_vector(mesh, t).length();
+    survey.cover += uv_area(t);
+    is_textured = is_textured || mesh.materials[mesh.parts[mesh.triangle_parts[t]].material].base_colour_texture;
+  }
+  if (survey.cover == 0) return survey;
+  survey.low = bounds.min;
+  survey.high = bounds.max;
+  survey.collapsed_share = 0;
+  for (const std::uint32_t t : triangles) {
+    const double share = area_vector(mesh, t).length() / area;
+    if (uv_area(t) / survey.cover < collapsed_density * share) survey.collapsed_share += share;
+  }
+
+  const TileMembers tiles = tile_members(mesh, uvs, triangles);
+  survey.spread = uv_spread(survey, tiles, is_textured);
+  if (survey.spread == UvSpread::overshoot || survey.spread == UvSpread::tiling) {
+    const float side = std::max(bounds.size().x, bounds.size().y);
+    survey.overlapping_share = overlapping_area(mesh, uvs, triangles, bounds.min, side) / area;
+    return survey;
+  }
+  for (const auto& [square, members] : tiles) {
+    survey.overlapping_share += overlapping_area(mesh, uvs, members, {square.first, square.second}, 1) / area;
+  }
+  survey.cover /= static_cast<double>(tiles.size());
+  return survey;
+}
+
+std::string uv_fault(const UvSurvey& survey) {
+  const auto percent = [](double share) {
+    return fmt::format("{:.{}f}%", std::min(share, 1.0) * 100, share < 0.1 ? 1 : 0);
+  };
+  if (survey.cover == 0) return "have no area";
+  if (survey.spread == UvSpread::tiling) return "tile, running past 0..1";
+  if (survey.overlapping_share > tolerated_overlapping_share) {
+    return fmt::format("overlap on {} of the surface, being stacked, mirrored or instanced",
+                       percent(survey.overlapping_share));
+  }
+  if (survey.collapsed_share > tolerated_collapsed_share) {
+    return fmt::format("have no area on {} of the surface", percent(survey.collapsed_share));
+  }
+  return survey.cover < least_cover ? fmt::format("cover only {} of the map", percent(survey.cover)) : "";
+}
+
+}  // namespace patina

@@ -1,0 +1,111 @@
+#include "materials.h"
+
+#include "patina/core/files.h"
+#include "patina/mesh/glb_builder.h"
+#include "side_files.h"
+
+namespace patina {
+namespace {
+
+/// The first of the kinds that the material has.
+std::optional<aiTextureType> texture_kind(const aiMaterial& material, std::initializer_list<aiTextureType> kinds) {
+  for (const aiTextureType kind : kinds) {
+    if (material.GetTextureCount(kind) > 0) return kind;
+  }
+  return std::nullopt;
+}
+
+std::optional<SourceTexture> load_texture(const SourceFile& source, const aiString& path, Journal& journal) {
+  const auto [embedded, index] = source.scene().GetEmbeddedTextureAndIndex(path.C_Str());
+  // A height of 0 marks an image that is still encoded, and the width is then its size.
+  if (embedded != nullptr && embedded->mHeight == 0 && embedded->mWidth > 0) {
+    std::string bytes(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
+    const std::string_view type = gltf_image_type(bytes);
+    const char* extension = type.empty() ? embedded->achFormatHint : type == "image/png" ? "png" : "jpg";
+    return SourceTexture{fmt::format("embedded{}.{}", index, extension), std::move(bytes)};
+  }
+  for (const std::string& name : {std::string(path.C_Str()), utf8_text(path)}) {
+    if (const auto file = find_side_file(source.path().parent_path() / name, source.path())) {
+      return SourceTexture{utf8_text(aiString(file->filename().string())), read_file(*file, journal)};
+    }
+  }
+  journal.warn(fmt::format("{}: the texture {} is missing, so a plain colour stands in; put it beside the mesh",
+                           source.path().string(), utf8_text(path)));
+  return std::nullopt;
+}
+
+float unit_factor(float value) {
+  return std::isfinite(value) ? saturate(value) : 0;
+}
+
+}  // namespace
+
+std::optional<TextureLayout> texture_layout(const SourceFile& source, unsigned index) {
+  const aiMaterial& material = *source.scene().mMaterials[index];
+  const auto kind = texture_kind(material, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE, aiTextureType_NORMALS,
+                                            aiTextureType_DIFFUSE_ROUGHNESS, aiTextureType_METALNESS});
+  if (!kind) return std::nullopt;
+  TextureLayout layout;
+  int uv_set = 0;
+  material.Get(AI_MATKEY_UVWSRC(*kind, 0), uv_set);
+  layout.uv_set = std::max(uv_set, 0);
+  aiUVTransform transform;
+  material.Get(AI_MATKEY_UVTRANSFORM(*kind, 0), transform);
+  layout.scale = {transform.mScaling.x, transform.mScaling.y};
+  layout.offset = {transform.mTranslation.x, transform.mTranslation.y};
+  layout.is_turned = transform.mRotation != 0;
+  return layout;
+}
+
+SourceMaterial read_material(const SourceFile& source, unsigned index, std::vector<SourceTexture>& textures,
+                             Journal& journal) {
+  SourceMaterial result;
+  if (source.is_default_material(index)) return result;
+  const aiMaterial& material = *source.scene().mMaterials[index];
+  result.name = utf8_text(material.GetName());
+  if (texture_layout(source, index).value_or(TextureLayout()).is_turned) {
+    journal.warn(fmt::format("{}: material '{}' turns its textures, which Patina leaves unturned; turn the UVs instead",
+                             source.path().string(), result.name));
+  }
+
+  const auto use = [&](std::initializer_list<aiTextureType> kinds, int channel) -> TextureUse {
+    const std::optional<aiTextureType> kind = texture_kind(material, kinds);
+    aiString path;
+    if (!kind || material.GetTexture(*kind, 0, &path) != AI_SUCCESS || path.length == 0) return {};
+    std::optional<SourceTexture> texture = load_texture(source, path, journal);
+    if (!texture) return {};
+    const auto is_same = [&](const SourceTexture& other) { return other.bytes == texture->bytes; };
+    const auto found = std::find_if(textures.begin(), textures.end(), is_same) - textures.begin();
+    if (found == std::ssize(textures)) textures.push_back(std::move(*texture));
+    return {static_cast<int>(found), channel};
+  };
+  const bool is_gltf = source.is_gltf();
+  result.base_colour_texture = use({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, 0);
+  result.normal_texture = use({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}, 0);
+  // glTF packs roughness in green and metalness in blue.
+  result.roughness_texture = use({aiTextureType_DIFFUSE_ROUGHNESS}, is_gltf ? 1 : 0);
+  result.metalness_texture = use({aiTextureType_METALNESS}, is_gltf ? 2 : 0);
+
+  aiColor4D colour(0.8F, 0.8F, 0.8F, 1);
+  if (material.Get(AI_MATKEY_BASE_COLOR, colour) != AI_SUCCESS) material.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
+  material.Get(AI_MATKEY_METALLIC_FACTOR, result.metalness);
+  material.Get("$tex.scale", aiTextureType_NORMALS, 0, result.normal_scale);
+  float shininess = 0;
+  if (material.Get(AI_MATKEY_ROUGHNESS_FACTOR, result.roughness) != AI_SUCCESS &&
+      material.Get(AI_MATKEY_SHININESS, shininess) == AI_SUCCESS && shininess > 0) {
+    // The inverse of what Blender writes for OBJ's Ns.
+    result.roughness = 1 - std::sqrt(shininess / 1000);
+  }
+  if (!is_gltf) {
+    // In the other formats a texture replaces its factor.
+    if (result.base_colour_texture) colour = aiColor4D(1);
+    if (result.roughness_texture) result.roughness = 1;
+    if (result.metalness_texture) result.metalness = 1;
+  }
+  result.base_colour = {unit_factor(colour.r), unit_factor(colour.g), unit_factor(colour.b), unit_factor(colour.a)};
+  result.roughness = unit_factor(result.roughness);
+  result.metalness = unit_factor(result.metalness);
+  return result;
+}
+
+}  // namespace patina

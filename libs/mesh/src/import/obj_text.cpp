@@ -1,0 +1,112 @@
+#include "obj_text.h"
+
+#include <charconv>
+#include <optional>
+
+#include "far_offset.h"
+#include "patina/core/error.h"
+
+namespace patina {
+namespace {
+
+bool is_blank(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r';
+}
+
+std::string_view take_word(std::string_view& line) {
+  const auto* begin = std::find_if_not(line.begin(), line.end(), is_blank);
+  const auto* end = std::find_if(begin, line.end(), is_blank);
+  line = {end, line.end()};
+  return {begin, end};
+}
+
+/// Takes three numbers off the line. They may have decimal commas.
+std::optional<V3d> take_point(std::string_view& line) {
+  V3d point;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::string word(take_word(line));
+    std::replace(word.begin(), word.end(), ',', '.');
+    const char* end = word.data() + word.size();
+    const auto [stop, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, point[axis]);
+    if (error == std::errc::invalid_argument || (stop != end && *stop != '#')) return std::nullopt;
+    // 1.#QNAN and 1.#INF are how Microsoft's C library printed them.
+    if (error != std::errc() || word.find(".#") != std::string::npos) point[axis] = NAN;
+  }
+  return point;
+}
+
+/// Calls `visit(number, line)`, without the line's end.
+template <class Visit>
+void for_each_line(std::string_view text, const Visit& visit) {
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    visit(number, text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+}
+
+std::string with_vertices_moved(std::string_view text, const V3d& offset) {
+  std::string moved;
+  for_each_line(text, [&](std::size_t, std::string_view line) {
+    std::string_view rest = line;
+    const std::optional<V3d> point = take_word(rest) == "v" ? take_point(rest) : std::nullopt;
+    const V3f near(point.value_or(offset) - offset);
+    moved += point ? fmt::format("v {} {} {}{}\n", near.x, near.y, near.z, rest) : fmt::format("{}\n", line);
+  });
+  return moved;
+}
+
+}  // namespace
+
+V3d mend_obj(std::string& text, const std::filesystem::path& file) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    fail("{}: the file is in UTF-16; save it as UTF-8", file.string());
+  }
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+
+  std::optional<V3d> first;
+  bool needs_rewriting = false;
+  long vertex_count = 0;
+  std::pair<long, std::size_t> highest_index{0, 0};  // and its line
+  for_each_line(text, [&](std::size_t number, std::string_view line) {
+    const std::string_view keyword = take_word(line);
+    if (keyword != "v" && keyword != "f") return;
+    const bool is_continued = line.find('\\') != std::string_view::npos;
+    if (keyword == "v") {
+      ++vertex_count;
+      const std::optional<V3d> point = take_point(line);
+      if (!point && !is_continued) {
+        fail("{}:{}: a vertex needs three numbers; the file is damaged or cut short", file.string(), number);
+      }
+      const bool is_finite = point && std::isfinite(static_cast<float>(point->length()));
+      if (is_finite && !first) first = point;
+      needs_rewriting = needs_rewriting || (point && !is_finite);
+      return;
+    }
+    int corners = 0;
+    for (std::string_view word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line), ++corners) {
+      long index = 0;
+      std::from_chars(word.begin(), word.end(), index);
+      if (index > highest_index.first) highest_index = {index, number};
+    }
+    if (corners < 3 && !is_continued && line.end() == text.data() + text.size()) {
+      fail("{}:{}: the last face is incomplete; the file is cut short", file.string(), number);
+    }
+  });
+  if (vertex_count == 0) fail("{}: not an OBJ mesh, as it has no vertices", file.string());
+  if (highest_index.first > vertex_count) {
+    fail("{}:{}: a face uses vertex {}, and there are only {}; export the mesh again", file.string(),
+         highest_index.second, highest_index.first, vertex_count);
+  }
+  if (highest_index.second == 0 && text.find("\nf") == std::string::npos) {
+    fail("{}: a point cloud or a file cut short, with {} points and no faces; build a surface from it first",
+         file.string(), vertex_count);
+  }
+
+  const V3d offset = first ? V3d(far_offset(first->x), far_offset(first->y), far_offset(first->z)) : V3d(0);
+  if (needs_rewriting || offset != V3d(0)) text = with_vertices_moved(text, offset);
+  text += '\n';
+  return offset;
+}
+
+}  // namespace patina

@@ -1,0 +1,115 @@
+#include "selection.h"
+
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+std::vector<std::string> all_names(const Placement& placement) {
+  std::vector<std::string> names = placement.names;
+  if (!placement.material.empty()) names.push_back(placement.material);
+  return names;
+}
+
+bool matches_any(const std::vector<std::string>& globs, const std::vector<std::string>& names) {
+  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return matches_glob(glob, name); });
+  });
+}
+
+/// Unreal's prefixes and Godot's suffixes.
+bool is_collision_hull(const Placement& placement) {
+  return matches_any({"UCX_*", "UBX_*", "USP_*", "UCP_*", "*-colonly", "*-convcolonly"}, placement.names);
+}
+
+struct LevelOfDetail {
+  std::string model;
+  int level = 0;
+};
+
+/// From a name such as "Rock_LOD2".
+std::optional<LevelOfDetail> level_of_detail(const Placement& placement) {
+  for (const std::string& typed : placement.names) {
+    const std::string name = lower_case(typed);
+    const std::size_t at = name.rfind("lod");
+    if (at == std::string::npos || (at > 0 && name.find_first_of("_-. ", at - 1) != at - 1)) continue;
+    const char* digits = name.c_str() + at + (name[at + 3] == '_' ? 4 : 3);
+    LevelOfDetail found{name.substr(0, at)};
+    if (std::from_chars(digits, name.c_str() + name.size(), found.level).ec == std::errc()) return found;
+  }
+  return std::nullopt;
+}
+
+void check_globs(const SourceFile& source, const std::vector<Placement>& placements, const ImportOptions& options) {
+  std::set<std::string> distinct;
+  for (const Placement& placement : placements) {
+    for (const std::string& name : all_names(placement)) distinct.insert(name);
+  }
+  const std::vector<std::string> known(distinct.begin(), distinct.end());
+  for (const auto& [flag, globs] : {std::pair{"include", &options.include}, std::pair{"exclude", &options.exclude},
+                                    std::pair{"occlude-only", &options.occlude_only}}) {
+    for (const std::string& glob : *globs) {
+      if (!matches_any({glob}, known)) {
+        fail("{}: --{}: {}", source.path().string(), flag, unknown_name("part", glob, known));
+      }
+    }
+  }
+}
+
+void tell_skipped(const std::set<std::string>& names, std::string_view kind, Journal& journal) {
+  if (names.empty()) return;
+  std::vector<std::string> shown(names.begin(), std::next(names.begin(), std::min<std::size_t>(names.size(), 4)));
+  if (names.size() > shown.size()) shown.push_back(fmt::format("and {} more", names.size() - shown.size()));
+  journal.notice(fmt::format("skipped {}: {}; name one in --include to keep it", kind, join(shown, ", ")));
+}
+
+}  // namespace
+
+Selection select_parts(const SourceFile& source, const ImportOptions& options, Journal& journal) {
+  std::vector<Placement> placements = source.placements();
+  check_globs(source, placements, options);
+
+  std::erase_if(placements, [&](const Placement& placement) {
+    const std::vector<std::string> names = all_names(placement);
+    const bool is_wanted =
+        options.include.empty() || matches_any(options.include, names) || matches_any(options.occlude_only, names);
+    return !is_wanted || matches_any(options.exclude, names);
+  });
+  std::map<std::string, int> finest_levels;
+  for (const Placement& placement : placements) {
+    if (const auto detail = level_of_detail(placement); detail && !is_collision_hull(placement)) {
+      int& finest = finest_levels.try_emplace(detail->model, detail->level).first->second;
+      finest = std::min(finest, detail->level);
+    }
+  }
+
+  Selection selection;
+  std::set<std::string> hulls;
+  std::set<std::string> coarser;
+  const bool has_only_hulls = std::all_of(placements.begin(), placements.end(), is_collision_hull);
+  for (Placement& placement : placements) {
+    const std::string& object = placement.names.front();
+    const bool is_named = std::find(options.include.begin(), options.include.end(), object) != options.include.end();
+    const auto detail = level_of_detail(placement);
+    if (!is_named && !has_only_hulls && is_collision_hull(placement)) {
+      hulls.insert(object);
+    } else if (!is_named && detail && detail->level > finest_levels[detail->model]) {
+      coarser.insert(object);
+    } else {
+      (matches_any(options.occlude_only, all_names(placement)) ? selection.occluding : selection.ageing)
+          .push_back(std::move(placement));
+    }
+  }
+  tell_skipped(hulls, "collision hulls", journal);
+  tell_skipped(coarser, "lower levels of detail", journal);
+  if (selection.ageing.empty()) {
+    fail("{}: no part is left to age; loosen --include, --exclude or --occlude-only", source.path().string());
+  }
+  return selection;
+}
+
+}  // namespace patina

@@ -1,0 +1,22 @@
+#include "patina/mesh/measures.h"
+
+namespace patina {
+
+Imath::Box3f ageing_bounds(const Mesh& mesh) {
+  Imath::Box3f bounds;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (!ages(mesh, t)) continue;
+    for (const std::uint32_t vertex : mesh.triangles[t]) bounds.extendBy(mesh.positions[vertex]);
+  }
+  return bounds;
+}
+
+double ageing_area(const Mesh& mesh) {
+  double area = 0;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (ages(mesh, t)) area += area_vector(mesh, t).length();
+  }
+  return area;
+}
+
+}  // namespace patina
