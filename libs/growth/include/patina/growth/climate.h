@@ -38,7 +38,7 @@ struct ClimateChoice {
 /// A preset's name, a path, or a category from C1 to CX.
 Climate load_climate(const std::string& name, Journal& journal);
 
-/// The chosen climate, or `fallback` if none is named, with the user's figures. Warns if ISO 9223 doesn't cover it.
-Climate resolve_climate(const ClimateChoice& choice, const std::string& fallback, Journal& journal);
+/// `climate` with the figures that the user chose in place of its own. Warns if ISO 9223 doesn't cover the result.
+Climate resolve_climate(const ClimateChoice& choice, Climate climate, Journal& journal);
 
 }  // namespace patina

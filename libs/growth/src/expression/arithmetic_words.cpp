@@ -1,0 +1,119 @@
+#include "expression/words.h"
+
+namespace patina {
+namespace {
+
+/// The fixed count and the promise of no overlap are what let the compiler use vector instructions here.
+template <class Function, class... Inputs>
+void map_block(Function function, float* __restrict out, const Inputs* __restrict... in) {
+  for (std::size_t i = 0; i < block_size; ++i) out[i] = function(in[i]...);
+}
+
+template <class Function>
+Kernel elementwise(Function function) {
+  return [function](const Block& block) {
+    if constexpr (std::is_invocable_v<Function, float>) {
+      map_block(function, block.out, block.in[0]);
+    } else if constexpr (std::is_invocable_v<Function, float, float>) {
+      map_block(function, block.out, block.in[0], block.in[1]);
+    } else {
+      map_block(function, block.out, block.in[0], block.in[1], block.in[2]);
+    }
+  };
+}
+
+double fold_constants(const ExpressionGraph& graph, const Kernel& kernel, const std::vector<NodeId>& inputs) {
+  std::array<std::array<float, block_size>, max_node_inputs + 1> values{};
+  Block block{.moment = {}, .out = values.back().data()};
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    values[i].fill(static_cast<float>(graph[inputs[i]].constant.value_or(0)));
+    block.in[i] = values[i].data();
+  }
+  kernel(block);
+  return block.out[0];
+}
+
+NodeId apply_kernel(ExpressionGraph& graph, std::string_view name, const Kernel& kernel, std::vector<NodeId> inputs) {
+  Dimension dimension = Dimension::none;
+  for (const NodeId input : inputs) dimension = std::max(dimension, graph[input].dimension);
+  bool is_constant = true;
+  for (NodeId& input : inputs) {
+    const std::optional<double> value = graph[input].constant;
+    if (value && dimension == Dimension::micrometres && graph[input].dimension == Dimension::metres) {
+      input = graph.constant(*value * 1e6, dimension);
+    }
+    is_constant = is_constant && value;
+  }
+  static const std::set<std::string_view> keep_dimension{"+", "-", "*", "/", "neg", "min", "max"};
+  if (!keep_dimension.contains(name)) dimension = Dimension::none;
+  if (is_constant) return graph.constant(fold_constants(graph, kernel, inputs), dimension);
+  return graph.add({.key = std::string(name),
+                    .inputs = inputs,
+                    .prepare = [kernel](Region& /*region*/) -> const Kernel& { return kernel; },
+                    .dimension = dimension});
+}
+
+template <class Function>
+Word arithmetic(const std::string& name, const std::string& arguments, const std::string& help, Function function) {
+  return {name, arguments, help, [name, kernel = elementwise(function)](const Call& call) {
+            return apply_kernel(call.graph, name, kernel, call.arguments);
+          }};
+}
+
+// Selections between values that are already computed, unlike std::clamp, become vector instructions.
+constexpr auto lesser = [](float a, float b) { return a < b ? a : b; };
+constexpr auto greater = [](float a, float b) { return a > b ? a : b; };
+constexpr auto truth = [](bool holds) { return holds ? 1.0F : 0.0F; };
+constexpr auto ramp = [](float from, float to, float x) { return lesser(greater((x - from) / (to - from), 0), 1); };
+
+}  // namespace
+
+NodeId apply_symbol(ExpressionGraph& graph, std::string_view symbol, const std::vector<NodeId>& operands) {
+  static const std::map<std::string_view, Kernel> kernels{
+      {"+", elementwise([](float a, float b) { return a + b; })},
+      {"-", elementwise([](float a, float b) { return a - b; })},
+      {"*", elementwise([](float a, float b) { return a * b; })},
+      {"/", elementwise([](float a, float b) { return a / b; })},
+      {"^", elementwise([](float a, float b) { return std::pow(a, b); })},
+      {"<", elementwise([](float a, float b) { return truth(a < b); })},
+      {">", elementwise([](float a, float b) { return truth(a > b); })},
+      {"<=", elementwise([](float a, float b) { return truth(a <= b); })},
+      {">=", elementwise([](float a, float b) { return truth(a >= b); })},
+      {"==", elementwise([](float a, float b) { return truth(a == b); })},
+      {"!=", elementwise([](float a, float b) { return truth(a != b); })},
+      {"&&", elementwise([](float a, float b) { return truth(a != 0) * truth(b != 0); })},
+      {"||", elementwise([](float a, float b) { return greater(truth(a != 0), truth(b != 0)); })},
+      {"!", elementwise([](float a) { return truth(a == 0); })},
+      {"neg", elementwise([](float a) { return -a; })},
+      {"?", elementwise([](float condition, float a, float b) { return condition != 0 ? a : b; })},
+  };
+  if (symbol == "^" && graph[operands[1]].constant == 2) return apply_symbol(graph, "*", {operands[0], operands[0]});
+  return apply_kernel(graph, symbol, kernels.at(symbol), operands);
+}
+
+std::vector<Word> arithmetic_words() {
+  return {
+      arithmetic("ramp", "from, to, x", "0 where x is at from, 1 where it is at to, and a straight line between", ramp),
+      arithmetic("smoothstep", "from, to, x", "as ramp, with rounded ends; in both, from may be the greater",
+                 [](float from, float to, float x) {
+                   const float t = ramp(from, to, x);
+                   return t * t * (3 - 2 * t);
+                 }),
+      arithmetic("mix", "a, b, t", "a where t is 0, and b where it is 1",
+                 [](float a, float b, float t) { return mix(a, b, t); }),
+      arithmetic("clamp", "x, low, high", "x, kept from low to high",
+                 [](float x, float low, float high) { return lesser(greater(x, low), high); }),
+      arithmetic("saturate", "x", "x, kept from 0 to 1", [](float x) { return lesser(greater(x, 0), 1); }),
+      arithmetic("min", "a, b", "the lesser", lesser),
+      arithmetic("max", "a, b", "the greater", greater),
+      arithmetic("abs", "x", "x without its sign", [](float x) { return std::abs(x); }),
+      arithmetic("floor", "x", "x, rounded down", [](float x) { return std::floor(x); }),
+      arithmetic("sqrt", "x", "the square root", [](float x) { return std::sqrt(x); }),
+      arithmetic("exp", "x", "e to the power x", [](float x) { return std::exp(x); }),
+      arithmetic("log", "x", "the natural logarithm", [](float x) { return std::log(x); }),
+      arithmetic("sin", "x", "the sine of x radians", [](float x) { return std::sin(x); }),
+      arithmetic("cos", "x", "the cosine of x radians", [](float x) { return std::cos(x); }),
+  };
+}
+
+}  // namespace patina

@@ -1,0 +1,63 @@
+#include "expression/compiler.h"
+
+#include "expression/parser.h"
+#include "patina/core/random.h"
+#include "patina/core/text.h"
+
+namespace patina {
+
+std::string expression_name(std::string_view name) {
+  std::string spelled = lower_case(trim(name));
+  std::replace(spelled.begin(), spelled.end(), '-', '_');
+  return spelled;
+}
+
+Compiler::Compiler(ExpressionGraph& graph, const Scene& scene, std::uint32_t seed)
+    : graph_(graph), scene_(scene), seed_(seed) {}
+
+void Compiler::define(const std::string& name, const Typed& expression) {
+  const auto is_taken = [&](const Word& word) { return word.arguments.empty() && word.name == expression_name(name); };
+  if (builders_.contains(expression_name(name)) || std::any_of(all_words().begin(), all_words().end(), is_taken)) {
+    expression.reject(fmt::format("'{}' is already the name of a variable, a layer or a mask; choose another", name));
+  }
+  bind(name, [=, this] { return compile(expression, random_bits(seed_, name_key(expression_name(name)))); });
+}
+
+void Compiler::bind(const std::string& name, const std::function<NodeId()>& build) {
+  builders_[expression_name(name)] = build;
+}
+
+NodeId Compiler::compile(const Typed& expression, std::uint32_t key) {
+  if (expression.text.size() > max_expression_length) {
+    expression.reject(fmt::format("the expression is longer than the limit of {} characters; name parts of it in [define]",
+                                  max_expression_length));
+  }
+  const NodeId root = parse_expression(expression, key, *this);
+  if (graph_.size() > max_expression_nodes) {
+    expression.reject(fmt::format("the expressions pass the limit of {} operations in all", max_expression_nodes));
+  }
+  return root;
+}
+
+NodeId Compiler::look_up(const std::string& name, const Call& call) {
+  if (built_.contains(name)) return built_[name];
+  std::vector<std::string> known;
+  for (const Word& word : all_words()) {
+    if (word.name == name && word.arguments.empty() && !builders_.contains(name)) return word.build(call);
+    if (word.name == name && !builders_.contains(name)) fail("write {}({})", name, word.arguments);
+    if (word.arguments.empty()) known.push_back(word.name);
+  }
+  for (const auto& builder : builders_) known.push_back(builder.first);
+  if (!builders_.contains(name)) throw Error(unknown_name("name", name, known));
+
+  if (std::count(open_names_.begin(), open_names_.end(), name) > 0) {
+    fail("'{}' is defined by way of itself: {} uses {}", name, join(open_names_, " uses "), name);
+  }
+  if (open_names_.size() >= max_expression_depth) fail("names go more than {} deep", max_expression_depth);
+  open_names_.push_back(name);
+  const NodeId node = builders_[name]();
+  open_names_.pop_back();
+  return built_[name] = node;
+}
+
+}  // namespace patina

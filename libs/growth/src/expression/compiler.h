@@ -1,0 +1,42 @@
+#pragma once
+
+#include "expression/words.h"
+#include "typed.h"
+
+namespace patina {
+
+inline constexpr std::size_t max_expression_length = 4096;
+inline constexpr int max_expression_depth = 48;
+inline constexpr std::size_t max_expression_nodes = 10'000;
+
+/// A name in an expression: in lower case, with `_` for `-`.
+std::string expression_name(std::string_view name);
+
+/// Turns text into nodes of a graph.
+class Compiler {
+ public:
+  Compiler(ExpressionGraph& graph, const Scene& scene, std::uint32_t seed);
+
+  /// Gives a name to an expression, which is compiled when it is first used. Its noise is keyed by that name.
+  void define(const std::string& name, const Typed& expression);
+  /// Gives a name to a layer's thickness, or to a mask.
+  void bind(const std::string& name, const std::function<NodeId()>& build);
+
+  /// Each call of a noise function has a pattern of its own, keyed by `key` and by how many came before it.
+  NodeId compile(const Typed& expression, std::uint32_t key);
+  /// A variable, or a name that was defined or bound.
+  NodeId look_up(const std::string& name, const Call& call);
+
+  ExpressionGraph& graph() const { return graph_; }
+  const Scene& scene() const { return scene_; }
+
+ private:
+  ExpressionGraph& graph_;
+  const Scene& scene_;
+  std::uint32_t seed_;
+  std::map<std::string, std::function<NodeId()>> builders_;
+  std::map<std::string, NodeId> built_;
+  std::vector<std::string> open_names_;
+};
+
+}  // namespace patina

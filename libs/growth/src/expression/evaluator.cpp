@@ -1,0 +1,92 @@
+#include "expression/evaluator.h"
+
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+/// Far above any use, and low enough that no product of a field and an amount overflows.
+constexpr float max_field_value = 1e6F;
+
+void store_field(const float* values, std::size_t count, float* field) {
+  // Written so that "not a number" becomes 0.
+  for (std::size_t i = 0; i < count; ++i) field[i] = values[i] > 0 ? std::min(values[i], max_field_value) : 0;
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region)
+    : graph_(graph), site_count_(region.size()), kernels_(graph.size()) {
+  std::vector<Output> asked;
+  for (const NodeId root : std::set(roots.begin(), roots.end())) asked.push_back({root, true});
+  std::set<NodeId> frontier;
+  for (const NodeId id : nodes_for(asked)) {
+    kernels_[id] = graph[id].prepare(region);
+    if (!graph[id].varies) continue;
+    for (const NodeId input : graph[id].inputs) {
+      if (!graph[input].varies && !graph[input].inputs.empty()) frontier.insert(input);
+    }
+  }
+
+  std::erase_if(asked, [&](const Output& output) { return graph[output.node].varies; });
+  for (const NodeId id : frontier) asked.push_back({id, false});
+  compute(asked, {});
+  for (const Output& output : asked) {
+    (output.is_root ? fixed_roots_ : fixed_inputs_)[output.node] = output.values;
+    if (!output.is_root) kernels_[output.node] = copy_from(*output.values);
+  }
+}
+
+FieldValues Evaluator::values(NodeId root, const Moment& moment) const {
+  if (!graph_[root].varies) return fixed_roots_.at(root);
+  const Output output{root, true};
+  compute({output}, moment);
+  return output.values;
+}
+
+/// What must be computed for the outputs, inputs first.
+std::vector<NodeId> Evaluator::nodes_for(const std::vector<Output>& outputs) const {
+  std::vector<bool> needed(graph_.size());
+  for (const Output& output : outputs) needed[output.node] = true;
+  std::vector<NodeId> nodes;
+  for (NodeId id = graph_.size(); id-- > 0;) {
+    if (!needed[id]) continue;
+    nodes.push_back(id);
+    if (fixed_inputs_.contains(id)) continue;
+    for (const NodeId input : graph_[id].inputs) needed[input] = true;
+  }
+  std::reverse(nodes.begin(), nodes.end());
+  return nodes;
+}
+
+void Evaluator::compute(const std::vector<Output>& outputs, const Moment& moment) const {
+  const std::vector<NodeId> nodes = nodes_for(outputs);
+  std::vector<std::size_t> slots(graph_.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) slots[nodes[i]] = i * block_size;
+  parallel_for(
+      outputs.size(), [&](std::size_t i) { outputs[i].values->resize(site_count_); }, 1);
+
+  parallel_blocks(site_count_, 128 * block_size, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> registers(nodes.size() * block_size);
+    for (std::size_t first = begin; first < end; first += block_size) {
+      Block block{first, std::min(block_size, end - first), moment};
+      for (const NodeId id : nodes) {
+        const Node& node = graph_[id];
+        if (node.constant && first != begin) continue;
+        for (std::size_t i = 0; i < node.inputs.size(); ++i) block.in[i] = &registers[slots[node.inputs[i]]];
+        block.out = &registers[slots[id]];
+        kernels_[id](block);
+      }
+      for (const Output& output : outputs) {
+        const float* values = &registers[slots[output.node]];
+        if (output.is_root) {
+          store_field(values, block.count, output.values->data() + first);
+        } else {
+          std::copy_n(values, block.count, output.values->data() + first);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace patina

@@ -1,0 +1,195 @@
+#include "expression/words.h"
+#include "part_names.h"
+#include "patina/core/presets.h"
+#include "patina/core/random.h"
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+Word map_word(const std::string& name, const std::string& channel, const std::string& help) {
+  return {name, "", help, [channel](const Call& call) { return call.graph.channel(channel); }};
+}
+
+Word climate_word(const std::string& name, double Climate::*figure, const std::string& help) {
+  return {name, "", help, [figure](const Call& call) { return call.graph.constant(call.scene.climate.*figure); }};
+}
+
+Word colour_word(const std::string& name, const std::string& channel) {
+  const auto prepare = [channel](Region& region) {
+    if (!region.surface().channels.contains(channel)) fail("an expression uses vertex colours, but the mesh has none");
+    return copy_from(region.channel(channel));
+  };
+  return {name, "", fmt::format("the vertex colours' {}, linear", name), [=](const Call& call) {
+            call.graph.channels.insert(channel);
+            return call.graph.add({.key = channel, .prepare = prepare});
+          }};
+}
+
+/// A function of each site's position or normal.
+template <class Function>
+NodeId of_vectors(const Call& call, const std::string& vectors, const std::string& key, Function function) {
+  const auto kernel = [function](const Block& block) {
+    for (std::size_t i = 0; i < block_size; ++i) {
+      block.out[i] = function(V3f(block.in[0][i], block.in[1][i], block.in[2][i]));
+    }
+  };
+  return call.graph.add(
+      {.key = key, .inputs = call.graph.vectors(vectors), .prepare = [kernel](Region& /*region*/) { return kernel; }});
+}
+
+NodeId add_facing(const Call& call) {
+  const SurfaceHeader& surface = call.scene.surface;
+  V3d direction;
+  if (call.arguments.size() == 1) {
+    const double bearing = radians(call.number(0, "bearing", -360, 360) + surface.north_degrees);
+    direction = {std::sin(bearing), 0, -std::cos(bearing)};
+  } else if (call.arguments.size() == 3 && call.vector(0).length() > 0) {
+    surface.source_to_model.multDirMatrix(call.vector(0), direction);
+  } else {
+    fail("give a bearing in degrees, or the x, y and z of a direction");
+  }
+  return of_vectors(call, "normal", "facing " + format_value(direction),
+                    [unit = V3f(direction.normalized())](const V3f& normal) { return normal.dot(unit); });
+}
+
+NodeId add_distance(const Call& call) {
+  const V3d point = call.vector(0) * call.scene.surface.source_to_model;
+  return of_vectors(call, "position", "distance " + format_value(point),
+                    [from = V3f(point)](const V3f& position) { return (position - from).length(); });
+}
+
+NodeId add_near(const Call& call) {
+  ExpressionGraph& graph = call.graph;
+  const NodeId share = apply_symbol(graph, "/", {add_distance(call), graph.constant(call.length(3, "radius"))});
+  const NodeId inside = apply_symbol(graph, "<", {share, graph.constant(1)});
+  const NodeId dome = apply_symbol(graph, "-", {graph.constant(1), apply_symbol(graph, "*", {share, share})});
+  return apply_symbol(graph, "*", {inside, apply_symbol(graph, "*", {dome, dome})});
+}
+
+NodeId add_height(const Call& call) {
+  const SurfaceHeader& surface = call.scene.surface;
+  ExpressionGraph& graph = call.graph;
+  const NodeId above = apply_symbol(graph, "-", {graph.channel("position.Y"), graph.constant(surface.bounds_min.y)});
+  return apply_symbol(graph, "/", {above, graph.constant(std::max(surface.bounds_max.y - surface.bounds_min.y, 1e-9))});
+}
+
+NodeId add_convexity(const Call& call) {
+  const NodeId one_percent = call.graph.constant(call.scene.pattern_size_m / 100);
+  return apply_symbol(call.graph, "*", {call.graph.channel("curvature.Y"), one_percent});
+}
+
+NodeId add_age(const Call& call) {
+  const auto fill = [](const Block& block) { std::fill_n(block.out, block_size, block.moment.years); };
+  return call.graph.add({.key = "age", .prepare = [fill](Region& /*region*/) { return fill; }, .varies = true});
+}
+
+template <class Read>
+NodeId of_strata(const Call& call, const std::string& key, Read read) {
+  const auto kernel = [read](const Block& block) {
+    for (std::size_t i = 0; i < block.count; ++i) block.out[i] = read(*block.moment.strata, block.first + i);
+  };
+  return call.graph.add({.key = key,
+                         .prepare = [kernel](Region& /*region*/) { return kernel; },
+                         .dimension = Dimension::micrometres,
+                         .varies = true});
+}
+
+NodeId add_by_part(const Call& call, const std::string& key, const std::vector<float>& values) {
+  return call.graph.add({.key = key, .prepare = [values](Region& region) {
+                           return [values, &region](const Block& block) {
+                             for (std::size_t i = 0; i < block.count; ++i) {
+                               block.out[i] = values[region.part(block.first + i)];
+                             }
+                           };
+                         }});
+}
+
+NodeId add_part(const Call& call) {
+  const std::vector<bool> matches = matching_parts(call.scene.surface.parts, call.text);
+  return add_by_part(call, "part " + call.text, {matches.begin(), matches.end()});
+}
+
+NodeId add_part_random(const Call& call) {
+  std::vector<float> values;
+  for (const PartInfo& part : call.scene.surface.parts) values.push_back(random_unit(call.key, name_key(part.object)));
+  return add_by_part(call, fmt::format("part_random {}", call.key), values);
+}
+
+NodeId add_runoff_from(const Call& call) {
+  const Scene& scene = call.scene;
+  std::vector<std::string> known = preset_names("material");
+  std::vector<bool> is_source;
+  for (const Stack& stack : scene.stacks) {
+    std::vector<std::string> names = stack.layers;
+    for (const std::string& layer : stack.layers) names.push_back(scene.layer_materials.at(layer));
+    names.push_back(stack.base);
+    is_source.push_back(std::count(names.begin(), names.end(), lower_case(call.text)) > 0);
+    known.insert(known.end(), names.begin(), names.end());
+  }
+  if (std::count(known.begin(), known.end(), lower_case(call.text)) == 0) {
+    throw Error(unknown_name("material", call.text, known));
+  }
+  if (std::count(is_source.begin(), is_source.end(), true) == 0) return call.graph.constant(0);
+
+  const auto kernel = [is_source](const Block& block) {
+    for (std::size_t i = 0; i < block.count; ++i) {
+      const float part = block.in[0][i];
+      const bool counts = part >= 0 && part < static_cast<float>(is_source.size()) && is_source[std::lrint(part)];
+      block.out[i] = counts ? block.in[1][i] : 0;
+    }
+  };
+  return call.graph.add({.key = "runoff from " + call.text,
+                         .inputs = {call.graph.channel("runoff_part.Y"), call.graph.channel("runoff_share.Y")},
+                         .prepare = [kernel](Region& /*region*/) { return kernel; }});
+}
+
+}  // namespace
+
+std::vector<Word> surface_words() {
+  return {
+      map_word("exposure", "exposure.Y", "the open share of the hemisphere: 1 in the open"),
+      map_word("incline", "incline.Y", "1 on a flat top, 0 on a wall, -1 on a ceiling"),
+      map_word("accessibility", "accessibility.Y", "how well a probe reaches the point: 1 freely, 0 in a crease"),
+      map_word("curvature", "curvature.Y", "mean curvature in 1/m, convex positive"),
+      {"convexity", "", "curvature that is free of the model's size: 1 on a ball of radius 1%", add_convexity},
+      map_word("rain", "rain.Y", "direct rain: 1 on an open flat top"),
+      map_word("sun", "sun.Y", "direct sun: 1 on an open flat top"),
+      map_word("runoff", "runoff.Y", "water passing over, from 0 to 1"),
+      map_word("wetness", "wetness.Y", "how long the point stays wet, from 0 to 1"),
+      map_word("x", "position.X", "the position in metres, as the surface map has it"),
+      map_word("y", "position.Y", "likewise; +Y is up"),
+      map_word("z", "position.Z", "likewise"),
+      {"height", "", "0 at the model's lowest point, and 1 at its highest", add_height},
+      colour_word("red", "colour.R"),
+      colour_word("green", "colour.G"),
+      colour_word("blue", "colour.B"),
+      colour_word("alpha", "colour.A"),
+      {"part_random", "", "one random value from 0 to 1 for each object", add_part_random},
+      {"age", "", "in years", add_age},
+      {"thickness", "", "of all layers together, in micrometres; a layer's name gives its own, with _ for -",
+       [](const Call& call) {
+         return of_strata(call, "thickness", [](const Strata& strata, std::size_t i) { return strata.height(i); });
+       }},
+      {"loss", "", "the metal lost, in micrometres",
+       [](const Call& call) {
+         return of_strata(call, "loss", [](const Strata& strata, std::size_t i) { return strata.loss_um[i]; });
+       }},
+      climate_word("temperature", &Climate::temperature_c, "the climate's mean, in degrees Celsius"),
+      climate_word("humidity", &Climate::humidity_percent, "the climate's relative humidity, in per cent"),
+      climate_word("rainfall", &Climate::rainfall_mm, "the climate's, in mm a year"),
+      climate_word("so2", &Climate::so2, "the climate's sulphur dioxide, in mg/m² a day"),
+      climate_word("chloride", &Climate::chloride, "the climate's sea salt, in mg/m² a day"),
+      {"facing", "bearing or x, [y], [z]",
+       "1 where the surface faces a bearing in degrees, or a direction in the source file's space; -1 where it faces away",
+       add_facing},
+      {"distance", "x, y, z", "metres from a point in the source file's space", add_distance},
+      {"near", "x, y, z, radius", "1 at such a point, falling smoothly to 0 at the radius", add_near},
+      {"part", "'glob'", "1 on the parts whose object or material matches, else 0", add_part},
+      {"runoff_from", "'material'",
+       "the share of the water here that came from another part with that base or layer; multiply it by runoff",
+       add_runoff_from},
+  };
+}
+
+}  // namespace patina

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "expression/graph.h"
+#include "patina/growth/climate.h"
+#include "patina/maps/thickness_map.h"
+
+namespace patina {
+
+/// What the words of an expression may know of the job.
+struct Scene {
+  const SurfaceHeader& surface;
+  const std::vector<Stack>& stacks;
+  const Settings& layer_materials;  ///< by the layer's name
+  const Climate& climate;
+  double pattern_size_m;
+  Journal& journal;
+};
+
+/// One use of a word.
+struct Call {
+  ExpressionGraph& graph;
+  const Scene& scene;
+  std::vector<NodeId> arguments{};
+  std::string text{};    ///< between the brackets, as typed
+  std::string origin{};  ///< "file:line", for a warning
+  std::uint32_t key = 0;  ///< for random numbers
+
+  /// An argument that must be the same everywhere and lie in a range, or `fallback` if it was left out.
+  double number(std::size_t index, std::string_view name, double low, double high, double fallback = 0) const;
+  /// An argument that must be a constant length, in metres.
+  double length(std::size_t index, std::string_view name) const;
+  /// Three constant arguments, from `index` on.
+  V3d vector(std::size_t index) const;
+};
+
+/// A variable or a function.
+struct Word {
+  std::string name;
+  /// "size, [stretch]": the optional ones are in brackets. Empty for a variable. One in quotes is text.
+  std::string arguments;
+  std::string help;
+  std::function<NodeId(const Call&)> build;
+  bool is_random = false;
+};
+
+std::vector<Word> arithmetic_words();
+std::vector<Word> pattern_words();
+std::vector<Word> surface_words();
+
+/// All three lists.
+const std::vector<Word>& all_words();
+
+/// Applies an operator such as "+" or "<=". "neg" is unary minus, and "?" takes a condition and two values.
+NodeId apply_symbol(ExpressionGraph& graph, std::string_view symbol, const std::vector<NodeId>& operands);
+
+}  // namespace patina

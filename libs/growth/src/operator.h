@@ -1,0 +1,121 @@
+#pragma once
+
+#include <memory>
+
+#include "grains.h"
+#include "patina/core/parallel.h"
+#include "patina/core/toml.h"
+#include "patina/growth/climate.h"
+#include "strata.h"
+
+namespace patina {
+
+inline constexpr double max_thickness_um = 1e5;
+
+/// An expression. A type for `Parameters`.
+struct Formula {
+  std::string text;
+};
+
+// clang-format off
+inline void parse_value(std::string_view text, Formula& value) { value.text = text; }
+inline std::string format_value(const Formula& value) { return value.text; }
+inline std::string value_hint(const Formula& /*value*/) { return "EXPR"; }
+// clang-format on
+
+/// The layer that a step adds to.
+struct LayerChoice {
+  std::string name;
+  std::optional<std::string> material{};
+
+  void declare(Parameters& p) {
+    p.add("layer", name, "the layer's name, which is also its material unless that is given").required();
+    p.add("material", material, "what the layer is made of: a preset or a file");
+  }
+};
+
+/// What an operator may ask before anything has grown. `key` is the parameter to blame for a mistake.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+
+  /// The top layer if it has this name, else a new one over it.
+  virtual LayerId on_top(const LayerChoice& layer, std::string_view key = "layer") = 0;
+  /// The layer of this name, buried or not, else a new one on top.
+  virtual LayerId anywhere(const LayerChoice& layer, std::string_view key = "layer") = 0;
+  /// The layer of this name, else a new one just over `under`, or against the base if that is empty.
+  virtual LayerId over(std::optional<LayerId> under, const LayerChoice& layer, std::string_view key) = 0;
+  /// A layer that an earlier step made. It is 0 thick on parts that don't have it.
+  virtual LayerId existing(const std::string& name, std::string_view key = "layer") = 0;
+
+  /// Says that the operator reads these channels of the surface map.
+  virtual void reads(std::initializer_list<const char*> channels) = 0;
+  virtual float metres(PatternLength length) const = 0;
+  /// The base's material, or empty.
+  virtual const std::string& base() const = 0;
+  virtual const Climate& climate() const = 0;
+  /// A preset of some kind, or a file beside the step's recipe. It becomes one of the map's inputs.
+  virtual TomlNode preset(std::string_view kind, const std::string& name) = 0;
+};
+
+/// How far one application takes a step. Its progress runs from 0 to 1 at an instant or over a span with an end, and
+/// counts years over a span with none.
+struct Stride {
+  float from = 0;
+  float to = 1;
+  float years = 0;
+  bool has_end = true;
+
+  bool is_instant() const { return years == 0; }
+  /// The share of the step's amount that falls in this stride.
+  float dose() const { return to - from; }
+  /// For a step that works towards a goal: the share of the way still left that this stride covers.
+  float share(float where) const {
+    if (!has_end) return -std::expm1(-where * dose());
+    const float reach = std::min(where, 1.0F);
+    return reach * from < 1 ? saturate(reach * dose() / (1 - reach * from)) : 1;
+  }
+};
+
+/// One application of a step to a region.
+struct Pass {
+  Strata& strata;
+  Region& region;
+  Stride stride;
+  std::span<const float> where;
+  /// The values of the step's expressions, by parameter.
+  std::map<std::string, std::span<const float>> fields;
+  bool fields_vary = false;  ///< from one pass to another, not counting `where`
+  std::function<const Grains&()> grains;
+
+  /// Calls `body(site, where)` in parallel for each site at which `where` is above 0.
+  template <class Body>
+  void for_each_site(const Body& body) const {
+    const auto visit = [&](std::size_t site) {
+      if (where[site] > 0) body(site, where[site]);
+    };
+    parallel_for(where.size(), visit, 16384);
+  }
+};
+
+/// One step's operator on one region. It is declared, planned and then applied any number of times.
+class Operator {
+ public:
+  virtual ~Operator() = default;
+
+  virtual void declare(Parameters& p) = 0;
+  /// Whether it works through the years even if the step gives no span.
+  virtual bool takes_time() const { return false; }
+  virtual void plan(Planner& /*planner*/) {}
+  virtual void apply(const Pass& pass) = 0;
+};
+
+struct OperatorKind {
+  std::string name;
+  std::string help;
+  std::unique_ptr<Operator> (*make)();
+};
+
+const std::vector<OperatorKind>& operator_kinds();
+
+}  // namespace patina

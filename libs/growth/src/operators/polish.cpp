@@ -1,0 +1,33 @@
+#include "operator.h"
+
+namespace patina {
+namespace {
+
+struct Polish : Operator {
+  Thickness level;
+  double finish = 1;
+
+  void declare(Parameters& p) override {
+    p.add("level", level, "the height over the base that is left").range(0, max_thickness_um);
+    p.add("finish", finish, "how smooth it leaves the surface").range(0, 1);
+  }
+
+  void apply(const Pass& pass) override {
+    Strata& strata = pass.strata;
+    pass.for_each_site([&](std::size_t site, float where) {
+      const float share = pass.stride.share(where);
+      const float excess = strata.height(site) - static_cast<float>(level.micrometres);
+      // All the way down leaves nothing, where subtracting could leave a rounding error as a film.
+      strata.remove(site, share == 1 && level.micrometres == 0 ? INFINITY : share * excess);
+      strata.polish[site] += share * std::max(0.0F, static_cast<float>(finish) - strata.polish[site]);
+    });
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> make_polish() {
+  return std::make_unique<Polish>();
+}
+
+}  // namespace patina

@@ -1,0 +1,88 @@
+// Depinning on the surface's own lattice, as in Dorsey and Hanrahan, "Modeling and Rendering of Metallic Patinas", 1996.
+#include <queue>
+
+#include "operator.h"
+#include "patina/core/random.h"
+
+namespace patina {
+namespace {
+
+struct Spread : Operator {
+  LayerChoice choice;
+  Thickness thickness;
+  PatternLength reach = PatternLength::percent(3);
+  PatternLength edge = PatternLength::percent(0.5);
+  Formula seeds{"0.005"};
+  Formula blocked{"0.3"};
+  LayerId layer = 0;
+  float reach_m = 0;
+  float edge_m = 0;
+  std::vector<float> arrivals_m;
+
+  void declare(Parameters& p) override {
+    choice.declare(p);
+    p.add("thickness", thickness, "how thick a patch is").required().range(0, max_thickness_um);
+    p.add("reach", reach, "how far the patches travel from their seeds").range(0, 1e6);
+    p.add("edge", edge, "the width of the border over which a patch thickens").range(1e-9, 1e6);
+    p.add("seeds", seeds, "the share of sites at which a patch starts");
+    p.add("blocked", blocked, "the share of sites that no patch enters; past about 0.45, patches stop of themselves");
+  }
+
+  void plan(Planner& planner) override {
+    layer = planner.on_top(choice);
+    reach_m = planner.metres(reach);
+    edge_m = planner.metres(edge);
+    planner.reads({"position.X", "position.Y", "position.Z"});
+  }
+
+  /// How far each grain is from a seed, by the shortest way through open grains (Dijkstra).
+  static std::vector<float> find_arrivals(const Pass& pass, const Grains& grains) {
+    const std::vector<float> seed_shares = grains.means(pass.fields.at("seeds"));
+    const std::vector<float> blocked_shares = grains.means(pass.fields.at("blocked"));
+    const auto positions = pass.region.vectors("position");
+    const std::array centres{grains.means(positions[0]), grains.means(positions[1]), grains.means(positions[2])};
+    const auto centre = [&](Site grain) { return V3f(centres[0][grain], centres[1][grain], centres[2][grain]); };
+    const auto chance = [&](Site grain, int use) { return random_unit(grains.keys()[grain], use); };
+    const auto is_open = [&](Site grain) { return chance(grain, 0) >= blocked_shares[grain]; };
+
+    using Front = std::pair<float, Site>;
+    std::priority_queue<Front, std::vector<Front>, std::greater<>> front;
+    std::vector<float> arrivals(grains.size(), INFINITY);
+    for (Site grain = 0; grain < grains.size(); ++grain) {
+      if (chance(grain, 1) < seed_shares[grain] && is_open(grain)) front.emplace(arrivals[grain] = 0, grain);
+    }
+    const SiteGraph& graph = grains.graph();
+    while (!front.empty()) {
+      const auto [distance, grain] = front.top();
+      front.pop();
+      if (distance > arrivals[grain]) continue;
+      for (const Site next : graph.neighbours(grain)) {
+        if (arrivals[next] <= distance || !is_open(next)) continue;
+        // Some grains are slower to cross than others, which roughens the front and hides the lattice.
+        const float arrival = distance + (centre(next) - centre(grain)).length() * (0.2F + 2 * chance(next, 2));
+        if (arrival < arrivals[next]) front.emplace(arrivals[next] = arrival, next);
+      }
+    }
+    return arrivals;
+  }
+
+  void apply(const Pass& pass) override {
+    const Grains& grains = pass.grains();
+    if (arrivals_m.empty() || pass.fields_vary) arrivals_m = find_arrivals(pass, grains);
+    pass.for_each_site([&](std::size_t site, float where) {
+      const auto cover = [&](float progress) {
+        return saturate((reach_m * progress - arrivals_m[grains.of_site(site)]) / edge_m);
+      };
+      const float gained = cover(pass.stride.to) - cover(pass.stride.from);
+      pass.strata.add(layer, site, static_cast<float>(thickness.micrometres) * where * gained);
+    });
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> make_spread() {
+  return std::make_unique<Spread>();
+}
+
+}  // namespace patina

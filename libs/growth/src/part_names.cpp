@@ -1,0 +1,21 @@
+#include "part_names.h"
+
+#include "patina/core/text.h"
+
+namespace patina {
+
+std::vector<bool> matching_parts(const std::vector<PartInfo>& parts, const std::string& glob) {
+  std::vector<bool> matches;
+  std::set<std::string> names;
+  for (const PartInfo& part : parts) {
+    matches.push_back(!part.occluder && (matches_glob(glob, part.object) || matches_glob(glob, part.material)));
+    if (!part.occluder) names.insert({part.object, part.material});
+  }
+  if (std::count(matches.begin(), matches.end(), true) == 0) {
+    names.erase("");
+    fail("no part matches '{}'; the objects and materials are {}", glob, join({names.begin(), names.end()}, ", "));
+  }
+  return matches;
+}
+
+}  // namespace patina

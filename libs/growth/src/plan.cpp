@@ -1,0 +1,197 @@
+#include "plan.h"
+
+#include "expression/compiler.h"
+#include "patina/core/random.h"
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+constexpr std::string_view climate_prefix = "climate.";
+
+template <class T>
+bool holds(const std::vector<T>& list, const T& item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+NodeId add_layer_thickness(ExpressionGraph& graph, const LayerPlan& layers, const std::string& name) {
+  const LayerId layer = std::find(layers.names.begin(), layers.names.end(), name) - layers.names.begin();
+  if (layer == layers.names.size()) return graph.constant(0, Dimension::micrometres);
+  const auto kernel = [layer](const Block& block) { copy_from(block.moment.strata->thickness_um[layer])(block); };
+  return graph.add({.key = "layer " + name,
+                    .prepare = [kernel](Region& /*region*/) { return kernel; },
+                    .dimension = Dimension::micrometres,
+                    .varies = true});
+}
+
+}  // namespace
+
+Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
+                   std::shared_ptr<const ThicknessMap> start_map, Journal& journal)
+    : surface(std::move(surface_header)),
+      start(std::move(start_map)),
+      inputs(journal),
+      catalogue(inputs, start.get()),
+      assignment(assign_recipes(options, surface.parts, !start, inputs)) {
+  if (options.steps.size() > max_steps) fail_usage("the limit is {} steps", max_steps);
+  if (start) header = start->header;
+  if (start && header.stacks.size() != surface.parts.size()) fail("the thickness map's parts are not the surface's");
+  header.stacks.resize(surface.parts.size());
+  header.seed = options.seed.value_or(header.seed);
+  header.surface_path = header.surface_hash = header.job_hash = "";
+  choose_climate(options.climate);
+  choose_pattern_size(options);
+  for (const std::string& text : options.masks) {
+    const auto [name, file] = split_assignment({text, "--mask", true}, "NAME=FILE");
+    masks.erase(expression_name(name));
+    masks.try_emplace(expression_name(name), file, inputs);
+    header.parameters["mask." + expression_name(name)] = std::filesystem::path(file.text).filename().string();
+  }
+
+  group_parts();
+  std::vector<StepText> typed_steps;
+  std::transform(options.steps.begin(), options.steps.end(), std::back_inserter(typed_steps), step_text);
+  std::size_t longest = 0;
+  for (const Recipe& recipe : assignment.recipes) longest = std::max(longest, recipe.steps.size());
+  const int first_typed = header.step_count + static_cast<int>(longest);
+  for (PartGroup& group : groups) plan_steps(group, typed_steps, first_typed);
+  for (const StepText& text : typed_steps) header.history.push_back(parse_step(text, assignment.recipes[0].parameters).line);
+  header.step_count = first_typed + static_cast<int>(typed_steps.size());
+  for (const Typed& wanted : catalogue.wanted_layers) {
+    if (!holds(catalogue.layers, wanted.text)) wanted.reject(unknown_name("layer", wanted.text, catalogue.layers));
+  }
+  set_stacks(options.look);
+
+  std::set<std::string> used_masks;
+  for (PartGroup& group : groups) compile(group, used_masks);
+  for (const std::string& name : names_of(masks)) {
+    if (!used_masks.contains(name)) journal.warn(fmt::format("--mask: no expression uses '{}'", name));
+  }
+  header.materials = catalogue.materials;
+  for (const auto& [name, hash] : inputs.hashes()) header.inputs[name] = hash;
+}
+
+/// The user's, else that of the map that is grown further, else a recipe's.
+void Growth::Plan::choose_climate(const ClimateChoice& choice) {
+  Parameters figures;
+  climate.declare(figures);
+  if (start && !choice.name) {
+    for (Parameter& figure : figures.list()) {
+      const auto stored = header.parameters.find(std::string(climate_prefix) + figure.name);
+      if (stored != header.parameters.end()) figure.set(stored->second);
+    }
+  } else {
+    const auto recipe = std::find_if(assignment.recipes.begin(), assignment.recipes.end(),
+                                     [](const Recipe& candidate) { return candidate.climate.has_value(); });
+    Reference chosen{{choice.name.value_or("urban"), "--climate", true}};
+    if (!choice.name && recipe != assignment.recipes.end()) chosen = recipe->climate.value_or(chosen);
+    const std::string& name = chosen.name.text;
+    const bool is_file = name.find_first_of("/.") != std::string::npos;
+    climate = is_file ? load_climate(chosen.folder / name, inputs.journal())
+                      : chosen.name.blame([&] { return load_climate(name, inputs.journal()); });
+    header.parameters["climate"] = lower_case(std::filesystem::path(name).stem().string());
+  }
+  climate = resolve_climate(choice, climate, inputs.journal());
+  figures.find("description")->incidental();
+  for (const auto& [name, value] : figures.resolved()) header.parameters[std::string(climate_prefix) + name] = value;
+}
+
+void Growth::Plan::choose_pattern_size(const GrowthOptions& options) {
+  std::string& stored = header.parameters["pattern-size"];
+  const Length diagonal{(surface.bounds_max - surface.bounds_min).length()};
+  pattern_size_m = options.pattern_size.value_or(stored.empty() ? diagonal : parse<Length>(stored)).metres;
+  // As it will be read back, so that growing a map further uses the very same size.
+  pattern_size_m = parse<Length>(format_value(Length{pattern_size_m})).metres;
+  stored = format_value(Length{pattern_size_m});
+}
+
+void Growth::Plan::group_parts() {
+  for (std::size_t part = 0; part < surface.parts.size(); ++part) {
+    if (surface.parts[part].occluder) continue;
+    Stack stack = header.stacks[part];
+    stack.keeps_look = true;
+    const std::size_t recipe = assignment.part_recipes[part];
+    auto group = std::find_if(groups.begin(), groups.end(),
+                              [&](const PartGroup& other) { return other.recipe == recipe && other.start == stack; });
+    if (group == groups.end()) {
+      group = groups.emplace(group);
+      group->recipe = recipe;
+      group->start = stack;
+      group->has_part.resize(surface.parts.size());
+    }
+    group->has_part[part] = true;
+  }
+}
+
+void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typed_steps, int first_typed) {
+  const Recipe& recipe = assignment.recipes[group.recipe];
+  const std::string label = assignment.labels[group.recipe].empty() ? "" : assignment.labels[group.recipe] + ": ";
+  group.layers = {group.start.base, group.start.layers, {}};
+  for (LayerId layer = 0; layer < group.start.layers.size(); ++layer) group.layers.order.push_back(layer);
+  if (const std::optional<Reference>& base = recipe.base) {
+    group.layers.base = base->name.blame([&] { return catalogue.add_material(base->name.text, base->folder); });
+  }
+  for (const auto& [name, value] : recipe.parameters) header.parameters[label + "set." + name] = value.text;
+
+  std::vector<Step> steps;
+  for (const StepText& text : recipe.steps) steps.push_back(parse_step(text, recipe.parameters));
+  for (const StepText& text : typed_steps) steps.push_back(parse_step(text, assignment.recipes[0].parameters));
+  const auto first_timed = std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.is_timed(); });
+  const std::size_t preparing = first_timed == steps.end() ? 0 : first_timed - steps.begin();
+
+  const bool is_first_of_recipe =
+      &group == &*std::find_if(groups.begin(), groups.end(), [&](const PartGroup& other) { return other.recipe == group.recipe; });
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    Step& step = steps[i];
+    const bool is_typed = i >= recipe.steps.size();
+    const std::size_t position = is_typed ? first_typed + i - recipe.steps.size() : header.step_count + i;
+    step.key = random_bits(header.seed, step.options.name ? name_key(*step.options.name) : position);
+    const std::string line = is_typed ? step.line : label + step.line;
+    const bool has_run = start && holds(start->header.history, line);
+    // A recipe that is taken up again doesn't prepare the surface twice.
+    if (has_run && !is_typed && i < preparing) continue;
+    if (!is_typed && is_first_of_recipe) header.history.push_back(line);
+    plan_step(step, has_run && step.is_timed(), {catalogue, climate, pattern_size_m}, group.layers, group.graph);
+    group.steps.push_back(std::move(step));
+  }
+}
+
+void Growth::Plan::set_stacks(Look look) {
+  for (const PartGroup& group : groups) {
+    for (std::size_t part = 0; part < surface.parts.size(); ++part) {
+      if (!group.has_part[part]) continue;
+      Stack& stack = header.stacks[part];
+      if (stack.base.empty()) stack.keeps_look = surface.parts[part].textured;
+      if (look != Look::automatic) stack.keeps_look = look == Look::keep;
+      stack.base = group.layers.base;
+      stack.keeps_look = stack.keeps_look || stack.base.empty();
+      stack.layers.clear();
+      for (const LayerId layer : group.layers.order) stack.layers.push_back(group.layers.names[layer]);
+    }
+  }
+}
+
+void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) {
+  const Scene scene{surface, header.stacks, catalogue.layer_materials, climate, pattern_size_m, inputs.journal()};
+  Compiler compiler(group.graph, scene, header.seed);
+  for (const std::string& name : catalogue.layers) {
+    compiler.bind(name, [&] { return add_layer_thickness(group.graph, group.layers, name); });
+  }
+  const Recipe& recipe = assignment.recipes[group.recipe];
+  for (const auto& [name, value] : recipe.parameters) compiler.define(name, value);
+  for (const auto& [name, value] : recipe.definitions) compiler.define(name, value);
+  // A mask may take the place of a recipe's own definition.
+  for (auto& entry : masks) {
+    compiler.bind(entry.first, [&] {
+      used_masks.insert(entry.first);
+      return entry.second.add_to(group.graph, entry.first);
+    });
+  }
+  for (Step& step : group.steps) {
+    for (const auto& [name, formula] : step.formulas) {
+      step.fields[name] = compiler.compile(formula, random_bits(step.key, name_key(name)));
+    }
+  }
+}
+
+}  // namespace patina

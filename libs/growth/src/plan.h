@@ -1,0 +1,51 @@
+#pragma once
+
+#include <list>
+
+#include "assignment.h"
+#include "history.h"
+#include "masks.h"
+#include "stack_planner.h"
+
+namespace patina {
+
+/// Parts that have the same recipe and start with the same stack, and so grow together.
+struct PartGroup {
+  std::size_t recipe = 0;
+  Stack start;
+  std::vector<bool> has_part;
+  LayerPlan layers;
+  std::vector<Step> steps;
+  ExpressionGraph graph;
+
+  // Made when the first map is asked for.
+  std::optional<Region> region;
+  std::optional<History> history;
+};
+
+/// All that can be settled without a texel.
+struct Growth::Plan {
+  Plan(const GrowthOptions& options, SurfaceHeader surface_header, std::shared_ptr<const ThicknessMap> start_map,
+       Journal& journal);
+
+  SurfaceHeader surface;
+  std::shared_ptr<const ThicknessMap> start;
+  Inputs inputs;
+  Catalogue catalogue;
+  Assignment assignment;
+  Climate climate;
+  double pattern_size_m = 0;
+  ThicknessHeader header;  ///< at the start's age
+  std::map<std::string, Mask> masks;
+  std::list<PartGroup> groups;
+
+ private:
+  void choose_climate(const ClimateChoice& choice);
+  void choose_pattern_size(const GrowthOptions& options);
+  void group_parts();
+  void plan_steps(PartGroup& group, const std::vector<StepText>& typed_steps, int first_typed);
+  void set_stacks(Look look);
+  void compile(PartGroup& group, std::set<std::string>& used_masks);
+};
+
+}  // namespace patina

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "patina/core/toml.h"
+#include "patina/growth/climate.h"
+
+namespace patina {
+
+/// How a metal corrodes in the open air, and what it becomes.
+struct Reaction {
+  std::string description;
+
+  // ISO 9223's dose-response function.
+  double so2_factor = 0;
+  double so2_exponent = 0;
+  double so2_humidity = 0;
+  double cold_slope = 0;
+  double warm_slope = 0;
+  double chloride_factor = 0;
+  double chloride_exponent = 0;
+  double chloride_humidity = 0;
+  double chloride_temperature = 0;
+  std::vector<Thickness> category_limits;
+  double time_exponent = 1;
+
+  double washed_share = 0;
+  std::string inner;
+  double inner_expansion = 1;
+  std::optional<std::string> outer;
+  double outer_expansion = 1;
+  Thickness onset;
+  std::optional<double> outer_share;
+  std::optional<Age> outer_lifetime;
+
+  void declare(Parameters& p);
+  double first_year_loss_um(const Climate& climate) const;
+};
+
+/// `read` gives the file of a name. A file with `like = NAME` starts from that reaction's values.
+Reaction load_reaction(const std::string& name, const std::function<TomlNode(const std::string&)>& read);
+
+/// ISO 9224: the loss in units of the first year's is t^b for 20 years, and then goes on in a straight line.
+class LossCurve {
+ public:
+  explicit LossCurve(float exponent)
+      : exponent_(exponent), bend_loss_(std::pow(bend_years, exponent)), slope_(exponent * bend_loss_ / bend_years) {}
+
+  float loss(float years) const {
+    return years < bend_years ? std::pow(years, exponent_) : bend_loss_ + slope_ * (years - bend_years);
+  }
+  /// The inverse of `loss`.
+  float years(float loss) const {
+    return loss < bend_loss_ ? std::pow(loss, 1 / exponent_) : bend_years + (loss - bend_loss_) / slope_;
+  }
+  float loss_between(float from_years, float duration) const {
+    return from_years < bend_years ? std::max(0.0F, loss(from_years + duration) - loss(from_years)) : slope_ * duration;
+  }
+
+ private:
+  static constexpr float bend_years = 20;
+  float exponent_;
+  float bend_loss_;
+  float slope_;
+};
+
+}  // namespace patina

@@ -1,0 +1,62 @@
+#include "patina/growth/reference.h"
+
+#include "expression/words.h"
+#include "recipe.h"
+
+namespace patina {
+namespace {
+
+/// The declarations alone, cut off from the values that they were bound to.
+template <class Declarer>
+std::vector<Parameter> declarations_of(Declarer& declarer) {
+  Parameters parameters;
+  declarer.declare(parameters);
+  std::vector<Parameter> list(parameters.list().begin(), parameters.list().end());
+  for (Parameter& parameter : list) {
+    parameter.assign = nullptr;
+    parameter.texts = nullptr;
+  }
+  return list;
+}
+
+std::vector<WordReference> word_references(bool functions) {
+  std::vector<WordReference> words;
+  for (const Word& word : all_words()) {
+    if (word.arguments.empty() == functions) continue;
+    words.push_back({functions ? fmt::format("{}({})", word.name, word.arguments) : word.name, word.help});
+  }
+  return words;
+}
+
+}  // namespace
+
+std::vector<OperatorReference> operator_reference() {
+  std::vector<OperatorReference> operators;
+  for (const OperatorKind& kind : operator_kinds()) operators.push_back({kind.name, kind.help, declarations_of(*kind.make())});
+  return operators;
+}
+
+std::vector<Parameter> step_parameters() {
+  StepOptions options;
+  return declarations_of(options);
+}
+
+std::vector<WordReference> expression_variables() {
+  return word_references(false);
+}
+
+std::vector<WordReference> expression_functions() {
+  return word_references(true);
+}
+
+RecipeReference recipe_reference(const std::string& recipe, Journal& journal) {
+  Inputs inputs(journal);
+  Recipe loaded = load_recipe({{recipe, "recipe", true}}, inputs);
+  RecipeReference reference{loaded.description, loaded.base ? loaded.base->name.text : "", loaded.years, {}};
+  for (const auto& [name, value] : loaded.parameters) {
+    reference.parameters.push_back({name, value.text, loaded.parameter_help[name]});
+  }
+  return reference;
+}
+
+}  // namespace patina

@@ -1,0 +1,60 @@
+#include "region.h"
+
+#include <numeric>
+
+#include "patina/core/parallel.h"
+
+namespace patina {
+
+Region::Region(const SurfaceMap& surface, const std::vector<bool>& has_part) : surface_(surface) {
+  const auto is_inside = [&](std::uint16_t part) { return has_part[part]; };
+  size_ = std::count_if(surface.parts.begin(), surface.parts.end(), is_inside);
+  if (is_whole()) return;
+  sites_.reserve(size_);
+  for (Site site = 0; site < surface.site_count(); ++site) {
+    if (is_inside(surface.parts[site])) sites_.push_back(site);
+  }
+}
+
+std::span<const float> Region::channel(const std::string& name) {
+  const std::vector<float>& values = surface_.channel(name);
+  if (is_whole()) return values;
+  if (!gathered_.contains(name)) gathered_[name] = gather(values);
+  return gathered_[name];
+}
+
+std::array<std::span<const float>, 3> Region::vectors(const std::string& name) {
+  return {channel(name + ".X"), channel(name + ".Y"), channel(name + ".Z")};
+}
+
+const SiteGraph& Region::graph() {
+  if (graph_) return *graph_;
+  if (is_whole()) return graph_.emplace(build_site_graph(surface_));
+  const SiteGraph whole = build_site_graph(surface_);
+  std::vector<Site> own(surface_.site_count(), no_site);
+  for (Site site = 0; site < size_; ++site) own[sites_[site]] = site;
+  SiteGraph& graph = graph_.emplace();
+  for (const Site site : sites_) {
+    for (const Site neighbour : whole.neighbours(site)) {
+      if (own[neighbour] != no_site) graph.targets.push_back(own[neighbour]);
+    }
+    graph.offsets.push_back(graph.targets.size());
+  }
+  return graph;
+}
+
+float Region::texel_m() {
+  if (!texel_m_) {
+    const std::span<const float> areas = channel("area.Y");
+    texel_m_ = std::sqrt(std::accumulate(areas.begin(), areas.end(), 0.0) / static_cast<double>(size_));
+  }
+  return *texel_m_;
+}
+
+std::vector<float> Region::gather(std::span<const float> values) const {
+  std::vector<float> own(size_);
+  parallel_for(size_, [&](std::size_t site) { own[site] = values[surface_site(site)]; });
+  return own;
+}
+
+}  // namespace patina

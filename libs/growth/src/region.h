@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "patina/maps/site_graph.h"
+
+namespace patina {
+
+/// The sites of some parts of a surface, numbered from 0. What steps ask of it is made once, when first asked for, so
+/// it must not be asked from inside a parallel loop.
+class Region {
+ public:
+  /// `has_part` is indexed by part. The surface must outlive the region.
+  Region(const SurfaceMap& surface, const std::vector<bool>& has_part);
+
+  const SurfaceMap& surface() const { return surface_; }
+  std::size_t size() const { return size_; }
+  bool is_whole() const { return size_ == surface_.site_count(); }
+  /// The surface's number for one of the region's sites.
+  Site surface_site(std::size_t site) const { return is_whole() ? static_cast<Site>(site) : sites_[site]; }
+  std::uint16_t part(std::size_t site) const { return surface_.parts[surface_site(site)]; }
+
+  std::span<const float> channel(const std::string& name);
+  std::array<std::span<const float>, 3> vectors(const std::string& name);
+  const SiteGraph& graph();
+  /// The side of a square of the sites' mean area.
+  float texel_m();
+
+  /// The region's share of values for the whole surface.
+  std::vector<float> gather(std::span<const float> values) const;
+
+ private:
+  const SurfaceMap& surface_;
+  std::size_t size_ = 0;
+  std::vector<Site> sites_;  ///< empty if the region is whole
+  Channels gathered_;
+  std::optional<SiteGraph> graph_;
+  std::optional<float> texel_m_;
+};
+
+inline V3f vector_at(const std::array<std::span<const float>, 3>& vectors, std::size_t site) {
+  return {vectors[0][site], vectors[1][site], vectors[2][site]};
+}
+
+}  // namespace patina

@@ -1,0 +1,137 @@
+#include "stack_planner.h"
+
+#include "patina/core/presets.h"
+#include "patina/core/text.h"
+#include "patina/optics/material.h"
+
+namespace patina {
+namespace {
+
+/// "wax" for "wax", "Wax" or "mine/wax.toml".
+std::string layer_name(const std::string& typed) {
+  const bool is_file = typed.find_first_of("/.") != std::string::npos;
+  std::string name = lower_case(trim(is_file ? std::filesystem::path(typed).stem().string() : typed));
+  if (name.empty() || name.size() > 64 || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+    fail("'{}' can't name a layer: use up to 64 plain letters, digits, - and _, and give the material apart", name);
+  }
+  return name;
+}
+
+/// Whether a layer is "wax", or a later coat of it such as "wax_2".
+bool is_coat_of(const std::string& layer, const std::string& name) {
+  return layer == name || (layer.starts_with(name + "_") && layer.find_last_not_of("0123456789") == name.size());
+}
+
+class StackPlanner : public Planner {
+ public:
+  StackPlanner(const StepText& step, bool resumes, const PlanningContext& context, LayerPlan& plan, ExpressionGraph& graph)
+      : step_(step), resumes_(resumes), context_(context), catalogue_(context.catalogue), plan_(plan), graph_(graph) {}
+
+  LayerId on_top(const LayerChoice& layer, std::string_view key) override {
+    return place(layer, key, plan_.order.size(), resumes_);
+  }
+
+  LayerId anywhere(const LayerChoice& layer, std::string_view key) override {
+    return place(layer, key, plan_.order.size(), true);
+  }
+
+  LayerId over(std::optional<LayerId> under, const LayerChoice& layer, std::string_view key) override {
+    const std::size_t rank = under ? std::find(plan_.order.begin(), plan_.order.end(), *under) - plan_.order.begin() + 1 : 0;
+    return place(layer, key, std::min(rank, plan_.order.size()), true);
+  }
+
+  LayerId existing(const std::string& name, std::string_view key) override {
+    Typed wanted = step_.place_of(key);
+    wanted.text = wanted.blame([&] { return layer_name(name); });
+    if (const std::optional<LayerId> found = topmost(wanted.text)) return *found;
+    catalogue_.wanted_layers.push_back(wanted);
+    plan_.names.emplace_back();
+    return plan_.names.size() - 1;
+  }
+
+  void reads(std::initializer_list<const char*> channels) override { graph_.channels.insert(channels.begin(), channels.end()); }
+  float metres(PatternLength length) const override { return static_cast<float>(length.metres(context_.pattern_size_m)); }
+  const std::string& base() const override { return plan_.base; }
+  const Climate& climate() const override { return context_.climate; }
+
+  TomlNode preset(std::string_view kind, const std::string& name) override {
+    if (name.empty()) fail("there is no base to take the {} from; give one", kind);
+    return step_.place_of(kind).blame([&] { return catalogue_.inputs.read(kind, find_preset(kind, name, step_.folder)); });
+  }
+
+ private:
+  std::optional<LayerId> topmost(const std::string& name) const {
+    const auto found = std::find_if(plan_.order.rbegin(), plan_.order.rend(),
+                                    [&](LayerId layer) { return is_coat_of(plan_.names[layer], name); });
+    return found == plan_.order.rend() ? std::nullopt : std::optional(*found);
+  }
+
+  std::string material_of(const LayerChoice& layer, const std::string& name) {
+    if (layer.material) {
+      return step_.place_of("material").blame([&] { return catalogue_.add_material(*layer.material, step_.folder); });
+    }
+    if (catalogue_.layer_materials.contains(layer.name)) return catalogue_.layer_materials[name];
+    return catalogue_.add_material(layer.name, step_.folder);
+  }
+
+  LayerId place(const LayerChoice& layer, std::string_view key, std::size_t rank, bool may_be_buried) {
+    return step_.place_of(key).blame([&] {
+      const std::string name = layer_name(layer.name);
+      const std::string material = material_of(layer, name);
+      catalogue_.add_layer(name, material);
+      const std::optional<LayerId> found = topmost(name);
+      if (found && (may_be_buried || *found == plan_.order.back())) return *found;
+
+      std::string unique = name;
+      for (int coat = 2; std::count(plan_.names.begin(), plan_.names.end(), unique) > 0; ++coat) {
+        unique = fmt::format("{}_{}", name, coat);
+      }
+      catalogue_.add_layer(unique, material);
+      plan_.names.push_back(unique);
+      return *plan_.order.insert(plan_.order.begin() + static_cast<std::ptrdiff_t>(rank), plan_.names.size() - 1);
+    });
+  }
+
+  const StepText& step_;
+  bool resumes_;
+  const PlanningContext& context_;
+  Catalogue& catalogue_;
+  LayerPlan& plan_;
+  ExpressionGraph& graph_;
+};
+
+}  // namespace
+
+Catalogue::Catalogue(Inputs& job_inputs, const ThicknessMap* start) : inputs(job_inputs) {
+  if (start == nullptr) return;
+  materials = start->header.materials;
+  for (const Layer& layer : start->layers) add_layer(layer.name, layer.material);
+}
+
+std::string Catalogue::add_material(const std::string& name_or_path, const std::filesystem::path& folder) {
+  if (materials.contains(name_or_path)) return name_or_path;
+  const Material material = load_material(name_or_path, inputs.journal(), folder);
+  if (materials.try_emplace(material.name, material.resolved).first->second != material.resolved) {
+    fail("two different materials are named '{}'; rename the file {}", material.name, name_or_path);
+  }
+  return material.name;
+}
+
+void Catalogue::add_layer(const std::string& name, const std::string& material) {
+  const auto [entry, is_new] = layer_materials.try_emplace(name, material);
+  if (entry->second != material) {
+    fail("the layer '{}' is already made of {}; give the layer of {} another name", name, entry->second, material);
+  }
+  if (is_new) layers.push_back(name);
+  if (layers.size() > max_layers) fail("the limit is {} layers", max_layers);
+}
+
+void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPlan& plan, ExpressionGraph& graph) {
+  StackPlanner planner(step.text, resumes, context, plan, graph);
+  step.text.op.blame([&] { step.op->plan(planner); });
+  if (!step.options.grain) return;
+  step.grain_m = planner.metres(*step.options.grain);
+  planner.reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"});
+}
+
+}  // namespace patina

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "patina/maps/thickness_map.h"
+#include "recipe.h"
+
+namespace patina {
+
+/// The materials and layers of a whole map. A layer's name means one material on every part.
+class Catalogue {
+ public:
+  /// With those of a map that is grown further, if there is one.
+  Catalogue(Inputs& inputs, const ThicknessMap* start);
+
+  /// Loads a material, and returns its key in `materials`.
+  std::string add_material(const std::string& name_or_path, const std::filesystem::path& folder);
+  void add_layer(const std::string& name, const std::string& material);
+
+  Inputs& inputs;
+  Settings materials;        ///< as resolved, by name
+  Settings layer_materials;  ///< by the layer's name
+  std::vector<std::string> layers;  ///< in the order that they came
+  std::vector<Typed> wanted_layers;  ///< that a step needs, and that its own parts lack
+};
+
+/// The layers of one region, which are settled before anything grows, so that every frame has the same.
+struct LayerPlan {
+  std::string base;
+  std::vector<std::string> names;  ///< by `LayerId`
+  std::vector<LayerId> order;      ///< from the base upward; a layer that the region lacks is not in it
+};
+
+struct PlanningContext {
+  Catalogue& catalogue;
+  const Climate& climate;
+  double pattern_size_m;
+};
+
+/// Lets a step's operator add its layers to the plan. A step that `resumes` has run before, on the map that is grown
+/// further, and goes on with the layers that it made then.
+void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPlan& plan, ExpressionGraph& graph);
+
+}  // namespace patina

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "expression/graph.h"
+#include "operator.h"
+#include "patina/growth/timeline.h"
+#include "typed.h"
+
+namespace patina {
+
+/// A step as it was typed, in a recipe or on the command line.
+struct StepText {
+  Typed op;
+  std::map<std::string, Typed> values;  ///< by parameter
+  std::filesystem::path folder;         ///< what its paths are relative to
+
+  /// The value of a parameter, or `op` if it was not given: the place to blame.
+  const Typed& place_of(std::string_view key) const;
+  /// Empty if it has none.
+  std::string name() const;
+};
+
+StepText step_text(const TypedStep& typed);
+
+/// What every step has.
+struct StepOptions {
+  Formula where{"1"};
+  std::optional<AgeRange> during;
+  std::optional<Age> at;
+  std::optional<Age> every;
+  std::optional<PatternLength> grain;
+  std::optional<std::string> name;
+
+  void declare(Parameters& p);
+};
+
+/// A step with its values parsed, for one region.
+struct Step {
+  StepText text;
+  StepOptions options;
+  std::unique_ptr<Operator> op;
+  std::string line;                      ///< as resolved, for the history
+  std::map<std::string, Typed> formulas;  ///< by parameter
+  std::map<std::string, NodeId> fields{};  ///< the same, compiled
+  std::uint32_t key = 0;
+  float grain_m = 0;
+
+  /// The years through which it works steadily, if it does.
+  std::optional<AgeRange> span() const;
+  /// The first age past `after` at which it happens at once, if there is one.
+  std::optional<double> next_event(double after) const;
+  bool is_timed() const { return span() || options.at || options.every; }
+};
+
+/// `parameters` are the recipe's, by name, which take the place of `$name`.
+Step parse_step(const StepText& text, const std::map<std::string, Typed>& parameters);
+
+}  // namespace patina
