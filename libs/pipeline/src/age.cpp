@@ -1,0 +1,59 @@
+#include "patina/pipeline/age.h"
+
+#include "patina/core/files.h"
+#include "whole_run.h"
+
+namespace patina {
+namespace {
+
+AgedFiles name_aged_files(const AgeJob& job) {
+  const std::string extension = extension_of(job.output);
+  const bool names_picture = extension == ".png" || extension == ".exr";
+  if (names_picture && job.no_picture) fail_usage("-o names a picture, but --no-picture is given; name a folder");
+  if (extension == ".glb") fail_usage("-o {}: name a folder or a picture; the GLB goes beside it", job.output.string());
+
+  const std::string stem = names_picture ? job.output.parent_path() / job.output.stem() : job.output / job.input.stem();
+  AgedFiles files{stem + ".surface.exr", stem + ".aged.exr", {}, {}};
+  if (!job.no_picture) files.picture = names_picture ? job.output.string() : stem + ".aged.png";
+  if (!job.no_glb) files.glb = stem + ".aged.glb";
+  return files;
+}
+
+template <class Job>
+Job with_files(Job job, const std::filesystem::path& input, const std::filesystem::path& output) {
+  job.input = input;
+  job.output = output;
+  return job;
+}
+
+}  // namespace
+
+void AgeJob::declare(Parameters& p) {
+  p.add("no-picture", no_picture, "don't render");
+  p.add("no-glb", no_glb, "don't export");
+  preprocess.declare(p);
+  grow.declare(p);
+  render.declare(p);
+  export_asset.declare(p);
+}
+
+AgedFiles age(const AgeJob& job, Journal& journal) {
+  AgedFiles files = name_aged_files(job);
+  GrowJob growing = with_files(job.grow, files.surface_map, files.thickness_map);
+  growing.growth = copper_by_default(growing.growth);
+  if (growing.timeline.is_sequence() || growing.timeline.frames) {
+    fail_usage("patina age makes one picture of one age; for frames, run patina timelapse");
+  }
+  check_before_baking(growing, job.render.options, journal);
+
+  preprocess(with_files(job.preprocess, job.input, files.surface_map), journal, [&](const SurfaceHeader& surface) {
+    const Growth checked(growing.growth, surface, nullptr, journal);
+    for (const auto& file : {files.thickness_map, files.picture, files.glb}) journal.check_output(file);
+  });
+  grow(growing, journal);
+  if (!job.no_glb) export_asset(with_files(job.export_asset, files.thickness_map, files.glb), journal);
+  if (!job.no_picture) render(with_files(job.render, files.thickness_map, files.picture), journal);
+  return files;
+}
+
+}  // namespace patina

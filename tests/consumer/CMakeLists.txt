@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(AgeOne LANGUAGES C CXX)
+find_package(Patina 1 REQUIRED)
+add_executable(age_one age_one.cpp)
+target_link_libraries(age_one PRIVATE Patina::pipeline)

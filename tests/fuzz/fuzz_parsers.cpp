@@ -1,0 +1,79 @@
+// The libFuzzer target. An input's first line names a parser, and the rest is its text. A refusal is a good answer.
+// A crash, another kind of exception, or a value that doesn't come back from its own text is not.
+#include <fstream>
+
+#include "patina/growth/growth.h"
+#include "patina/growth/timeline.h"
+#include "patina/optics/colour.h"
+#include "patina/optics/material.h"
+#include "patina/optics/tables.h"
+#include "patina/picture/image_files.h"
+#include "support/scratch.h"
+
+namespace patina::test {
+namespace {
+
+template <class T>
+void round_trip(std::string_view text) {
+  std::string printed;
+  if (error_of([&] { printed = format_value(parse<T>(text)); }) != "no error") return;
+  std::string again;
+  const std::string error = error_of([&] { again = format_value(parse<T>(printed)); });
+  if (again != printed) throw std::logic_error(fmt::format("'{}' came back as '{}': {}", printed, again, error));
+}
+
+template <class... Types>
+void round_trips(std::string_view text) {
+  (round_trip<Types>(text), ...);
+}
+
+std::filesystem::path as_file(const char* name, std::string_view bytes) {
+  static const Scratch scratch;
+  std::ofstream(scratch / name, std::ios::binary) << bytes;
+  return scratch / name;
+}
+
+void feed_map(std::string_view bytes, Journal& journal) {
+  const std::filesystem::path file = as_file("map.exr", bytes);
+  if (map_kind(file, journal) == MapKind::surface) {
+    read_surface_map(file, journal);
+  } else {
+    read_thickness_map(file, journal);
+  }
+}
+
+void feed_recipe(std::string_view text, Journal& journal) {
+  GrowthOptions options;
+  options.recipe = as_file("recipe.toml", text);
+  SurfaceHeader surface;
+  surface.parts = {{"Statue", "metal"}};
+  surface.bounds_max = V3d(1);
+  const Growth growth(options, surface, nullptr, journal);
+}
+
+void feed(std::string_view parser, std::string_view text) {
+  Journal journal;
+  if (parser == "value") {
+    round_trips<int, double, V3d, Thickness, Length, PatternLength, Age, PixelSize, Colour>(text);
+    round_trips<FrameList, AgeRange, AgeKeys>(text);
+    frame_path(text, 7);
+  }
+  if (parser == "index") parse_index_table(text, "table");
+  if (parser == "reflectance") parse_reflectance_table(text, "table");
+  if (parser == "material") parse_material("material", text);
+  if (parser == "recipe") feed_recipe(text, journal);
+  if (parser == "map") feed_map(text, journal);
+  if (parser == "image") decode_image(text, "image");
+}
+
+}  // namespace
+}  // namespace patina::test
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  const std::string_view bytes(data, size);
+  const std::size_t end = bytes.find('\n');
+  if (end == std::string_view::npos) return 0;
+  patina::test::error_of([&] { patina::test::feed(bytes.substr(0, end), bytes.substr(end + 1)); });
+  return 0;
+}

@@ -1,0 +1,88 @@
+#include "patina/picture/image_files.h"
+#include "workshop.h"
+
+namespace patina::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Age, GivesTheSameFilesAsTheStagesRunByHandOnAnotherCountOfThreads) {
+  const Workshop shop;
+  const std::string growth = " --recipe copper --climate marine --years 9 --seed 3";
+  EXPECT_EQ(shop.must("patina age ball.obj -o all/ --threads 2" + small_bake + growth + small_picture),
+            "all/ball.aged.glb\nall/ball.aged.png\n");
+  shop.must("patina-preprocess ball.obj -o hand/ball.surface.exr --threads 1" + small_bake);
+  shop.must("patina-grow hand/ball.surface.exr -o hand/ball.aged.exr --threads 1" + growth);
+  shop.must("patina-render hand/ball.aged.exr -o hand/ball.aged.png --threads 1" + small_picture);
+  shop.must("patina-export hand/ball.aged.exr -o hand/ball.aged.glb --threads 1");
+  EXPECT_EQ(shop.run("diff -r all hand").out, "");
+}
+
+TEST(Age, WritesANamedPictureLastWithTheRestBesideIt) {
+  const Workshop shop;
+  shop.must("patina age ball.obj -o 'côté jardin/vue 1.png' --manifest done.json" + small_bake + small_picture);
+  EXPECT_EQ(nlohmann::json::parse(shop.read("done.json"))["outputs"].back()["path"], "côté jardin/vue 1.png");
+  EXPECT_TRUE(shop.has("côté jardin/vue 1.aged.glb"));
+}
+
+TEST(Age, TakesOperatorsAndAMovedFolderStillWorks) {
+  const Workshop shop;
+  shop.must("patina age ball.obj -o out --no-picture --no-glb" + small_bake +
+            " --base copper coat --layer cuprite --thickness 1um coat --layer wax --thickness 2um\n"
+            "mv out moved && rm ball.obj");
+  const nlohmann::json layers = shop.inspect("moved/ball.aged.exr")["layers"];
+  ASSERT_EQ(layers.size(), 2U);
+  EXPECT_NEAR(layers[0]["mean_um"].get<double>() + layers[1]["mean_um"].get<double>(), 3, 1e-5);
+  shop.must("patina render moved/ball.aged.exr -o picture.png" + small_picture);
+}
+
+TEST(Age, EveryRecipeChangesTheSurfaceWithTheYears) {
+  const Workshop shop;
+  shop.must("patina preprocess ball.obj -o surface.exr" + small_bake);
+  for (const auto& recipe : std::filesystem::directory_iterator(source_path("presets/recipes"))) {
+    if (!recipe.is_regular_file()) continue;
+    const std::string grow = "patina grow surface.exr --recipe " + recipe.path().stem().string();
+    shop.must(grow + " -o old.exr\n" + grow + " -o new.exr --years 0");
+    EXPECT_NE(shop.inspect("old.exr")["colour"], shop.inspect("new.exr")["colour"]) << recipe.path();
+  }
+}
+
+TEST(Age, TurnsLibertyGreen) {
+  if (!real_meshes()) GTEST_SKIP() << "PATINA_TEST_MESHES is not set";
+  const Workshop shop;
+  shop.must(
+      "patina age \"$PATINA_TEST_MESHES/statues/liberty.obj\" --recipe copper --years 100 -o out/ "
+      "--resolution 200 --size 64x96 --samples 4 --transparent");
+  Journal journal;
+  const Image picture = read_image(shop / "out/liberty.aged.png", journal);
+  V4f sum(0);
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      if (picture.rgba(x, y).w > 0.99F) sum += picture.rgba(x, y);
+    }
+  }
+  EXPECT_GT(sum.w, 500);
+  EXPECT_GT(sum.y, 1.1F * sum.x);
+}
+
+TEST(Patina, ListsEveryPresetAndTheOperators) {
+  const Scratch scratch;
+  const std::string list = scratch.must("patina list");
+  for (const auto& preset : std::filesystem::directory_iterator(source_path("presets/climates"))) {
+    EXPECT_THAT(list, HasSubstr("  " + preset.path().stem().string() + " "));
+  }
+  EXPECT_THAT(list, testing::AllOf(HasSubstr("  copper "), HasSubstr("  cuprite "), HasSubstr("  corrode ")));
+}
+
+TEST(Patina, EveryProgramHasHelpWithExamplesAndTheSharedFlags) {
+  const Scratch scratch;
+  for (const std::string command : {"age", "timelapse", "list", "preprocess", "grow", "render", "export", "inspect"}) {
+    const std::string help = scratch.must("patina " + command + " --help");
+    for (const char* word : {"Examples:", "--threads", "--quiet", "--strict"}) EXPECT_THAT(help, HasSubstr(word));
+    EXPECT_THAT(scratch.must("patina-" + command + " --version"), testing::StartsWith("patina-" + command + " 1."));
+    EXPECT_THAT(scratch.must("patina --help"), HasSubstr("  " + command + " "));
+  }
+}
+
+}  // namespace
+}  // namespace patina::test

@@ -1,0 +1,51 @@
+#include "patina/picture/image_files.h"
+#include "workshop.h"
+
+namespace patina::test {
+namespace {
+
+const std::string five_frames = " --recipe copper --years 0:20 --frame-count 5";
+const std::string film_ball = "patina timelapse ball.obj" + small_bake + small_picture + five_frames;
+
+TEST(Timelapse, GivesThePicturesOfTheStagesRunInChunks) {
+  const Workshop shop;
+  shop.must(film_ball + " -o 'film/####.png'");
+  EXPECT_EQ(shop.must("find . -name '*.exr'"), "");
+  shop.must("patina preprocess ball.obj -o surface.exr" + small_bake);
+  for (const std::string chunk : {" --frames 4-5", " --frames 1-3"}) {
+    shop.must(fmt::format(
+        "patina grow surface.exr -o maps/%04d.exr{0}{1}\npatina render maps/%04d.exr -o hand/%04d.png{1}{2}",
+        five_frames, chunk, small_picture));
+  }
+  Journal journal;
+  const auto pixels = [&](const std::string& file) { return read_image(shop / file, journal).values; };
+  for (int frame = 1; frame <= 5; ++frame) {
+    EXPECT_EQ(pixels(fmt::format("film/{:04}.png", frame)), pixels(fmt::format("hand/{:04}.png", frame))) << frame;
+  }
+  EXPECT_NE(pixels("film/0001.png"), pixels("film/0005.png"));
+}
+
+TEST(Timelapse, WritesVideosThatAnotherProgramReads) {
+  const Workshop shop;
+  for (const std::string file : {"-a: $(b) é.mp4", "film.GIF"}) {
+    shop.must(fmt::format("{} --size 41x31 --caption --output='{}'", film_ball, file));
+    EXPECT_EQ(
+        shop.must("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 'file:" + file + "'"),
+        "5\n");
+  }
+}
+
+TEST(Timelapse, KeepsMapsThatTheStagesTake) {
+  const Workshop shop;
+  shop.must(film_ball + " --frames 3 --keep-maps maps -o f.%d.exr");
+  EXPECT_EQ(shop.inspect("maps/ball.aged.0003.exr")["years"], 10);
+}
+
+TEST(Timelapse, LeavesNoVideoWhenFfmpegIsMissingOrFails) {
+  const Workshop shop;
+  shop.expect_refusal("PATH=${PATH%%:*} " + film_ball + " -o film.mp4", 1, "can't run ffmpeg");
+  shop.expect_refusal("ulimit -f 1; " + film_ball + " -o film.gif", 1, "ffmpeg failed");
+}
+
+}  // namespace
+}  // namespace patina::test
