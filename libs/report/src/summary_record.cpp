@@ -37,6 +37,8 @@ void add_geometry(const SurfaceMap& surface, Record& record) {
   const V3d size = surface.header.bounds_max - surface.header.bounds_min;
   record["sites"] = surface.site_count();
   record["size_m"] = {size.x, size.y, size.z};
+  const V3d centre = surface.header.bounds_min + size / 2;
+  record["centre_m"] = {centre.x, centre.y, centre.z};
   record["area_m2"] = area.whole.area_m2;
   for (std::size_t part = 0; part < area.parts.size(); ++part) {
     const PartInfo& info = surface.header.parts[part];
