@@ -1,5 +1,4 @@
 """Builds and renders a Cycles scene inside Blender, with points given as Patina takes them: +Y up."""
-import math
 import sys
 from pathlib import Path
 from typing import Any
@@ -40,27 +39,22 @@ def scene_bounds() -> tuple[Point, float]:
 
 
 def set_environment(file: Path) -> None:
-    """Lights the scene with a panorama, turned as patina-render's --env has it."""
+    """Lights the scene with a panorama, which Blender and patina-render turn the same way."""
     world = bpy.context.scene.world = bpy.data.worlds.new("World")
     world.use_nodes = True
     nodes, links = world.node_tree.nodes, world.node_tree.links
-    direction, turn = nodes.new("ShaderNodeTexCoord"), nodes.new("ShaderNodeMapping")
     panorama = nodes.new("ShaderNodeTexEnvironment")
     panorama.image = bpy.data.images.load(str(file.resolve()))
-    # The middle of the panorama is Blender's +X, and Patina's -Z, which is Blender's +Y.
-    turn.inputs["Rotation"].default_value[2] = -math.pi / 2
-    links.new(direction.outputs["Generated"], turn.inputs["Vector"])
-    links.new(turn.outputs["Vector"], panorama.inputs["Vector"])
     links.new(panorama.outputs["Color"], nodes["Background"].inputs["Color"])
 
 
 def set_camera(position: Point, look_at: Point, focal_length_mm: float, film_back_mm: float = 36) -> None:
-    """The film back spans the picture's longer side."""
+    """The film back spans the picture's width."""
     camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     camera.location = to_blender(position)
     view = to_blender(look_at) - camera.location
     camera.rotation_euler = view.to_track_quat("-Z", "Y").to_euler()
-    camera.data.lens, camera.data.sensor_width = focal_length_mm, film_back_mm
+    camera.data.lens, camera.data.sensor_width, camera.data.sensor_fit = focal_length_mm, film_back_mm, "HORIZONTAL"
     camera.data.clip_start, camera.data.clip_end = view.length / 100, view.length * 100
     bpy.context.scene.collection.objects.link(camera)
     bpy.context.scene.camera = camera
