@@ -53,7 +53,7 @@ void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::ve
 
 /// `shade(path, glances, limit, sum)` adds a path's radiance in each frame.
 template <class Shade>
-std::vector<Image> expose(const Shot& shot, const Look& look, Sampling sampling, int frames, const Progress& progress,
+std::vector<Image> expose(const Shot& shot, const Skin& skin, Sampling sampling, int frames, const Progress& progress,
                           const Shade& shade) {
   const auto [width, height] = shot.size;
   const int samples = shot.options.samples;
@@ -80,7 +80,7 @@ std::vector<Image> expose(const Shot& shot, const Look& look, Sampling sampling,
   const int tile_count = columns * ((height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
   const auto expose_tile = [&](std::size_t tile) {
-    PathTracer tracer(shot, look, sampling);
+    PathTracer tracer(shot, skin, sampling);
     const int left = static_cast<int>(tile) % columns * tile_pixels;
     const int top = static_cast<int>(tile) / columns * tile_pixels;
     for (int y = top; y < std::min(top + tile_pixels, shot.size.height); ++y) {
@@ -94,7 +94,7 @@ std::vector<Image> expose(const Shot& shot, const Look& look, Sampling sampling,
 
 }  // namespace
 
-Image expose_still(const Shot& shot, const Look& look, const Progress& progress) {
+Image expose_still(const Shot& shot, const Skin& skin, const Progress& progress) {
   const auto shade = [](const Path& path, const std::vector<Glance>&, float limit, FrameColours& sum) {
     V3f radiance(0);
     for (std::size_t depth = path.vertices.size(); depth-- > 0;) {
@@ -102,10 +102,10 @@ Image expose_still(const Shot& shot, const Look& look, const Progress& progress)
     }
     sum.set(0, sum[0] + radiance);
   };
-  return std::move(expose(shot, look, Sampling::still, 1, progress, shade).front());
+  return std::move(expose(shot, skin, Sampling::still, 1, progress, shade).front());
 }
 
-std::vector<Image> expose_frames(const Shot& shot, const Look& bare, const FrameBatch& batch, int count,
+std::vector<Image> expose_frames(const Shot& shot, const Skin& bare, const FrameBatch& batch, int count,
                                  const Progress& progress) {
   return expose(shot, bare, Sampling::sequence, count, progress, std::bind_front(&FrameBatch::shade, &batch));
 }

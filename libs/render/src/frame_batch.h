@@ -1,7 +1,7 @@
 #pragma once
 
-#include "look.h"
 #include "paths.h"
+#include "skin.h"
 
 namespace patina {
 
@@ -31,7 +31,7 @@ class FrameBatch {
   FrameBatch(std::size_t site_count, int frames);
 
   int capacity() const { return capacity_; }
-  void store(int frame, const Look& look, const Look& bare);
+  void store(int frame, const Skin& skin, const Skin& bare);
 
   /// Adds each frame's radiance along a path to `sum`. `limit` is that of `leaving_vertex`.
   void shade(const Path& path, const std::vector<Glance>& glances, float limit, FrameColours& sum) const;

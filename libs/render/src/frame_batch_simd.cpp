@@ -110,16 +110,16 @@ FrameBatch::FrameBatch(std::size_t site_count, int frames) {
   values_.resize(site_count * field_count * capacity_ + batch_size);
 }
 
-void FrameBatch::store(int frame, const Look& look, const Look& bare) {
-  parallel_for(look.map.sites.size(), [&](std::size_t site) {
+void FrameBatch::store(int frame, const Skin& skin, const Skin& bare) {
+  parallel_for(skin.map.sites.size(), [&](std::size_t site) {
     std::int16_t* out = &values_[site * field_count * capacity_ + frame];
     const auto put = [&](float value) {
       const float scaled = std::clamp(value, -1.99F, 1.99F) * HWY_STATIC_DISPATCH(fixed_one);
       *out = static_cast<std::int16_t>(scaled + std::copysign(0.5F, scaled));
       out += capacity_;
     };
-    for (const float field : fields_of(look.map.sites[site])) put(field);
-    for (int axis = 0; axis < 3; ++axis) put(look.tilts[site][axis] - bare.tilts[site][axis]);
+    for (const float field : fields_of(skin.map.sites[site])) put(field);
+    for (int axis = 0; axis < 3; ++axis) put(skin.tilts[site][axis] - bare.tilts[site][axis]);
   });
 }
 

@@ -4,7 +4,7 @@
 
 namespace patina {
 
-Passes trace_passes(const Shot& shot, const Look& look, const ThicknessMap& thickness) {
+Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thickness) {
   const int width = shot.size.width;
   const int height = shot.size.height;
   Passes passes{Image(width, height, 3), Image(width, height, 3), Image(width, height, 1), {}};
@@ -16,9 +16,9 @@ Passes trace_passes(const Shot& shot, const Look& look, const ThicknessMap& thic
 
   const auto add_hit = [&](int x, int y, const Ray& ray, const Hit& hit) {
     const MeshPoint point = shot.scene.point_at(hit, ray.direction);
-    const V3f colour = albedo(point.has_sites() ? look.appearance_at(point.blend) : shot.scene.own_look(hit),
-                              look.map.palettes[point.part]);
-    const V3f normal = look.normal_at(point, -ray.direction);
+    const V3f colour = albedo(point.has_sites() ? skin.appearance_at(point.blend) : shot.scene.own_look(hit),
+                              skin.map.palettes[point.part]);
+    const V3f normal = skin.normal_at(point, -ray.direction);
     for (int c = 0; c < 3; ++c) {
       passes.albedo.at(x, y)[c] += colour[c] / count;
       passes.normal.at(x, y)[c] += normal[c] / count;

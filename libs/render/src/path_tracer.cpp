@@ -33,13 +33,13 @@ float roughness_after(float density) {
 
 }  // namespace
 
-PathTracer::PathTracer(const Shot& shot, const Look& look, Sampling sampling)
+PathTracer::PathTracer(const Shot& shot, const Skin& skin, Sampling sampling)
     : shot_(shot),
-      look_(look),
+      skin_(skin),
       sampling_(sampling),
       ground_height_(shot.options.light.no_ground ? unlimited : shot.scene.ground_height()) {
   if (sampling == Sampling::sequence) {
-    std::ranges::transform(look.map.palettes, std::back_inserter(fixed_mixtures_), fixed_mixture);
+    std::ranges::transform(skin.map.palettes, std::back_inserter(fixed_mixtures_), fixed_mixture);
   }
 }
 
@@ -91,7 +91,7 @@ std::uint32_t PathTracer::find_light(std::uint32_t lanes, const PacketSamples::P
     if (!(light.density > 0) || (light.direction.y <= 0 && ground_height_ != unlimited)) return;
     Ray ray{walker.point.position, light.direction};
     if (walker.stop != Stop::ground) {
-      const Translucency& base = look_.map.palettes[walker.point.part].translucency;
+      const Translucency& base = skin_.map.palettes[walker.point.part].translucency;
       const bool is_sheet = walker.stop == Stop::mesh && base.share > 0 && !base.is_solid();
       if (walker.point.normal.dot(light.direction) <= 0 && !is_sheet) return;
       ray = shot_.scene.leaving(walker.point, light.direction);
@@ -141,9 +141,9 @@ bool PathTracer::scatter_on_mesh(int lane, bool is_lit, const Draws& draws, cons
   PathVertex& vertex = packet_.paths[lane].vertices.back();
   const MeshPoint& point = walker.point;
   const V3f to_viewer = -walker.ray.direction;
-  const Frame frame(look_.normal_at(point, to_viewer));
+  const Frame frame(skin_.normal_at(point, to_viewer));
   const View view(frame.to_local(to_viewer));
-  const Palette& palette = look_.map.palettes[point.part];
+  const Palette& palette = skin_.map.palettes[point.part];
 
   Glance* glance = nullptr;
   Appearance appearance;
@@ -152,7 +152,7 @@ bool PathTracer::scatter_on_mesh(int lane, bool is_lit, const Draws& draws, cons
     glance = &packet_.glances.emplace_back(
         Glance{point.blend, frame.z, point.side, walker.least_roughness, to_viewer, view});
   } else {
-    appearance = point.has_sites() ? look_.appearance_at(point.blend) : shot_.scene.own_look(walker.hit);
+    appearance = point.has_sites() ? skin_.appearance_at(point.blend) : shot_.scene.own_look(walker.hit);
     appearance.roughness = std::max(appearance.roughness, walker.least_roughness);
   }
   const LobeMixture mixture = glance ? fixed_mixtures_[point.part] : fitted_mixture(appearance, palette, view);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "look.h"
 #include "paths.h"
 #include "patina/shading/lobe_mixture.h"
 #include "shot.h"
+#include "skin.h"
 
 namespace patina {
 
@@ -14,7 +14,7 @@ enum class Sampling { still, sequence };
 /// Traces a packet of paths in step, with a light sample and a surface sample at each vertex. One thread uses it.
 class PathTracer {
  public:
-  PathTracer(const Shot& shot, const Look& look, Sampling sampling);
+  PathTracer(const Shot& shot, const Skin& skin, Sampling sampling);
 
   /// The first `count` paths of the packet. The result lasts until the next call.
   const PathPacket& trace(int x, int y, const PacketSamples& samples, int count);
@@ -46,7 +46,7 @@ class PathTracer {
   bool survives(int lane, float u);
 
   const Shot& shot_;
-  const Look& look_;
+  const Skin& skin_;
   Sampling sampling_;
   std::vector<LobeMixture> fixed_mixtures_;
   float ground_height_;

@@ -89,9 +89,9 @@ struct Renderer::Parts {
     return static_cast<int>(std::clamp<double>(budget_bytes / bytes, 1, batch_size));
   }
 
-  std::optional<Passes> passes_of(int frame, const Look& look, const ThicknessMap& thickness) const {
+  std::optional<Passes> passes_of(int frame, const Skin& skin, const ThicknessMap& thickness) const {
     if (!needs_passes()) return std::nullopt;
-    return trace_passes(shot(frame), look, thickness);
+    return trace_passes(shot(frame), skin, thickness);
   }
 
   Picture finished(Image colour, std::optional<Passes> traced) const {
@@ -102,8 +102,8 @@ struct Renderer::Parts {
 
   Picture still(const ThicknessMap& thickness, int frame, const Progress& progress) const {
     pictures_that_fit(thickness);
-    const Look look(evaluator, thickness);
-    return finished(expose_still(shot(frame), look, progress), passes_of(frame, look, thickness));
+    const Skin skin(evaluator, thickness);
+    return finished(expose_still(shot(frame), skin, progress), passes_of(frame, skin, thickness));
   }
 };
 
@@ -139,7 +139,7 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
 
   // The frames that wait in the batch all have the stacks of `header`.
   ThicknessHeader header;
-  std::optional<Look> bare;
+  std::optional<Skin> bare;
   std::optional<FrameBatch> batch;
   std::vector<std::optional<Passes>> waiting;
   const auto flush_before = [&](std::size_t end) {
@@ -162,9 +162,9 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
     if (!batch)
       batch.emplace(bare->tilts.size(),
                     std::min(frames.size() > 1 ? batch_size : 1, parts.pictures_that_fit(thickness)));
-    const Look look(parts.evaluator, thickness);
-    batch->store(static_cast<int>(waiting.size()), look, *bare);
-    waiting.push_back(parts.passes_of(frames[i], look, thickness));
+    const Skin skin(parts.evaluator, thickness);
+    batch->store(static_cast<int>(waiting.size()), skin, *bare);
+    waiting.push_back(parts.passes_of(frames[i], skin, thickness));
     if (static_cast<int>(waiting.size()) == batch->capacity()) flush_before(i + 1);
   }
   flush_before(frames.size());

@@ -1,4 +1,4 @@
-#include "look.h"
+#include "skin.h"
 
 #include <cstring>
 
@@ -10,10 +10,10 @@ AppearanceFields fields_of(const Appearance& appearance) {
   return fields;
 }
 
-Look::Look(const Evaluator& evaluator, const ThicknessMap& thickness)
+Skin::Skin(const Evaluator& evaluator, const ThicknessMap& thickness)
     : map(evaluator.evaluate(thickness)), tilts(evaluator.tilts(thickness)) {}
 
-Appearance Look::appearance_at(const SiteBlend& blend) const {
+Appearance Skin::appearance_at(const SiteBlend& blend) const {
   AppearanceFields sum{};
   for (std::size_t i = 0; i < blend.sites.size(); ++i) {
     const AppearanceFields fields = fields_of(map.sites[blend.sites[i]]);
@@ -24,7 +24,7 @@ Appearance Look::appearance_at(const SiteBlend& blend) const {
   return blended;
 }
 
-V3f Look::normal_at(const MeshPoint& point, const V3f& to_viewer) const {
+V3f Skin::normal_at(const MeshPoint& point, const V3f& to_viewer) const {
   constexpr float least_cosine = 0.02F;
   V3f normal = point.normal;
   if (point.has_sites()) normal = (normal + point.blend.of(tilts) * point.side).normalized();

@@ -11,11 +11,11 @@ using AppearanceFields = std::array<float, sizeof(Appearance) / sizeof(float)>;
 AppearanceFields fields_of(const Appearance& appearance);
 
 /// The model's surface in one frame.
-struct Look {
+struct Skin {
   AppearanceMap map;
   std::vector<V3f> tilts;
 
-  Look(const Evaluator& evaluator, const ThicknessMap& thickness);
+  Skin(const Evaluator& evaluator, const ThicknessMap& thickness);
 
   Appearance appearance_at(const SiteBlend& blend) const;
   /// With its relief, and bent so that the viewer is above it.
