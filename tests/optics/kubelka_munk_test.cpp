@@ -1,4 +1,4 @@
-#include "patina/optics/kubelka_munk.h"
+#include "patina/optics/ground.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -13,9 +13,16 @@ Pigment grey_pigment(float k, float s) {
 }
 
 float reflectance_over(const Pigment& pigment, float thickness_um, float ground_reflectance) {
-  Ground ground{flat_spectrum(ground_reflectance)};
+  Ground ground;
+  ground.diffuse.fill(ground_reflectance);
   cover(ground, pigment, thickness_um);
-  return ground.diffuse.back();
+  return ground.diffuse.back()[lane_count - 1];
+}
+
+/// Over white, a layer gives R + T² / (1 - R).
+float transmittance(const Pigment& pigment, float thickness_um) {
+  const float r = reflectance_over(pigment, thickness_um, 0);
+  return std::sqrt(std::max(reflectance_over(pigment, thickness_um, 1) - r, 0.0F) * (1 - r));
 }
 
 TEST(KubelkaMunk, MatchesTheTableForTheGreenLayer) {
@@ -23,8 +30,8 @@ TEST(KubelkaMunk, MatchesTheTableForTheGreenLayer) {
   for (const auto& [d, r, t, over] : {std::array{1.0F, 0.12255F, 0.81369F, 0.14916F},
                                       {4, 0.30156F, 0.47163F, 0.31057F},
                                       {12, 0.39571F, 0.13013F, 0.39640F}}) {
-    EXPECT_NEAR(kubelka_munk(green, d).reflectance.front(), r, 1e-5);
-    EXPECT_NEAR(kubelka_munk(green, d).transmittance.back(), t, 1e-5);
+    EXPECT_NEAR(reflectance_over(green, d, 0), r, 1e-5);
+    EXPECT_NEAR(transmittance(green, d), t, 1e-5);
     EXPECT_NEAR(reflectance_over(green, d, 0.04F), over, 1e-5);
   }
 }
@@ -43,10 +50,10 @@ TEST(KubelkaMunk, TwoHalvesEqualTheWhole) {
 TEST(KubelkaMunk, HoldsAtItsLimits) {
   EXPECT_FLOAT_EQ(reflectance_over(grey_pigment(0.066F, 0.15F), 0, 0.3F), 0.3F);
   EXPECT_FLOAT_EQ(reflectance_over(grey_pigment(0, 0), 50, 0.3F), 0.3F);
-  EXPECT_NEAR(kubelka_munk(grey_pigment(0.2F, 0), 5).transmittance[0], std::exp(-1.0F), 1e-6);
-  const Slab white = kubelka_munk(grey_pigment(0, 0.3F), 10);
-  EXPECT_NEAR(white.reflectance[0], 0.75, 1e-6);
-  EXPECT_NEAR(white.transmittance[0], 0.25, 1e-6);
+  EXPECT_NEAR(transmittance(grey_pigment(0.2F, 0), 5), std::exp(-1.0F), 1e-6);
+  const Pigment white = grey_pigment(0, 0.3F);
+  EXPECT_NEAR(reflectance_over(white, 10, 0), 0.75, 1e-6);
+  EXPECT_NEAR(transmittance(white, 10), 0.25, 1e-6);
   const Pigment dense = grey_pigment(absorption_ratio(0.2F) * 30, 30);
   EXPECT_NEAR(reflectance_over(dense, 1000, 1), 0.2, 1e-6);
   EXPECT_NEAR(opaque_reflectance(dense)[0], 0.2, 1e-6);
@@ -54,17 +61,25 @@ TEST(KubelkaMunk, HoldsAtItsLimits) {
 
 TEST(KubelkaMunk, AMirrorShowsThroughByWhatIsNotScattered) {
   const Pigment green = grey_pigment(0.066F, 0.15F);
-  Ground ground{.facing = flat_spectrum(0.04F)};
-  EXPECT_NEAR(cover(ground, green, 1), std::exp(-0.432F), 1e-6);
-  EXPECT_NEAR(ground.facing[3], 0.04F * std::exp(-0.432F), 1e-6);
-  EXPECT_NEAR(ground.facing[3] + ground.diffuse[3], 0.14916, 1e-5);
+  Ground ground;
+  ground.facing.fill(0.04F);
+  EXPECT_NEAR(cover(ground, green, 1)[0], std::exp(-0.432F), 1e-6);
+  EXPECT_NEAR(ground.facing[3][0], 0.04F * std::exp(-0.432F), 1e-6);
+  EXPECT_NEAR(ground.facing[3][0] + ground.diffuse[3][0], 0.14916, 1e-5);
 }
 
 TEST(KubelkaMunk, TwoPerCentOfTheLightGetsBackThroughTheHidingThickness) {
   for (const float colour : {0.02F, 0.4F, 0.95F}) {
     const float s = hiding_scattering(colour, 12);
-    EXPECT_NEAR(square(kubelka_munk(grey_pigment(absorption_ratio(colour) * s, s), 12).transmittance[0]), 0.02, 1e-4);
+    EXPECT_NEAR(square(transmittance(grey_pigment(absorption_ratio(colour) * s, s), 12)), 0.02, 1e-4);
   }
+}
+
+TEST(KubelkaMunk, ABinderDarkensAPowderBySaundersonsCorrection) {
+  Ground powder;
+  powder.diffuse.fill(0.4F);
+  wet(powder, 1);
+  EXPECT_NEAR(powder.diffuse[0][0], 0.404 * 0.4 / (1 - 0.596 * 0.4), 1e-6);
 }
 
 /// The reflectance and transmittance of a slab to diffuse light, by photons that scatter evenly in all directions.
@@ -93,12 +108,11 @@ TEST(KubelkaMunk, IsCloseToAMonteCarloWalk) {
   for (const auto& [k, s] : {std::pair{0.066F, 0.15F}, {0.003F, 0.15F}, {0.6F, 0.15F}}) {
     for (const float d : {1.0F, 4.0F, 12.0F}) {
       const V2f walk = walk_slab(k / 2, (4 * s + k / 2) / 3, d);
-      const Slab slab = kubelka_munk(grey_pigment(k, s), d);
-      const V2f model(slab.reflectance[0], slab.transmittance[0]);
+      const V2f model(reflectance_over(grey_pigment(k, s), d, 0), transmittance(grey_pigment(k, s), d));
       fmt::print("K {} S {} d {}: R {:.3f} walk {:.3f}, T {:.3f} walk {:.3f}\n", k, s, d, model.x, walk.x, model.y,
                  walk.y);
-      EXPECT_NEAR(model.x, walk.x, 0.03);
-      EXPECT_NEAR(model.y, walk.y, 0.04);
+      EXPECT_NEAR(model.x, walk.x, k < s ? 0.025 : 0.05) << "two fluxes are at their worst where absorption dominates";
+      EXPECT_NEAR(model.y, walk.y, 0.025);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include "patina/core/presets.h"
 #include "patina/optics/colour.h"
+#include "patina/optics/ground.h"
 #include "support/scratch.h"
 
 namespace patina {
@@ -66,10 +67,11 @@ TEST(Material, AnArtistsColourHidesItsGroundAtTheThicknessGiven) {
   EXPECT_EQ(hex_from_rgb(rgb_from_spectrum(opaque_reflectance(paint))), "#7fb09a");
   const auto contrast = [&](float thickness_um) {
     Ground black;
-    Ground white{flat_spectrum(1)};
+    Ground white;
+    white.diffuse.fill(1);
     cover(black, paint, thickness_um);
     cover(white, paint, thickness_um);
-    return luminance(rgb_from_spectrum(white.diffuse) - rgb_from_spectrum(black.diffuse));
+    return (rgb_from_spectra(white.diffuse)[1] - rgb_from_spectra(black.diffuse)[1])[0];
   };
   EXPECT_LT(contrast(30), 0.04);
   EXPECT_GT(contrast(10), 0.2);

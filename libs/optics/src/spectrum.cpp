@@ -63,6 +63,13 @@ const std::array<Spectrum, 3>& rgb_weights() {
   return weights;
 }
 
+V3f rgb_from_spectrum(const Spectrum& reflectance) {
+  V3f rgb;
+  for (int c = 0; c < 3; ++c)
+    rgb[c] = std::inner_product(reflectance.begin(), reflectance.end(), rgb_weights()[c].begin(), 0.0F);
+  return rgb;
+}
+
 Spectrum spectrum_from_rgb(const V3f& rgb) {
   static const std::array<Spectrum, 3> primaries = make_primaries();
   Spectrum spectrum;

@@ -1,7 +1,7 @@
 #include "patina/shading/appearance.h"
 
 #include "patina/optics/colour.h"
-#include "strata.h"
+#include "reflection_parts.h"
 
 namespace patina {
 namespace {
@@ -20,15 +20,15 @@ float matte_albedo(const Appearance& appearance, const Palette& palette) {
 
 }  // namespace
 
-void flatten(const Strata& strata, Appearance& appearance) {
-  const V3f facing = saturate_each(strata.facing);
-  appearance.diffuse = saturate_each(strata.diffuse / (V3f(1 + 1e-6F) - facing));
-  appearance.facing = mix(facing, V3f(1), strata.sheen * sheen_facing);
-  appearance.oblique = mix(saturate_each(strata.oblique), V3f(1), strata.sheen * sheen_oblique);
-  appearance.grazing = mix(strata.grazing, 1.0F, strata.sheen);
+void flatten(const ReflectionParts& parts, Appearance& appearance) {
+  const V3f facing = saturate_each(parts.facing);
+  appearance.diffuse = saturate_each(parts.diffuse / (V3f(1 + 1e-6F) - facing));
+  appearance.facing = mix(facing, V3f(1), parts.sheen * sheen_facing);
+  appearance.oblique = mix(saturate_each(parts.oblique), V3f(1), parts.sheen * sheen_oblique);
+  appearance.grazing = mix(parts.grazing, 1.0F, parts.sheen);
 }
 
-Strata strata_of(const MetallicRoughness& material) {
+ReflectionParts parts_of(const MetallicRoughness& material) {
   constexpr float schlick = square(square(1 - oblique_cosine)) * (1 - oblique_cosine);
   const float metal = material.metalness;
   return {.diffuse = material.base_colour * (1 - metal),
@@ -40,7 +40,7 @@ Strata strata_of(const MetallicRoughness& material) {
 
 Appearance appearance_of(const MetallicRoughness& material) {
   Appearance appearance;
-  flatten(strata_of(material), appearance);
+  flatten(parts_of(material), appearance);
   appearance.roughness = material.roughness;
   return appearance;
 }

@@ -14,44 +14,50 @@ Complex index_at(const RefractiveIndex& index, std::size_t band) {
 
 }  // namespace
 
-Ground bare_metal(const RefractiveIndex& metal) {
-  Ground ground;
-  for (std::size_t band = 0; band < band_count; ++band) {
-    ground.facing[band] = static_cast<float>(fresnel_reflectance(index_at(metal, band), 1));
-    ground.oblique[band] = static_cast<float>(fresnel_reflectance(index_at(metal, band), oblique_cosine));
-  }
-  return ground;
+Spectrum metal_reflectance(const RefractiveIndex& metal, float cosine) {
+  Spectrum reflectance;
+  for (std::size_t band = 0; band < band_count; ++band)
+    reflectance[band] = static_cast<float>(fresnel_reflectance(index_at(metal, band), cosine));
+  return reflectance;
 }
 
-FilmTable::FilmTable(const Material& film, const RefractiveIndex& metal)
-    : limit_um_(film.film_limit_um), rows_(static_cast<std::size_t>(limit_um_ / film_step_um) + 2) {
-  const Ground bare = bare_metal(metal);
-  const RefractiveIndex index = film.index.value_or(RefractiveIndex{});
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    for (std::size_t band = 0; band < band_count; ++band) {
-      const auto filmed = [&](float cosine) {
-        return static_cast<float>(film_reflectance(index_at(index, band), index_at(metal, band),
-                                                   1e3 * film_step_um * static_cast<double>(row),
-                                                   band_wavelength_nm(band), cosine));
-      };
-      rows_[row].facing[band] = filmed(1) / std::max(bare.facing[band], 1e-4F);
-      rows_[row].oblique[band] = filmed(oblique_cosine) / std::max(bare.oblique[band], 1e-4F);
+FilmTable::FilmTable(const RefractiveIndex& film, float limit_um, const RefractiveIndex& metal)
+    : limit_um_(limit_um), rows_(static_cast<std::size_t>(limit_um_ / film_step_um) + 2) {
+  for (const auto& [column, cosine] : {std::pair(&Row::facing, 1.0F), std::pair(&Row::oblique, oblique_cosine)}) {
+    const Spectrum bare = metal_reflectance(metal, cosine);
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      const double thickness_nm = 1e3 * film_step_um * static_cast<double>(row);
+      for (std::size_t band = 0; band < band_count; ++band) {
+        const double filmed = film_reflectance(index_at(film, band), index_at(metal, band), thickness_nm,
+                                               band_wavelength_nm(band), cosine);
+        (rows_[row].*column)[band] = static_cast<float>(filmed) / std::max(bare[band], 1e-4F);
+      }
     }
   }
 }
 
-void FilmTable::apply(Ground& ground, float thickness_um) const {
-  const float place = std::min(thickness_um, limit_um_) / film_step_um;
-  const auto row = static_cast<std::size_t>(place);
-  const float t = place - static_cast<float>(row);
-  const Row below = rows_[row];
-  const Row above = rows_[row + 1];
-  for (std::size_t band = 0; band < band_count; ++band) {
-    const float room = 1 - ground.diffuse[band];
-    const float facing = ground.facing[band] * mix(below.facing[band], above.facing[band], t);
-    const float oblique = ground.oblique[band] * mix(below.oblique[band], above.oblique[band], t);
-    ground.facing[band] = facing < room ? facing : room;
-    ground.oblique[band] = oblique < room ? oblique : room;
+Lanes FilmTable::share(const Lanes& thickness_um) const {
+  const Lanes t = max(1 - thickness_um * (1 / limit_um_), 0);
+  const Lanes fade = t * t * (3 - 2 * t);
+  return Lanes::zip(fade, thickness_um, [](float f, float d) { return d > 0 ? f * f : 0; });
+}
+
+void FilmTable::apply(Ground& ground, const Lanes& thickness_um) const {
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    if (thickness_um[lane] == 0 || thickness_um[lane] >= limit_um_) continue;
+    const float place = thickness_um[lane] / film_step_um;
+    const auto row = static_cast<std::size_t>(place);
+    const float t = place - static_cast<float>(row);
+    Row tint;
+    for (std::size_t band = 0; band < band_count; ++band) {
+      tint.facing[band] = mix(rows_[row].facing[band], rows_[row + 1].facing[band], t);
+      tint.oblique[band] = mix(rows_[row].oblique[band], rows_[row + 1].oblique[band], t);
+    }
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const float room = 1 - ground.diffuse[band][lane];
+      ground.facing[band][lane] = std::min(ground.facing[band][lane] * tint.facing[band], room);
+      ground.oblique[band][lane] = std::min(ground.oblique[band][lane] * tint.oblique[band], room);
+    }
   }
 }
 

@@ -2,23 +2,24 @@
 
 #include <vector>
 
+#include "patina/optics/ground.h"
 #include "patina/optics/material.h"
 
 namespace patina {
 
-/// A polished metal's mirror.
-Ground bare_metal(const RefractiveIndex& metal);
+/// A polished metal's reflectance at one angle.
+Spectrum metal_reflectance(const RefractiveIndex& metal, float cosine);
 
 /// What a coherent film of one material does to the mirror of one metal, by thickness.
 class FilmTable {
  public:
-  FilmTable(const Material& film, const RefractiveIndex& metal);
+  FilmTable(const RefractiveIndex& film, float limit_um, const RefractiveIndex& metal);
 
-  /// How much of a layer this thick is still a coherent film, from 1 down to 0 with no step or kink.
-  float share(float thickness_um) const { return square(smoothstep(limit_um_, 0, thickness_um)); }
+  /// How much of a layer this thick is a coherent film, from 1 down to 0 with no step or kink. No layer is no film.
+  Lanes share(const Lanes& thickness_um) const;
 
   /// Tints the ground's mirror. On the bare metal that gives Airy's sum; on anything else it is an estimate.
-  void apply(Ground& ground, float thickness_um) const;
+  void apply(Ground& ground, const Lanes& thickness_um) const;
 
  private:
   struct Row {

@@ -21,6 +21,11 @@ constexpr Spectrum flat_spectrum(float value) {
   return spectrum;
 }
 
+/// At 550 nm.
+constexpr float green_value(const Spectrum& spectrum) {
+  return (spectrum[7] + spectrum[8]) / 2;
+}
+
 /// The weights of the bands in red, green and blue: the CIE 1931 observer under D65. Each sums to 1.
 const std::array<Spectrum, 3>& rgb_weights();
 

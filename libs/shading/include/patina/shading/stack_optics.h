@@ -4,14 +4,24 @@
 #include <span>
 #include <vector>
 
+#include "patina/optics/lanes.h"
 #include "patina/shading/appearance.h"
 
 namespace patina {
+
+class Stratum;
 
 /// One point of a stack, as it looks.
 struct Shade {
   Appearance appearance;
   Finish finish;
+};
+
+/// Points of one stack that are shaded together. None affects another.
+struct StackPoints {
+  std::vector<Lanes> thickness_um;                ///< for each layer; finite and not negative
+  Lanes polish;                                   ///< from 0 to 1
+  std::array<MetallicRoughness, lane_count> own;  ///< the asset's look, if the stack keeps it
 };
 
 /// A base and its layers, made ready to shade many points. Light is followed band by band from the base upward: a
@@ -26,18 +36,14 @@ class StackOptics {
 
   const Palette& palette() const { return palette_; }
 
-  /// One thickness a layer. `polish` goes from 0 to 1. `own` is used only with `keeps_look`.
+  std::array<Shade, lane_count> shade(const StackPoints& points) const;
+  /// One point, which takes as long as many.
   Shade shade(std::span<const float> thickness_um, float polish = 0, const MetallicRoughness& own = {}) const;
 
-  /// The typical slope of the bumps there.
-  float grain(std::span<const float> thickness_um, float polish) const;
+  /// The typical slope of the bumps at each point.
+  Lanes grain(const StackPoints& points) const;
 
  private:
-  struct Stratum;
-  struct Fold;
-
-  Fold start(float polish, const MetallicRoughness& own) const;
-
   Palette palette_;
   std::unique_ptr<Stratum> base_;  ///< null with `keeps_look`
   std::vector<Stratum> layers_;

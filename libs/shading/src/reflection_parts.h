@@ -6,7 +6,7 @@ namespace patina {
 
 /// A stack's reflection in colour, by where it arises: a dielectric's sheen, over a metal's mirror, beside diffuse
 /// light.
-struct Strata {
+struct ReflectionParts {
   V3f diffuse{0};
   V3f facing{0};  ///< the mirror, at the three angles of an `Appearance`
   V3f oblique{0};
@@ -15,9 +15,9 @@ struct Strata {
 };
 
 /// Fills in the colours and leaves the rest.
-void flatten(const Strata& strata, Appearance& appearance);
+void flatten(const ReflectionParts& parts, Appearance& appearance);
 
-Strata strata_of(const MetallicRoughness& material);
+ReflectionParts parts_of(const MetallicRoughness& material);
 
 /// Fresnel's reflectance for n = 1.5, head-on and at `oblique_cosine`.
 inline constexpr float sheen_facing = 0.04F;

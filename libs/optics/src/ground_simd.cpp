@@ -1,0 +1,158 @@
+#include "patina/optics/ground.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ground_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace patina::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, lane_count>;
+using Vector = hn::Vec<Tag>;
+
+HWY_INLINE Vector all(float value) {
+  return hn::Set(Tag(), value);
+}
+
+HWY_INLINE Vector load(const Lanes& lanes, std::size_t first) {
+  return hn::Load(Tag(), &lanes.values[first]);
+}
+
+HWY_INLINE void store(Vector values, Lanes& lanes, std::size_t first) {
+  hn::Store(values, Tag(), &lanes.values[first]);
+}
+
+/// exp(-x). It stops at 2e-9, so that products of a few never become denormal, which is slow.
+HWY_INLINE Vector decay(Vector x) {
+  return hn::Exp(Tag(), hn::Neg(hn::Min(x, all(20))));
+}
+
+HWY_INLINE Vector unless_negligible(Vector x) {
+  return hn::IfThenZeroElse(hn::Lt(hn::Abs(x), all(1e-8F)), x);
+}
+
+// Kubelka (1948) gives R = sinh(x) / D and T = b / D, with x = bSd and D = a sinh(x) + b cosh(x). That overflows for a
+// thick layer and is 0 / 0 where K or S is 0. With e = exp(-x) and q = (1 - e²) / bS, which tends to 2d, they are
+// R = Sq / D' and T = 2e / D', where D' = (K + S) q + 1 + e². Over a ground G the layer gives R + T² G / (1 - RG).
+HWY_INLINE Vector over_ground(float k, float s, Vector d, Vector below) {
+  const float bs = std::sqrt(k * (k + 2 * s));
+  const Vector x = hn::Mul(all(bs), d);
+  const Vector e2 = decay(hn::Add(x, x));
+  const Vector series = hn::Mul(d, hn::MulAdd(x, hn::MulAdd(x, all(4.0F / 3), all(-2)), all(2)));
+  const Vector closed = hn::Mul(hn::Sub(all(1), e2), all(1 / (bs + 1e-20F)));
+  const Vector q = hn::IfThenElse(hn::Lt(x, all(0.02F)), series, closed);
+  const Vector sq = hn::Mul(all(s), q);
+  const Vector whole = hn::MulAdd(all(k + s), q, hn::Add(e2, all(1)));
+  const Vector trapping = hn::Max(hn::NegMulAdd(sq, below, whole), all(1e-3F));
+  return hn::Div(hn::MulAdd(sq, trapping, hn::Mul(hn::Mul(all(4), e2), below)), hn::Mul(whole, trapping));
+}
+
+void cover_lanes(Ground& ground, const Pigment& pigment, const Lanes& thickness_um, Lanes& clear) {
+  for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
+    const Vector d = load(thickness_um, first);
+    const auto is_there = hn::Gt(d, all(0));
+    Vector sum = all(0);
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const float k = pigment.absorption[band];
+      const float s = pigment.scattering[band];
+      const Vector diffuse = load(ground.diffuse[band], first);
+      const Vector mirror = load(ground.facing[band], first);
+      const Vector unscattered = decay(hn::Mul(all(2 * (k + s)), d));
+      const Vector facing = unless_negligible(hn::Mul(mirror, unscattered));
+      const Vector above = over_ground(k, s, d, hn::Add(diffuse, mirror));
+      store(hn::IfThenElse(is_there, hn::Sub(above, facing), diffuse), ground.diffuse[band], first);
+      store(facing, ground.facing[band], first);
+      store(unless_negligible(hn::Mul(load(ground.oblique[band], first), unscattered)), ground.oblique[band], first);
+      sum = hn::Add(sum, unscattered);
+    }
+    store(unless_negligible(hn::Mul(sum, all(1.0F / band_count))), clear, first);
+  }
+}
+
+// What the binder sends back in meets the mirror too, so a ground that absorbs nothing stays as bright.
+void wet_lanes(Ground& ground, const Lanes& share) {
+  constexpr float k2 = 0.596F;
+  for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const Vector dry = load(ground.diffuse[band], first);
+      const Vector whole = hn::Add(dry, load(ground.facing[band], first));
+      const Vector soaked = hn::Div(hn::Mul(all(1 - k2), dry), hn::NegMulAdd(all(k2), whole, all(1)));
+      store(hn::MulAdd(hn::Sub(soaked, dry), load(share, first), dry), ground.diffuse[band], first);
+    }
+  }
+}
+
+void blend_lanes(Spectra& spectra, const Spectra& other, const Lanes& share) {
+  for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const Vector own = load(spectra[band], first);
+      store(hn::MulAdd(hn::Sub(load(other[band], first), own), load(share, first), own), spectra[band], first);
+    }
+  }
+}
+
+void weigh_lanes(const Spectra& spectra, const std::array<Spectrum, 3>& weights, std::array<Lanes, 3>& rgb) {
+  for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
+    for (int c = 0; c < 3; ++c) {
+      Vector sum = all(0);
+      for (std::size_t band = 0; band < band_count; ++band)
+        sum = hn::MulAdd(load(spectra[band], first), all(weights[c][band]), sum);
+      store(sum, rgb[c], first);
+    }
+  }
+}
+
+}  // namespace patina::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace patina {
+
+HWY_EXPORT(cover_lanes);
+HWY_EXPORT(wet_lanes);
+HWY_EXPORT(blend_lanes);
+HWY_EXPORT(weigh_lanes);
+
+Lanes cover(Ground& ground, const Pigment& pigment, const Lanes& thickness_um) {
+  Lanes clear;
+  HWY_DYNAMIC_DISPATCH(cover_lanes)(ground, pigment, thickness_um, clear);
+  return clear;
+}
+
+void wet(Ground& ground, const Lanes& share) {
+  HWY_DYNAMIC_DISPATCH(wet_lanes)(ground, share);
+}
+
+void blend_spectra(Spectra& spectra, const Spectra& other, const Lanes& share) {
+  HWY_DYNAMIC_DISPATCH(blend_lanes)(spectra, other, share);
+}
+
+std::array<Lanes, 3> rgb_from_spectra(const Spectra& spectra) {
+  std::array<Lanes, 3> rgb;
+  HWY_DYNAMIC_DISPATCH(weigh_lanes)(spectra, rgb_weights(), rgb);
+  return rgb;
+}
+
+Spectra spectra_from_rgb(const std::array<Lanes, 3>& rgb) {
+  static const std::array primaries{spectrum_from_rgb({1, 0, 0}), spectrum_from_rgb({0, 1, 0}),
+                                    spectrum_from_rgb({0, 0, 1})};
+  Spectra spectra;
+  for (std::size_t band = 0; band < band_count; ++band) {
+    spectra[band] = rgb[0] * primaries[0][band] + rgb[1] * primaries[1][band] + rgb[2] * primaries[2][band];
+  }
+  return spectra;
+}
+
+Spectra spread(const Spectrum& spectrum) {
+  Spectra spectra;
+  std::copy(spectrum.begin(), spectrum.end(), spectra.begin());
+  return spectra;
+}
+
+}  // namespace patina
+#endif

@@ -1,0 +1,97 @@
+#include "stratum.h"
+
+#include "palette.h"
+
+namespace patina {
+namespace {
+
+void blend_ground(Ground& ground, const Ground& other, const Lanes& share) {
+  blend_spectra(ground.diffuse, other.diffuse, share);
+  blend_spectra(ground.facing, other.facing, share);
+  blend_spectra(ground.oblique, other.oblique, share);
+}
+
+}  // namespace
+
+Stratum::Stratum(const Material& material, const Palette& palette, const RefractiveIndex* metal)
+    : material_(material),
+      slot_(palette_slot(palette, material.diffuse)),
+      takeover_per_um_(3 / material.finish_thickness_um) {
+  if (material.pigment) {
+    opaque_.diffuse = spread(opaque_reflectance(*material.pigment));
+    if (material.index && metal != nullptr) film_.emplace(*material.index, material.film_limit_um, *metal);
+  } else if (material.index) {
+    opaque_.facing = spread(metal_reflectance(*material.index, 1));
+    opaque_.oblique = spread(metal_reflectance(*material.index, oblique_cosine));
+    // A metal takes over as it becomes opaque, by Beer's law.
+    takeover_per_um_ = 4 * pi * green_value(material.index->k) / 0.55F;
+  }
+}
+
+Fold Stratum::bare(const Lanes& polish) const {
+  Fold fold;
+  fold.ground = opaque_;
+  fold.grazing = material_.is_metal() ? 1.0F : 0.0F;
+  fold.mirror_roughness = fold.sheen_roughness = roughness(polish);
+  fold.sheen = gloss(polish);
+  fold.translucent = material_.is_metal() ? 0 : material_.translucency.share;
+  return fold;
+}
+
+Lanes Stratum::takeover(const Lanes& thickness_um) const {
+  // (1 - x / 16)^16 is within 0.02 of exp(-x). The floor keeps it clear of denormals.
+  Lanes left = max(1 - thickness_um * (takeover_per_um_ / 16), 0.1F);
+  for (int squaring = 0; squaring < 4; ++squaring) left = left * left;
+  return 1 - left;
+}
+
+void Stratum::lay(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const {
+  if (!thickness_um.any_positive()) return;
+  if (material_.pigment) {
+    lay_pigment(fold, *material_.pigment, thickness_um, polish);
+  } else {
+    lay_metal(fold, thickness_um, polish);
+  }
+}
+
+void Stratum::lay_metal(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const {
+  const Lanes share = takeover(thickness_um);
+  blend_ground(fold.ground, opaque_, share);
+  fold.grazing = blend(fold.grazing, 1, share);
+  fold.mirror_roughness = blend(fold.mirror_roughness, roughness(polish), share);
+  fold.sheen_roughness = blend(fold.sheen_roughness, roughness(polish), share);
+  for (Lanes* hidden : {&fold.sheen, &fold.film_share, &fold.translucent}) *hidden = *hidden * (1 - share);
+}
+
+void Stratum::lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um, const Lanes& polish) const {
+  const Lanes share = takeover(thickness_um);
+  if (material_.wetting > 0) wet(fold.ground, share * material_.wetting);
+
+  // A film interferes only as far as there is a mirror beneath it.
+  const Lanes coherent = film_ ? film_->share(thickness_um) * fold.grazing : Lanes(0);
+  Lanes clear;
+  if (film_ && coherent.any_positive()) {
+    Ground filmed = fold.ground;
+    film_->apply(filmed, thickness_um);
+    clear = blend(cover(fold.ground, pigment, thickness_um), 1, coherent);
+    blend_ground(fold.ground, filmed, coherent);
+    fold.film_nm =
+        fold.film_nm + Lanes::zip(thickness_um, coherent, [](float d, float c) { return c > 0 ? 1e3F * d : 0; });
+  } else {
+    clear = cover(fold.ground, pigment, thickness_um);
+  }
+  fold.film_share = max(fold.film_share * clear, coherent);
+  fold.grazing = fold.grazing * clear;
+  fold.translucent = fold.translucent * clear;
+  for (Lanes& weight : fold.lobes) weight = weight * clear;
+  fold.lobes[slot_] = fold.lobes[slot_] + (1 - clear);
+
+  // A crust roughens the metal that it grows from, but a smooth coat doesn't smooth it. A film's own surface is already
+  // in its interference.
+  const Lanes own_roughness = roughness(polish);
+  fold.mirror_roughness = max(fold.mirror_roughness, blend(fold.mirror_roughness, own_roughness, share));
+  fold.sheen_roughness = blend(fold.sheen_roughness, own_roughness, share);
+  fold.sheen = blend(fold.sheen, gloss(polish) * (1 - coherent), share);
+}
+
+}  // namespace patina

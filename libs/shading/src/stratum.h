@@ -1,0 +1,51 @@
+#pragma once
+
+#include "film_table.h"
+#include "patina/shading/appearance.h"
+
+namespace patina {
+
+/// A stack up to some layer, at several points.
+struct Fold {
+  Ground ground;
+  Lanes grazing;  ///< the mirror's reflectance edge-on
+  Lanes mirror_roughness;
+  Lanes sheen;
+  Lanes sheen_roughness;
+  Lanes translucent;
+  std::array<Lanes, palette_size> lobes{Lanes(1)};
+  Lanes film_nm;
+  Lanes film_share;
+};
+
+/// A material in a stack, with what can be worked out before any thickness is known.
+class Stratum {
+ public:
+  /// `metal` is what lies beneath, on which it may form a film; or null.
+  Stratum(const Material& material, const Palette& palette, const RefractiveIndex* metal);
+
+  /// It as a base.
+  Fold bare(const Lanes& polish) const;
+  void lay(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const;
+
+  /// How far a layer has replaced the finish beneath it.
+  Lanes takeover(const Lanes& thickness_um) const;
+  float grain() const { return material_.grain; }
+  bool forms_film() const { return film_.has_value(); }
+
+ private:
+  Lanes roughness(const Lanes& polish) const {
+    return blend(material_.roughness, material_.polished_roughness, polish);
+  }
+  Lanes gloss(const Lanes& polish) const { return material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), polish); }
+  void lay_metal(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const;
+  void lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um, const Lanes& polish) const;
+
+  Ground opaque_;  ///< how it looks when nothing shows through
+  Material material_;
+  std::size_t slot_;
+  float takeover_per_um_;
+  std::optional<FilmTable> film_;
+};
+
+}  // namespace patina
