@@ -1,5 +1,4 @@
-#include "patina/cli/program.h"
-#include "patina/growth/reference.h"
+#include "operator_steps.h"
 #include "patina/pipeline/grow.h"
 
 int main(int argc, char** argv) {
@@ -16,12 +15,11 @@ int main(int argc, char** argv) {
   GrowJob job;
   Parameters& p = program.parameters;
   p.add("input", job.input, "a surface map, or a thickness map to grow further").positional().required();
-  p.add("output", job.output, "the thickness map; for frames, a pattern such as aged.%04d.exr").short_flag('o').required();
+  p.add("output", job.output, "the thickness map; for frames, a pattern such as aged.%04d.exr")
+      .short_flag('o')
+      .required();
   job.declare(p);
-  for (OperatorReference& op : operator_reference()) {
-    for (const Parameter& parameter : step_parameters()) op.parameters.push_back(parameter);
-    program.steps.push_back({op.name, op.help, op.parameters});
-  }
+  program.steps = operator_steps();
 
   return run_program(program, argc, argv, [&](Journal& journal) {
     job.growth.steps = program.typed_steps;
