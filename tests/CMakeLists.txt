@@ -7,7 +7,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/tests/source SYMBOL
 add_library(test_support STATIC)
 patina_sources(test_support support)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Patina::mesh GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC Patina::atlas GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
 
 # A folder named after a library tests that library. programs/ runs the real programs.
 foreach(name IN LISTS patina_lower_rows ITEMS programs)
@@ -16,7 +16,7 @@ foreach(name IN LISTS patina_lower_rows ITEMS programs)
     patina_sources(${name}_test ${name})
     target_link_libraries(${name}_test PRIVATE test_support GTest::gtest_main)
     if(name STREQUAL programs)
-      target_link_libraries(programs_test PRIVATE Patina::pipeline)
+      target_link_libraries(programs_test PRIVATE Patina::pipeline Patina::volume)
       add_dependencies(programs_test programs)
     else()
       target_link_libraries(${name}_test PRIVATE Patina::${name})

@@ -33,7 +33,7 @@ void check_options(const ExportOptions& options, ExportKind kind) {
 
 void note_clipped_heights(const TexelMap& texels, Thickness range, Journal& journal) {
   float highest_um = 0;
-  for (const Texel& texel : texels.sites) highest_um = std::max(highest_um, texel.finish.height_um);
+  for (const Texel& texel : texels.sites) highest_um = std::max(highest_um, texel.height_um);
   if (highest_um <= range.micrometres) return;
   journal.notice(fmt::format("the layers reach {:.0f}um, and the height texture stops at {}; raise --height-range",
                              std::ceil(highest_um), format_value(range)));

@@ -1,5 +1,6 @@
 #include "texels.h"
 
+#include "clear_film.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
 
@@ -21,12 +22,12 @@ V3f tangent_space_normal(const Mesh& mesh, const std::vector<V4f>& tangents, con
   return V3f(tilt.dot(tangent), tilt.dot(bitangent), std::max(1 + tilt.dot(normal), 1e-3F)).normalized();
 }
 
-std::vector<float> showing_film_indices(const AppearanceMap& look, const SurfaceMap& surface) {
+std::vector<float> showing_film_indices(const std::vector<Texel>& texels, const AppearanceMap& look,
+                                        const SurfaceMap& surface) {
   std::vector<float> indices(look.palettes.size());
-  for (std::size_t site = 0; site < look.finishes.size(); ++site) {
-    const Finish& finish = look.finishes[site];
+  for (std::size_t site = 0; site < texels.size(); ++site) {
     const std::size_t part = surface.parts[site];
-    if (finish.film_share >= faintest_film && finish.film_nm >= 1) indices[part] = look.palettes[part].film_index;
+    if (texels[site].film_weight >= faintest_film) indices[part] = look.palettes[part].film_index;
   }
   return indices;
 }
@@ -49,14 +50,19 @@ TexelMap TexelMaker::make(const ThicknessMap& thickness) const {
   const std::vector<V3f> tilts = evaluator_.tilts(thickness);
   const auto exposure = surface_.channels.find("exposure.Y");
 
-  TexelMap map{std::vector<Texel>(surface_.site_count()), showing_film_indices(look, surface_)};
+  TexelMap map{std::vector<Texel>(surface_.site_count()), {}};
   parallel_for(map.sites.size(), [&](std::size_t site) {
     Texel& texel = map.sites[site];
-    texel.finish = look.finishes[site];
-    texel.material = metallic_roughness(look.sites[site], texel.finish, look.palettes[surface_.parts[site]]);
+    const Finish& finish = look.finishes[site];
+    const Palette& palette = look.palettes[surface_.parts[site]];
+    texel.material = metallic_roughness(look.sites[site], finish, palette);
+    texel.height_um = finish.height_um;
+    texel.film_nm = finish.film_nm;
+    texel.film_weight = clear_film_weight(texel.material, finish, palette.film_index);
     texel.normal = tangent_space_normal(mesh_, tangents_, points_[site], tilts[site]);
     if (exposure != surface_.channels.end()) texel.occlusion = exposure->second[site];
   });
+  map.film_indices = showing_film_indices(map.sites, look, surface_);
   return map;
 }
 

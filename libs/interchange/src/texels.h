@@ -8,9 +8,11 @@ namespace patina {
 /// What other renderers are told of one site.
 struct Texel {
   MetallicRoughness material;
-  Finish finish;
-  V3f normal{0, 0, 1};  ///< in tangent space, green up
-  float occlusion = 1;  ///< 1 is open
+  float height_um = 0;
+  float film_nm = 0;
+  float film_weight = 0;  ///< see `clear_film_weight`
+  V3f normal{0, 0, 1};    ///< in tangent space, green up
+  float occlusion = 1;    ///< 1 is open
 };
 
 /// A thickness map as a metallic-roughness material.

@@ -30,8 +30,8 @@ constexpr MapRecipe map_recipes[] = {
     // HDRP's blue is the detail mask, and its alpha the smoothness.
     {"maskmap", 4, Scale::data, [](const Texel& t) { return V4f(t.material.metalness, t.occlusion, 1, 1 - t.material.roughness); }},
     {"normal", 3, Scale::data, [](const Texel& t) { return opaque(t.normal * 0.5F + V3f(0.5F)); }},
-    {"height", 1, Scale::height, [](const Texel& t) { return V4f(t.finish.height_um); }},
-    {"film", 3, Scale::data, [](const Texel& t) { return V4f(t.finish.film_share, t.finish.film_nm / film_range_nm, 0, 1); }},
+    {"height", 1, Scale::height, [](const Texel& t) { return V4f(t.height_um); }},
+    {"film", 3, Scale::data, [](const Texel& t) { return V4f(t.film_weight, t.film_nm / film_range_nm, 0, 1); }},
 };
 // clang-format on
 

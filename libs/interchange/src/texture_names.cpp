@@ -13,6 +13,8 @@ std::string file_name_part(std::string name) {
     return letter < ' ' || std::string_view("/\\:*?\"<>|").find(static_cast<char>(letter)) != std::string_view::npos;
   };
   std::ranges::replace_if(name, is_reserved, '_');
+  // Leading dots would hide the file, or lead out of the folder.
+  std::fill_n(name.begin(), std::min(name.find_first_not_of('.'), name.size()), '_');
   return name;
 }
 

@@ -1,0 +1,129 @@
+#include <gmock/gmock.h>
+
+#include "aged_shape.h"
+#include "patina/core/hash.h"
+
+namespace patina::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(TextureSet, EachPackingPutsItsChannelsWhereItsEngineLooks) {
+  Mesh mesh = wall();
+  mesh.materials[0].roughness = 0.2F;
+  mesh.materials[0].metalness = 0.8F;
+  AgedShape shape(mesh);
+  shape.surface.channels["exposure.Y"].assign(shape.surface.site_count(), 0.6F);
+  EXPECT_THAT(shape.write("t"),
+              ElementsAre("t/aged_basecolor.png", "t/aged_height.png", "t/aged_normal.png", "t/aged_orm.png"));
+  EXPECT_LT((shape.texel("t/aged_orm.png") - V4f(0.6F, 0.2F, 0.8F, 1)).length(), 0.005);
+
+  shape.options.packing = Packing::hdrp;
+  shape.write("t");
+  EXPECT_LT((shape.texel("t/aged_maskmap.png") - V4f(0.8F, 0.6F, 1, 0.8F)).length(), 0.005);
+
+  shape.options.packing = Packing::separate;
+  shape.write("t");
+  EXPECT_NEAR(shape.texel("t/aged_roughness.png").x, 0.2, 0.005);
+  EXPECT_NEAR(shape.texel("t/aged_metalness.png").x, 0.8, 0.005);
+  EXPECT_NEAR(shape.texel("t/aged_occlusion.png").x, 0.6, 0.005);
+}
+
+TEST(TextureSet, HeightsAndMasksHaveStatedScales) {
+  AgedShape shape(wall());
+  shape.coat("dust", evenly(15));
+  shape.coat("soot", evenly(2));
+  shape.options.texture_format = TextureFormat::png16;
+  shape.write("t");
+  EXPECT_NEAR(shape.texel("t/aged_height.png").x, 0.17, 2e-5);
+  EXPECT_NEAR(shape.texel("t/aged_mask_soot.png").x,
+              1 - std::exp(-6 / load_material("soot", shape.journal).finish_thickness_um), 2e-5);
+
+  shape.options.texture_format = TextureFormat::exr;
+  shape.options.mask_thickness = Thickness{8};
+  shape.write("t");
+  EXPECT_FLOAT_EQ(shape.texel("t/aged_height.exr").x, 17);
+  EXPECT_EQ(shape.texel("t/aged_mask_soot.exr").x, 0.25F);
+  EXPECT_EQ(shape.texel("t/aged_mask_dust.exr").x, 1);
+}
+
+TEST(TextureSet, GuttersAreFilled) {
+  AgedShape shape(disc({0, 0, 0}, 1));
+  shape.set_base("copper");
+  shape.write("t");
+  EXPECT_EQ(shape.texel("t/aged_basecolor.png", V2f(0)), shape.texel("t/aged_basecolor.png"));
+}
+
+TEST(TextureSet, TheMeshGoesBesideOnlyIfItsUvsChanged) {
+  for (const Unwrap unwrap : {Unwrap::automatic, Unwrap::always}) {
+    AgedShape shape(wall(), unwrap);
+    shape.write("t");
+    EXPECT_EQ(shape.scratch.has("t/aged_mesh.glb"), unwrap == Unwrap::always);
+  }
+}
+
+TEST(TextureSet, TheMeshHasItsTilesAtTheirUdims) {
+  AgedShape shape(walls_on_two_tiles());
+  shape.surface.header.kept_uvs = false;
+  shape.write("t");
+  const Glb glb(shape.scratch.read("t/aged_mesh.glb"));
+  const V3f corner = glb.attribute<V3f>("Far", "POSITION")[0];
+  EXPECT_EQ(glb.attribute<V2f>("Far", "TEXCOORD_0")[0], V2f(corner.x, 1 - corner.y));
+}
+
+TEST(TextureNames, FollowThePattern) {
+  AgedShape tiled(walls_on_two_tiles());
+  tiled.options.textures = {"Normal"};
+  EXPECT_THAT(tiled.write("t"), ElementsAre("t/aged_normal.1001.png", "t/aged_normal.1012.png"));
+  tiled.options.texture_name = "{set}/{udim}/T_{map}";
+  EXPECT_THAT(tiled.write("t"), ElementsAre("t/1001/T_normal.png", "t/1012/T_normal.png"));
+
+  AgedShape single(wall());
+  single.options.textures = {"orm"};
+  single.options.texture_name = "{set}_{map}.<UDIM>";
+  EXPECT_THAT(single.write("t"), ElementsAre("t/orm.1001.png"));
+}
+
+TEST(TextureNames, ASetsNameCannotLeaveTheFolder) {
+  AgedShape shape(wall());
+  Layout layout = *shape.surface.layout;
+  layout.tiles[0].texture_set = "../{map}: a";
+  shape.surface.layout = shape.thickness.layout = std::make_shared<Layout>(layout);
+  shape.options.textures = {"orm"};
+  shape.options.texture_name = "{set}/{map}";
+  EXPECT_THAT(shape.write("t"), ElementsAre("t/___{map}_ a/orm.png"));
+}
+
+TEST(TextureNames, MistakesAreNamedAndNothingIsWritten) {
+  AgedShape shape(walls_on_two_tiles());
+  shape.surface.header.kept_uvs = false;
+  const auto error = [&](const std::string& output = "t") { return error_of([&] { shape.write(output); }); };
+  EXPECT_THAT(error("t/a.gltf"), HasSubstr("give a .glb"));
+  shape.options.texture_name = "{name}_{map}";
+  EXPECT_THAT(error(), HasSubstr("needs {map} and {udim}"));
+  shape.options.texture_name = "{nam}";
+  EXPECT_THAT(error(), HasSubstr("unknown token at '{nam}'"));
+  shape.options.textures = {"normals"};
+  EXPECT_THAT(error(), HasSubstr("did you mean 'normal'"));
+  EXPECT_FALSE(shape.scratch.has("t"));
+}
+
+TEST(MaterialX, PointsToItsTexturesAndListsTheirHashes) {
+  AgedShape shape(walls_on_two_tiles());
+  shape.set_base("copper");
+  shape.coat("cuprite", evenly(0.06F));
+  shape.options.texture_name = "R&D/{map}.{udim}";
+  shape.write("look/aged.mtlx");
+  const std::string document = shape.scratch.read("look/aged.mtlx");
+  EXPECT_THAT(document, HasSubstr(R"(value="R&amp;D/basecolor.&lt;UDIM&gt;.png" colorspace="srgb_texture")"));
+  EXPECT_THAT(document, HasSubstr(R"(value="R&amp;D/roughness.&lt;UDIM&gt;.png" />)"));
+  EXPECT_THAT(document, HasSubstr(R"(name="udimset" type="stringarray" value="1001, 1012")"));
+  EXPECT_THAT(document, HasSubstr("D/normal.1012.png=" + hash_file(shape.scratch / "look/R&D/normal.1012.png")));
+  // OpenPBR's film is in micrometres.
+  EXPECT_THAT(document, HasSubstr(R"(<input name="thin_film_thickness" type="float" nodegraph)"));
+  EXPECT_NEAR(shape.texel("look/R&D/film.1001.png").y, 0.06, 0.002);
+}
+
+}  // namespace
+}  // namespace patina::test
