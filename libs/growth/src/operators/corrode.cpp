@@ -40,10 +40,14 @@ struct Corrode : Operator {
     if (reaction.outer) outer = planner.over(inner, {*reaction.outer}, "reaction");
   }
 
-  /// How much of the metal that the products hold is in the outer one, at an age.
+  /// How much of the metal that the products hold is in the outer one, at an age. It is a share of all past the onset,
+  /// with the corner rounded, since crystals start here and there: a haze comes before the crust.
   float outer_metal(float held_um, float onset_um, float years) const {
-    const float formed = outer_share * std::max(0.0F, held_um - onset_um);
-    return reaction.outer_lifetime ? formed * std::exp(-years / static_cast<float>(reaction.outer_lifetime->years)) : formed;
+    const float corner_um = std::clamp(held_um - onset_um / 2, 0.0F, onset_um);
+    const float rounded_um = corner_um > 0 ? corner_um * (corner_um / onset_um) / 2 : 0;
+    const float formed = outer_share * (rounded_um + std::max(0.0F, held_um - 1.5F * onset_um));
+    return reaction.outer_lifetime ? formed * std::exp(-years / static_cast<float>(reaction.outer_lifetime->years))
+                                   : formed;
   }
 
   void apply(const Pass& pass) override {
