@@ -86,8 +86,8 @@ void write_tile(const PendingFile& file, MapHeader header, const Layout& layout,
   header.set_tile(layout.tiles[tile]);
   header.set("tile_index", tile);
   Imf::Header exr_header = header.exr();
-  exr_header.compression() = getenv("CMP") ? Imf::Compression(atoi(getenv("CMP"))) : Imf::PIZ_COMPRESSION;
-  exr_header.zipCompressionLevel() = 1;
+  // ZIP and PIZ make files half the size, but take three times as long, which is longer than growing the layers does.
+  exr_header.compression() = Imf::RLE_COMPRESSION;
   for (const StoredChannel& channel : channels) exr_header.channels().insert(channel.name, Imf::Channel(channel.type));
 
   // Our own stream, since OutputFile hides a failure of its last writes.

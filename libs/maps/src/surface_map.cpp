@@ -17,9 +17,11 @@ constexpr const char* joins_channel = "joins.Y";
 constexpr const char* link_channel = "link.Y";
 
 /// Half floats have three digits, which is more than a sampled map holds, and they halve the time to write it.
-bool is_stored_as_half(std::string_view channel) {
+Imf::PixelType stored_type(std::string_view channel, const SurfaceHeader& header) {
+  constexpr std::size_t exact_half_integers = 2048;
   const std::string_view map = channel.substr(0, channel.find('.'));
-  return map != "position" && map != "area" && map != "uv" && map != "curvature" && map != "runoff_part";
+  if (map == "part" || map == "runoff_part") return header.parts.size() <= exact_half_integers ? Imf::HALF : Imf::FLOAT;
+  return map == "position" || map == "area" || map == "uv" || map == "curvature" ? Imf::FLOAT : Imf::HALF;
 }
 
 template <class To, class From, class Convert>
@@ -79,7 +81,8 @@ std::filesystem::path prepared_mesh_path(const std::filesystem::path& surface_fi
 
 void round_as_stored(SurfaceMap& map) {
   for (auto& [name, values] : map.channels) {
-    if (is_stored_as_half(name)) values = converted<float>(values, [](float value) { return Imath::half(value); });
+    if (stored_type(name, map.header) != Imf::HALF) continue;
+    values = converted<float>(values, [](float value) { return Imath::half(value); });
   }
 }
 
@@ -96,10 +99,11 @@ void write_surface_map(const std::filesystem::path& file, const SurfaceMap& map,
   const std::vector<float> joins = converted<float>(map.joins, as_is);
   const std::vector<float> links =
       converted<float>(map.links, [](Site site) { return std::bit_cast<float>(site + 1); });
-  std::vector<StoredChannel> channels{
-      {part_channel, Imf::FLOAT, parts}, {joins_channel, Imf::HALF, joins}, {link_channel, Imf::UINT, links}};
+  std::vector<StoredChannel> channels{{part_channel, stored_type(part_channel, map.header), parts},
+                                      {joins_channel, Imf::HALF, joins},
+                                      {link_channel, Imf::UINT, links}};
   for (const auto& [name, values] : map.channels) {
-    channels.push_back({name, is_stored_as_half(name) ? Imf::HALF : Imf::FLOAT, values});
+    channels.push_back({name, stored_type(name, map.header), values});
   }
   write_map_files(file, header, *map.layout, channels, pending, journal);
 }
