@@ -115,6 +115,12 @@ SurfaceHeader describe(const Mesh& mesh, const Atlas& atlas) {
 
 }  // namespace
 
+std::vector<SurfacePoint> site_points(const Mesh& mesh, const Atlas& atlas) {
+  Raster raster;
+  place_sites(mesh, atlas, raster);
+  return std::move(raster.points);
+}
+
 Raster rasterise(const Mesh& mesh, const Atlas& atlas) {
   Raster raster;
   ChartTopology topology;

@@ -11,7 +11,7 @@
 namespace patina {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextureUse, texture, channel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, object, material, occluder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Part, object, material, occluder, surroundings)
 
 namespace {
 
@@ -29,6 +29,12 @@ void for_each_private_array(AnyMesh& mesh, const Visit& visit) {
 template <class AnyMaterial, class Visit>
 void for_each_private_field(AnyMaterial& material, const Visit& visit) {
   visit("normal_scale", material.normal_scale);
+  visit("alpha_mode", material.alpha_mode);
+  visit("alpha_cutoff", material.alpha_cutoff);
+  visit("emission_red", material.emission.x);
+  visit("emission_green", material.emission.y);
+  visit("emission_blue", material.emission.z);
+  visit("emission_texture", material.emission_texture);
   visit("base_colour_texture", material.base_colour_texture);
   visit("roughness_texture", material.roughness_texture);
   visit("metalness_texture", material.metalness_texture);
@@ -72,8 +78,8 @@ SourceMaterial decode_material(const Json& stored) {
   material.base_colour = {colour[0], colour[1], colour[2], colour[3]};
   material.roughness = pbr.at("roughnessFactor");
   material.metalness = pbr.at("metallicFactor");
-  for_each_private_field(material,
-                         [&](const char* key, auto& value) { stored.at("extras").at("patina").at(key).get_to(value); });
+  for_each_private_field(
+      material, [&](const char* key, auto& value) { value = stored.at("extras").at("patina").value(key, value); });
   return material;
 }
 

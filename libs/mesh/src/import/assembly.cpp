@@ -5,6 +5,7 @@
 #include "materials.h"
 #include "patina/core/memory.h"
 #include "patina/core/parallel.h"
+#include "patina/core/srgb.h"
 #include "polygons.h"
 
 namespace patina {
@@ -12,10 +13,6 @@ namespace {
 
 // Measured for the whole of import and unwrapping.
 constexpr double memory_per_triangle = 500;
-
-float linear_from_srgb(float value) {
-  return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-}
 
 float finite_or_zero(float value) {
   return std::isfinite(value) ? value : 0;
@@ -127,7 +124,8 @@ void append_placements(const SourceFile& source, const std::vector<Placement>& p
       append_faces(from, matrix.determinant() < 0, mesh);
     }
     mesh.triangle_parts.resize(mesh.triangles.size(), mesh.parts.size());
-    mesh.parts.push_back({part[0]->names[0], materials[part[0]->mesh->mMaterialIndex], role == Role::occluding});
+    mesh.parts.push_back(
+        {part[0]->names[0], materials[part[0]->mesh->mMaterialIndex], role != Role::ageing, role == Role::surrounding});
   }
   const std::size_t total = mesh.positions.size();
   mesh.normals.resize(total, V3f(0));

@@ -4,7 +4,7 @@
 
 namespace patina {
 
-enum class Role { ageing, occluding };
+enum class Role { ageing, occluding, surrounding };
 
 /// Appends the placements to a mesh whose `source_to_model` is set, as one part for each object and material. A vertex
 /// with no normal gets zero. `source_uvs` gets the set that a part's textures lie on, or else `uv_set`. If the two

@@ -35,7 +35,7 @@ Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options
   Mesh mesh = read_model(file, options, journal);
   for (const std::filesystem::path& occluder : options.occluders) {
     const SourceFile source(occluder, journal);
-    append_placements(source, select_parts(source, {}, journal).ageing, Role::occluding, 0, mesh, journal);
+    append_placements(source, select_parts(source, {}, journal).ageing, Role::surrounding, 0, mesh, journal);
   }
 
   merge_vertices(mesh);

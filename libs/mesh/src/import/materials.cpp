@@ -1,5 +1,7 @@
 #include "materials.h"
 
+#include <assimp/GltfMaterial.h>
+
 #include "patina/core/files.h"
 #include "patina/mesh/glb_builder.h"
 #include "side_files.h"
@@ -36,6 +38,23 @@ std::optional<SourceTexture> load_texture(const SourceFile& source, const aiStri
 
 float unit_factor(float value) {
   return std::isfinite(value) ? saturate(value) : 0;
+}
+
+void read_opacity(const aiMaterial& material, bool is_gltf, SourceMaterial& result) {
+  if (is_gltf) {
+    aiString mode;
+    material.Get(AI_MATKEY_GLTF_ALPHAMODE, mode);
+    material.Get(AI_MATKEY_GLTF_ALPHACUTOFF, result.alpha_cutoff);
+    if (mode == aiString("MASK")) result.alpha_mode = AlphaMode::mask;
+    if (mode == aiString("BLEND")) result.alpha_mode = AlphaMode::blend;
+    return;
+  }
+  // Exporters disagree on which end is clear, so a wholly clear material is taken to be opaque.
+  float opacity = 1;
+  material.Get(AI_MATKEY_OPACITY, opacity);
+  result.base_colour.w = opacity > 0 ? unit_factor(opacity) : 1;
+  if (material.GetTextureCount(aiTextureType_OPACITY) > 0) result.alpha_mode = AlphaMode::mask;
+  if (result.base_colour.w < 1) result.alpha_mode = AlphaMode::blend;
 }
 
 }  // namespace
@@ -82,6 +101,7 @@ SourceMaterial read_material(const SourceFile& source, unsigned index, std::vect
   const bool is_gltf = source.is_gltf();
   result.base_colour_texture = use({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, 0);
   result.normal_texture = use({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}, 0);
+  result.emission_texture = use({aiTextureType_EMISSIVE}, 0);
   // glTF packs roughness in green and metalness in blue.
   result.roughness_texture = use({aiTextureType_DIFFUSE_ROUGHNESS}, is_gltf ? 1 : 0);
   result.metalness_texture = use({aiTextureType_METALNESS}, is_gltf ? 2 : 0);
@@ -96,15 +116,23 @@ SourceMaterial read_material(const SourceFile& source, unsigned index, std::vect
     // The inverse of what Blender writes for OBJ's Ns.
     result.roughness = 1 - std::sqrt(shininess / 1000);
   }
+  // A glow whose texture is missing would cover the whole part.
+  aiColor3D glow(0);
+  if (result.emission_texture || !texture_kind(material, {aiTextureType_EMISSIVE})) {
+    material.Get(AI_MATKEY_COLOR_EMISSIVE, glow);
+  }
   if (!is_gltf) {
     // In the other formats a texture replaces its factor.
     if (result.base_colour_texture) colour = aiColor4D(1);
+    if (result.emission_texture) glow = aiColor3D(1);
     if (result.roughness_texture) result.roughness = 1;
     if (result.metalness_texture) result.metalness = 1;
   }
   result.base_colour = {unit_factor(colour.r), unit_factor(colour.g), unit_factor(colour.b), unit_factor(colour.a)};
   result.roughness = unit_factor(result.roughness);
   result.metalness = unit_factor(result.metalness);
+  result.emission = {unit_factor(glow.r), unit_factor(glow.g), unit_factor(glow.b)};
+  read_opacity(material, is_gltf, result);
   return result;
 }
 

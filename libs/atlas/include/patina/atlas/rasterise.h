@@ -21,4 +21,7 @@ struct Raster {
 /// the site is the nearest point of the nearest triangle. A site's area is that of all the surface in its texel.
 Raster rasterise(const Mesh& mesh, const Atlas& atlas);
 
+/// The points alone, which is quicker.
+std::vector<SurfacePoint> site_points(const Mesh& mesh, const Atlas& atlas);
+
 }  // namespace patina

@@ -25,6 +25,9 @@ struct TextureUse {
   explicit operator bool() const { return texture >= 0; }
 };
 
+/// What a material's opacity does: nothing, cut holes, or let light through.
+enum class AlphaMode { opaque, mask, blend };
+
 /// The asset's own look, in glTF's metallic-roughness terms. A texture multiplies its factor.
 struct SourceMaterial {
   std::string name;
@@ -32,17 +35,22 @@ struct SourceMaterial {
   float roughness = 0.5F;
   float metalness = 0;
   float normal_scale = 1;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  float alpha_cutoff = 0.5F;       ///< for a mask
+  V3f emission{0};                 ///< linear
   TextureUse base_colour_texture;  ///< sRGB
   TextureUse roughness_texture;
   TextureUse metalness_texture;
-  TextureUse normal_texture;  ///< tangent space, green up
+  TextureUse normal_texture;    ///< tangent space, green up
+  TextureUse emission_texture;  ///< sRGB
 };
 
 /// The triangles of one object that have one material. Users choose parts by either name.
 struct Part {
   std::string object;
-  int material = 0;       ///< into `Mesh::materials`
-  bool occluder = false;  ///< it shelters the others, has no texels and doesn't age
+  int material = 0;           ///< into `Mesh::materials`
+  bool occluder = false;      ///< it shelters the others, has no texels and doesn't age
+  bool surroundings = false;  ///< an occluder from another file, so no part of the asset
 };
 
 using Triangle = std::array<std::uint32_t, 3>;
