@@ -1,6 +1,6 @@
 patina_library(render PUBLIC Patina::shading PRIVATE Patina::trace hwy::hwy)
-# Its loops over frames are left to the compiler to vectorise, which needs the inner ones unrolled first.
-set_source_files_properties(src/frame_batch_simd.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+# Its loop over frames is left to the compiler to vectorise, which needs the inner ones unrolled first.
+set_source_files_properties(src/radiance_simd.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 if(OpenImageDenoise_FOUND)
   target_link_libraries(patina_render PRIVATE OpenImageDenoise)
   target_compile_definitions(patina_render PRIVATE PATINA_DENOISER)

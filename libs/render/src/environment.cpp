@@ -1,61 +1,131 @@
+// A texel is of one radiance, so that the density follows it exactly. Inverting that density for each path would wait
+// on memory several times over, so it is inverted once, for a fine jittered grid, and a path picks a point of the grid.
 #include "environment.h"
 
+#include <numeric>
 #include <span>
 
 #include "camera.h"
 #include "patina/core/parallel.h"
+#include "patina/core/random.h"
 
 namespace patina {
 namespace {
 
-/// Draws from a density that is level in each cell, by inversion. A guide table (Chen and Asau 1974) says where to
-/// start looking, so that it takes a step or two.
-class Steps {
- public:
-  struct Draw {
-    int cell;
-    float within;  ///< uniform in [0, 1]
-  };
+/// So that a 32-bit index reaches every channel.
+constexpr std::size_t max_panorama_pixels = std::size_t{1} << 29;
 
-  Steps() = default;
-  explicit Steps(std::span<const double> weights) : sums_(weights.size() + 1), guide_(weights.size() + 1) {
-    for (const double weight : weights) total_ += weight;
-    double sum = 0;
-    for (std::size_t cell = 0; cell < weights.size(); ++cell) {
-      sum += weights[cell];
-      sums_[cell + 1] = static_cast<float>(total_ > 0 ? sum / total_ : 1);
-    }
-    const auto cells = static_cast<float>(weights.size());
-    for (std::size_t slot = 0, cell = 0; slot < guide_.size(); ++slot) {
-      while (cell + 1 < weights.size() && sums_[cell + 1] * cells < static_cast<float>(slot)) ++cell;
-      guide_[slot] = static_cast<std::uint16_t>(cell);
-    }
-  }
-
-  double total() const { return total_; }
-  float share(int cell) const { return sums_[cell + 1] - sums_[cell]; }
-
-  Draw draw(float u) const {
-    int cell = guide_[static_cast<int>(u * static_cast<float>(guide_.size() - 1))];
-    while (sums_[cell + 1] <= u) ++cell;
-    return {cell, (u - sums_[cell]) / share(cell)};
-  }
-
- private:
-  std::vector<float> sums_;
-  std::vector<std::uint16_t> guide_;
-  double total_ = 0;
-};
-
-/// atan2 in turns, to 2e-6 of one (Abramowitz and Stegun 4.4.49), at a fifth of the cost.
-float turns_of(float y, float x) {
-  const float small = std::min(std::abs(x), std::abs(y));
-  const float t = small / std::max({std::abs(x), std::abs(y), 1e-30F});
-  const float s = t * t;
-  const float eighth = t * (0.9998660F + s * (-0.3302995F + s * (0.1801410F + s * (-0.0851330F + s * 0.0208351F))));
-  const float quarter = 0.125F + std::copysign(0.125F - eighth / (2 * pi), std::abs(y) - std::abs(x));
-  return std::copysign(0.25F - std::copysign(0.25F - quarter, x), y);
+V3f radiance_at(const Image& map, int x, int y) {
+  return {map.at(x, y)[0], map.at(x, y)[1], map.at(x, y)[2]};
 }
+
+/// The direction's y at the top edge of a row.
+float row_height(const Image& map, int row) {
+  return std::cos(pi * row / map.height);
+}
+
+float texel_solid_angle(const Image& map, int row) {
+  return 4 * pi / map.width * std::sin(pi * (row + 0.5F) / map.height) * std::sin(pi / 2 / map.height);
+}
+
+/// With a spare channel. A tiny map is enlarged, so that it has a horizon and room for a floor.
+Image panorama_of(Image map) {
+  if (map.pixel_count() > max_panorama_pixels) fail("a panorama may be up to 32768x16384; use a smaller one");
+  map = linear_colours(std::move(map));
+  const auto enlarged = [](int size, int least) { return size * ((least + size - 1) / size); };
+  Image panorama(enlarged(map.width, 256), enlarged(map.height, 128), 4);
+  const auto copy_row = [&](int y) {
+    for (int x = 0; x < panorama.width; ++x) {
+      const V4f colour = map.rgba(x * map.width / panorama.width, y * map.height / panorama.height);
+      for (int c = 0; c < 3; ++c) panorama.at(x, y)[c] = std::clamp(colour[c], 0.0F, 1e12F);
+    }
+  };
+  parallel_for(panorama.height, copy_row, 16);
+  return panorama;
+}
+
+/// The integral over the first `rows` of the radiance times `weight(row)`, which has the solid angle in it.
+template <class Weight>
+V3f integrate_rows(const Image& map, int rows, const Weight& weight) {
+  std::vector<V3d> sums(rows, V3d(0));
+  const auto sum_row = [&](int y) {
+    for (int x = 0; x < map.width; ++x) sums[y] += V3d(radiance_at(map, x, y));
+    sums[y] *= weight(y);
+  };
+  parallel_for(rows, sum_row, 16);
+  return V3f(std::accumulate(sums.begin(), sums.end(), V3d(0)));
+}
+
+void lay_floor(Image& map, const Environment::Floor& floor, const V3f& white) {
+  const int first = (map.height + 1) / 2;
+  const auto paint_row = [&](int row) {
+    for (int x = 0, y = first + row; x < map.width; ++x) {
+      const V3f colour = white * floor(direction_on_map({(x + 0.5F) / map.width, 1 - (y + 0.5F) / map.height}));
+      std::copy_n(&colour.x, 3, map.at(x, y));
+    }
+  };
+  parallel_for(map.height - first, paint_row, 8);
+}
+
+/// Where the share `u` of the last running sum is reached: the cell, and how far into it.
+std::pair<int, float> invert_sums(std::span<const double> sums, float u) {
+  const double wanted = u * sums.back();
+  const auto cell = std::ranges::upper_bound(sums, wanted);
+  const double before = cell == sums.begin() ? 0 : cell[-1];
+  return {static_cast<int>(cell - sums.begin()), static_cast<float>((wanted - before) / (*cell - before))};
+}
+
+/// Fills in the densities of the map's first `rows`, and draws the grid of lights from them.
+std::vector<LightTables::Light> draw_lights(Image& map, int rows) {
+  // Directions drawn from the surface's lobes already find the dim, broad part of the light. Taking most of it out of
+  // this density leaves more samples for the rest (Karlík et al. 2019).
+  const V3f power = integrate_rows(map, rows, [&](int y) { return texel_solid_angle(map, y); });
+  const float dim = 0.5F * luminance(power) / (2 * pi * (1 - row_height(map, rows)));
+  std::vector<std::vector<double>> column_sums(rows);
+  std::vector<double> row_sums(rows);
+  const auto weigh_row = [&](int y) {
+    column_sums[y].resize(map.width);
+    double sum = 0;
+    for (int x = 0; x < map.width; ++x) {
+      column_sums[y][x] = sum += map.at(x, y)[3] = std::max(luminance(radiance_at(map, x, y)) - dim, 0.0F);
+    }
+    row_sums[y] = sum * texel_solid_angle(map, y);
+  };
+  parallel_for(rows, weigh_row, 16);
+  std::partial_sum(row_sums.begin(), row_sums.end(), row_sums.begin());
+
+  constexpr int side = LightTables::side;
+  std::vector<LightTables::Light> lights(side * side, {{0, 1, 0}, V3f(0), 0});
+  if (!(row_sums.back() > 0)) return lights;
+  parallel_for(map.pixel_count(), [&](std::size_t pixel) { map.values[4 * pixel + 3] /= row_sums.back(); });
+  const auto draw = [&](int index) {
+    const auto jittered = [&](int cell, int axis) { return (cell + 0.999F * random_unit(axis, index)) / side; };
+    const auto [y, down] = invert_sums(row_sums, jittered(index / side, 0));
+    const auto [x, along] = invert_sums(column_sums[y], jittered(index % side, 1));
+    const float height = mix(row_height(map, y), row_height(map, y + 1), down);
+    const V3f direction = direction_on_map({(x + along) / map.width, 0.5F + std::asin(height) / pi});
+    lights[index] = {direction, radiance_at(map, x, y), map.at(x, y)[3]};
+  };
+  parallel_for(lights.size(), draw, 1024);
+  return lights;
+}
+
+/// A cubic B-spline's four weights along one axis, as two linear look-ups (Sigg and Hadwiger 2005).
+struct SplineTaps {
+  float first;
+  float second;
+  float share;
+
+  SplineTaps(float coordinate, int size) {
+    const float cell = std::floor(coordinate * size - 0.5F);
+    const float t = coordinate * size - 0.5F - cell;
+    const float s = 1 - t;
+    const float inner = 2.0F / 3 - t * t * (1 - t / 2);
+    share = 1 - inner - s * s * s / 6;
+    first = (cell - 0.5F + inner / (1 - share)) / size;
+    second = (cell + 1.5F + t * t * t / 6 / share) / size;
+  }
+};
 
 }  // namespace
 
@@ -65,114 +135,36 @@ V3f direction_on_map(const V2f& uv) {
   return {std::cos(longitude) * std::cos(latitude), std::sin(latitude), std::sin(longitude) * std::cos(latitude)};
 }
 
-struct Environment::Tables {
-  Image map;                    ///< its fourth channel is the density
-  std::vector<float> heights;   ///< the direction's y at the top edge of each row
-  std::vector<V2f> longitudes;  ///< its x and z on the horizon, at the left edge of each column
-  Steps rows;
-  std::vector<Steps> columns;
-  V3f white{0};
-
-  float solid_angle(int row) const { return 2 * pi / map.width * (heights[row] - heights[row + 1]); }
-  V3f radiance(int x, int y) const { return {map.at(x, y)[0], map.at(x, y)[1], map.at(x, y)[2]}; }
-
-  void weigh(bool has_ground) {
-    const int lit_rows = has_ground ? (map.height + 1) / 2 : map.height;
-    double power = 0;
-    for (int y = 0; y < lit_rows; ++y) {
-      V3d sum(0);
-      for (int x = 0; x < map.width; ++x) sum += V3d(radiance(x, y));
-      power += luminance(V3f(sum)) * solid_angle(y);
-      white += V3f(sum) * ((square(std::max(heights[y], 0.0F)) - square(std::max(heights[y + 1], 0.0F))) / map.width);
-    }
-    // Directions drawn from the surface's lobes already find the dim, broad part of the light. Taking most of it out of
-    // this density leaves more samples for the rest (Karlík et al. 2019).
-    const double dim = 0.5 * power / (2 * pi * (1 - heights[lit_rows]));
-    columns.resize(map.height);
-    std::vector<double> row_weights(map.height);
-    const auto weigh_row = [&](std::size_t y) {
-      std::vector<double> weights(map.width);
-      for (int x = 0; x < map.width; ++x) weights[x] = std::max(luminance(radiance(x, static_cast<int>(y))) - dim, 0.0);
-      columns[y] = Steps(weights);
-      row_weights[y] = columns[y].total() * solid_angle(static_cast<int>(y));
-    };
-    parallel_for(lit_rows, weigh_row, 16);
-    rows = Steps(row_weights);
-    const auto store_row = [&](std::size_t row) {
-      const auto y = static_cast<int>(row);
-      const bool is_drawn = rows.share(y) > 0 && solid_angle(y) > 0;
-      for (int x = 0; x < map.width; ++x) {
-        map.at(x, y)[3] = is_drawn ? rows.share(y) * columns[y].share(x) / solid_angle(y) : 0;
-      }
-    };
-    parallel_for(map.height, store_row, 16);
-  }
-};
-
-Environment::Environment(Image map, bool has_ground) {
-  auto tables = std::make_shared<Tables>();
-  // A tiny map is enlarged, so that a column is narrow enough to be taken as straight.
-  const int repeat = (511 + map.width) / map.width;
-  tables->map = Image(map.width * repeat, std::min(map.height * repeat, std::max(map.height, 1024)), 4);
-  const int width = tables->map.width;
-  const int height = tables->map.height;
-  map = linear_colours(std::move(map));
-  const auto copy_row = [&](std::size_t y) {
-    for (int x = 0; x < width; ++x) {
-      const V4f colour = map.rgba(x / repeat, static_cast<int>(y * map.height / height));
-      for (int c = 0; c < 3; ++c) tables->map.at(x, static_cast<int>(y))[c] = std::clamp(colour[c], 0.0F, 1e12F);
-    }
-  };
-  parallel_for(height, copy_row, 16);
-  for (int y = 0; y <= height; ++y) tables->heights.push_back(std::cos(pi * y / height));
-  for (int x = 0; x <= width; ++x) {
-    const V3f direction = direction_on_map({static_cast<float>(x) / width, 0.5F});
-    tables->longitudes.emplace_back(direction.x, direction.z);
-  }
-  tables->weigh(has_ground);
+Environment::Environment(Image map, bool has_ground, const Floor& floor) {
+  auto tables = std::make_shared<LightTables>();
+  Image& panorama = tables->map = panorama_of(std::move(map));
+  const int sky_rows = (panorama.height + 1) / 2;
+  tables->white = integrate_rows(panorama, sky_rows, [&](int y) {
+    return (square(row_height(panorama, y)) - square(std::max(row_height(panorama, y + 1), 0.0F))) / panorama.width;
+  });
+  if (floor) lay_floor(panorama, floor, tables->white);
+  tables->lights = draw_lights(panorama, has_ground ? sky_rows : panorama.height);
   tables_ = std::move(tables);
 }
 
 Environment Environment::turned_by(float angle) const {
   Environment copy = *this;
   copy.angle_ += angle;
-  copy.cosine_ = std::cos(copy.angle_);
-  copy.sine_ = std::sin(copy.angle_);
+  copy.turn_ = {std::cos(copy.angle_), std::sin(copy.angle_)};
   return copy;
 }
 
-Environment::Light Environment::sample(const V2f& u) const {
-  const Tables& tables = *tables_;
-  const auto [y, down] = tables.rows.draw(u.y);
-  const auto [x, along] = tables.columns[y].draw(u.x);
-  const float height = mix(tables.heights[y], tables.heights[y + 1], down);
-  V2f level = mix(tables.longitudes[x], tables.longitudes[x + 1], along);
-  level *= std::sqrt(std::max(1 - height * height, 0.0F) / level.length2());
-  return {turned({level.x, height, level.y}, cosine_, sine_), tables.radiance(x, y), tables.map.at(x, y)[3]};
-}
-
-V2f Environment::map_point(const V3f& direction) const {
-  const V3f own = turned(direction, cosine_, -sine_);
-  return {0.5F + turns_of(own.z, own.x), 0.5F + 2 * turns_of(own.y, std::sqrt(own.x * own.x + own.z * own.z))};
-}
-
-Environment::Light Environment::along(const V3f& direction) const {
-  const Image& map = tables_->map;
-  const V2f uv = map_point(direction);
-  const int x = std::clamp(static_cast<int>(uv.x * map.width), 0, map.width - 1);
-  const int y = std::clamp(static_cast<int>((1 - uv.y) * map.height), 0, map.height - 1);
-  return {direction, tables_->radiance(x, y), map.at(x, y)[3]};
-}
-
 V3f Environment::seen_along(const V3f& direction) const {
-  V2f uv = map_point(direction);
-  uv.y = std::clamp(uv.y, 0.5F / tables_->map.height, 1 - 0.5F / tables_->map.height);
-  const V4f colour = sample_bilinear(tables_->map, uv);
+  const Image& map = tables_->map;
+  const V3f own = turned(direction, turn_.x, -turn_.y);
+  const float margin = 2.0F / map.height;
+  const SplineTaps u(0.5F + std::atan2(own.z, own.x) / (2 * pi), map.width);
+  const SplineTaps v(std::clamp(0.5F + std::asin(std::clamp(own.y, -1.0F, 1.0F)) / pi, margin, 1 - margin), map.height);
+  const auto row = [&](float height) {
+    return mix(sample_bilinear(map, {u.first, height}), sample_bilinear(map, {u.second, height}), u.share);
+  };
+  const V4f colour = mix(row(v.first), row(v.second), v.share);
   return {colour.x, colour.y, colour.z};
-}
-
-V3f Environment::white() const {
-  return tables_->white;
 }
 
 }  // namespace patina

@@ -1,47 +1,66 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "patina/picture/image.h"
+#include "samples.h"
 
 namespace patina {
 
 /// The direction of a point of a latitude-longitude map, with `uv.y` up. The map's centre is +X, as in Blender.
 V3f direction_on_map(const V2f& uv);
 
-/// Light from infinitely far away, and a density for drawing directions towards it. Copies share the map.
-class Environment {
- public:
+/// Directions to the light, one a lane. Densities are by solid angle, and 0 only where there is no light to draw.
+struct Lights {
+  Triples direction;
+  Triples radiance;
+  Lanes density;
+};
+
+/// A panorama, prepared for sampling.
+struct LightTables {
+  /// The lights are a grid of this many a side, over the unit square of random numbers.
+  static constexpr int side = 128;
+
   struct Light {
     V3f direction;
     V3f radiance;
-    float density;  ///< of `sample`, by solid angle
+    float density;
   };
 
-  /// With `has_ground`, no direction is drawn from below the horizon.
-  Environment(Image map, bool has_ground);
+  Image map;  ///< its fourth channel is the density
+  std::vector<Light> lights;
+  V3f white{0};
+};
+
+/// Light from infinitely far away, and a density for drawing directions towards it. Copies share the tables.
+class Environment {
+ public:
+  /// The albedo of the ground that is seen in a direction.
+  using Floor = std::function<V3f(const V3f& direction)>;
+
+  /// With `has_ground`, no direction is drawn from below the horizon. A `floor` replaces what the map shows there.
+  Environment(Image map, bool has_ground, const Floor& floor);
 
   /// The same light, further round from +Z towards +X.
   Environment turned_by(float angle) const;
 
-  /// `u` is uniform in [0, 1)², and its strata stay together.
-  Light sample(const V2f& u) const;
-  /// A texel is of one radiance, so that the density follows it exactly.
-  Light along(const V3f& direction) const;
-  /// Smoothly between texels, for the camera.
+  /// The strata of `u` stay together.
+  void sample(const SamplePairs& u, Lights& lights) const;
+  /// What rays that were drawn with `densities` see if they escape, weighted against `sample` by Veach's power
+  /// heuristic; and the albedo that the ground must have to look like the map in their directions.
+  void look_along(const Triples& directions, const Lanes& densities, Triples& sky, Triples& ground) const;
+  /// For the camera: softly between texels, as if out of focus.
   V3f seen_along(const V3f& direction) const;
 
   /// The radiance of a white, level, matte surface in the open.
-  V3f white() const;
+  V3f white() const { return tables_->white; }
 
  private:
-  struct Tables;
-  V2f map_point(const V3f& direction) const;
-
-  std::shared_ptr<const Tables> tables_;
+  std::shared_ptr<const LightTables> tables_;
   float angle_ = 0;
-  float cosine_ = 1;
-  float sine_ = 0;
+  V2f turn_{1, 0};  ///< its cosine and sine
 };
 
 }  // namespace patina

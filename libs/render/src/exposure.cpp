@@ -7,6 +7,8 @@
 
 #include "path_tracer.h"
 #include "patina/core/parallel.h"
+#include "radiance.h"
+#include "skies.h"
 
 namespace patina {
 namespace {
@@ -15,22 +17,28 @@ constexpr int tile_pixels = 16;
 /// The most that one path's bounced light may add, in whites.
 constexpr float bounce_limit = 8;
 
-/// A pixel's paths, summed by what the camera saw.
+/// A pixel's paths.
 struct PixelSums {
-  FrameColours mesh;
-  FrameColours ground;
-  V3f unshadowed{0};
+  RadianceSums by_path;
+  RadianceSums by_frame;
+  Triples unshadowed{};
   int mesh_count = 0;
   int ground_count = 0;
 };
 
+V3f lane_total(const Triples& lanes) {
+  V3f total(0);
+  for (int lane = 0; lane < packet_size; ++lane) total += triple_at(lanes, lane);
+  return total;
+}
+
 V3f backdrop_at(const Shot& shot, int x, int y) {
   const LightOptions& light = shot.options.light;
-  const V2f film = shot.film_point(x + 0.5F, y + 0.5F);
+  const V2f film = shot.pixel_centre(x, y);
   if (light.backdrop == Backdrop::environment) return shot.environment.seen_along(shot.camera.ray(film).direction);
   // A pool of light round the model's foot, as on a photographer's paper sweep.
   const float distance2 = square(0.7F * (film.x + 0.1F)) + square(0.62F * (film.y + 0.45F));
-  return light.ground.rgb * shot.environment.white() * (1.15F / square(1 + 0.62F * distance2));
+  return light.ground.value_or(sweep_colour).rgb * shot.environment.white() * (1.15F / square(1 + 0.62F * distance2));
 }
 
 void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::vector<Image>& images) {
@@ -38,12 +46,15 @@ void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::ve
   const auto samples = static_cast<float>(shot.options.samples);
   const V3f backdrop = light.transparent ? V3f(0) : backdrop_at(shot, x, y);
   // A little open ground on both sides steadies the ratio where few paths saw the ground.
-  const V3f prior = light.ground.rgb * shot.environment.white() * 0.1F + V3f(1e-20F);
+  const V3f prior = shot.environment.white() * 0.1F + V3f(1e-20F);
+  const V3f mesh = lane_total(sums.by_path.mesh);
+  const V3f ground = lane_total(sums.by_path.ground) + prior;
+  const V3f unshadowed = lane_total(sums.unshadowed) + prior;
   const float gain = std::exp2(static_cast<float>(shot.options.film.exposure_stops)) / samples;
   for (int frame = 0; frame < static_cast<int>(images.size()); ++frame) {
-    const V3f lit = (sums.ground[frame] + prior) / (sums.unshadowed + prior);
+    const V3f lit = (ground + triple_at(sums.by_frame.ground, frame)) / unshadowed;
     const V3f behind = V3f(samples - sums.mesh_count - sums.ground_count) + lit * sums.ground_count;
-    const V3f colour = (sums.mesh[frame] + backdrop * behind) * gain;
+    const V3f colour = (mesh + triple_at(sums.by_frame.mesh, frame) + backdrop * behind) * gain;
     float* pixel = images[frame].at(x, y);
     for (int c = 0; c < 3; ++c) pixel[c] = std::max(colour[c], 0.0F);
     const float shadow = saturate(luminance(V3f(1) - lit));
@@ -51,10 +62,9 @@ void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::ve
   }
 }
 
-/// `shade(path, glances, limit, sum)` adds a path's radiance in each frame.
-template <class Shade>
-std::vector<Image> expose(const Shot& shot, const Skin& skin, Sampling sampling, int frames, const Progress& progress,
-                          const Shade& shade) {
+/// With no batch, it is a still.
+std::vector<Image> expose(const Shot& shot, const Skin& skin, const FrameBatch* batch, int frames,
+                          const Progress& progress) {
   const auto [width, height] = shot.size;
   const int samples = shot.options.samples;
   const float limit = bounce_limit * luminance(shot.environment.white()) + 1e-20F;
@@ -65,13 +75,10 @@ std::vector<Image> expose(const Shot& shot, const Skin& skin, Sampling sampling,
     for (int first = 0; first < samples; first += packet_size) {
       const PacketSamples numbers(shot.options.noise_seed, x, y, first, samples);
       const PathPacket& packet = tracer.trace(x, y, numbers, std::min(packet_size, samples - first));
-      for (const Path& path : std::span(packet.paths).first(packet.count)) {
-        if (path.first_hit == FirstHit::nothing) continue;
-        const bool is_ground = path.first_hit == FirstHit::ground;
-        shade(path, packet.glances, limit, is_ground ? sums.ground : sums.mesh);
-        ++(is_ground ? sums.ground_count : sums.mesh_count);
-        if (is_ground) sums.unshadowed += path.unshadowed;
-      }
+      add_fixed_paths(packet, limit, sums.by_path, sums.unshadowed);
+      if (batch != nullptr) add_glancing_paths(packet, *batch, limit, sums.by_frame);
+      sums.mesh_count += std::popcount(packet.on_mesh);
+      sums.ground_count += std::popcount(packet.on_ground);
     }
     finish_pixel(shot, sums, x, y, images);
   };
@@ -80,7 +87,7 @@ std::vector<Image> expose(const Shot& shot, const Skin& skin, Sampling sampling,
   const int tile_count = columns * ((height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
   const auto expose_tile = [&](std::size_t tile) {
-    PathTracer tracer(shot, skin, sampling);
+    PathTracer tracer(shot, skin, batch != nullptr ? Sampling::sequence : Sampling::still);
     const int left = static_cast<int>(tile) % columns * tile_pixels;
     const int top = static_cast<int>(tile) / columns * tile_pixels;
     for (int y = top; y < std::min(top + tile_pixels, shot.size.height); ++y) {
@@ -95,19 +102,12 @@ std::vector<Image> expose(const Shot& shot, const Skin& skin, Sampling sampling,
 }  // namespace
 
 Image expose_still(const Shot& shot, const Skin& skin, const Progress& progress) {
-  const auto shade = [](const Path& path, const std::vector<Glance>&, float limit, FrameColours& sum) {
-    V3f radiance(0);
-    for (std::size_t depth = path.vertices.size(); depth-- > 0;) {
-      radiance = leaving_vertex(path.vertices[depth], V3f(1), V3f(1), radiance, depth == 0 ? limit : no_limit);
-    }
-    sum.set(0, sum[0] + radiance);
-  };
-  return std::move(expose(shot, skin, Sampling::still, 1, progress, shade).front());
+  return std::move(expose(shot, skin, nullptr, 1, progress).front());
 }
 
 std::vector<Image> expose_frames(const Shot& shot, const Skin& bare, const FrameBatch& batch, int count,
                                  const Progress& progress) {
-  return expose(shot, bare, Sampling::sequence, count, progress, std::bind_front(&FrameBatch::shade, &batch));
+  return expose(shot, bare, &batch, count, progress);
 }
 
 }  // namespace patina

@@ -35,7 +35,7 @@ void LightOptions::declare(Parameters& p) {
   p.add("sun-elevation", sun_elevation_degrees, "degrees above the horizon").range(2, 90);
   p.add("sun-size", sun_size_degrees, "degrees across: the larger, the softer the shadows").range(0.5, 60);
   p.add("no-ground", no_ground, "leaves out the ground and its shadow");
-  p.add("ground-colour", ground, "of the ground, and so of the sweep");
+  p.add("ground-colour", ground, "of the ground and the sweep; else grey, or as an image shows it");
   p.add_choice("backdrop", backdrop, {"auto", "sweep", "env"},
                "what is behind the model: a seamless sweep or the environment; auto shows only an image's");
   p.add("transparent", transparent, "no backdrop: the shadow goes into alpha");

@@ -14,17 +14,17 @@ Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thic
     layers.push_back(&(passes.thickness[layer.name] = Image(width, height, 1)));
   const int count = std::min(shot.options.samples, packet_size);
 
-  const auto add_hit = [&](int x, int y, const Ray& ray, const Hit& hit) {
-    const MeshPoint point = shot.scene.point_at(hit, ray.direction);
+  const auto add_hit = [&](int x, int y, const V3f& direction, const Hit& hit) {
+    const MeshPoint point = shot.scene.point_at(hit, direction, Detail::blended);
     const V3f colour = albedo(point.has_sites() ? skin.appearance_at(point.blend) : shot.scene.own_look(hit),
                               skin.map.palettes[point.part]);
-    const V3f normal = skin.normal_at(point, -ray.direction);
+    const V3f normal = skin.normal_at(point, -direction);
     for (int c = 0; c < 3; ++c) {
       passes.albedo.at(x, y)[c] += colour[c] / count;
       passes.normal.at(x, y)[c] += normal[c] / count;
     }
     float& nearest = *passes.depth.at(x, y);
-    const float depth = hit.distance * ray.direction.dot(shot.camera.forward);
+    const float depth = hit.distance * direction.dot(shot.camera.forward);
     if (nearest == 0 || depth < nearest) nearest = depth;
     if (!point.has_sites()) return;
     for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -35,14 +35,11 @@ Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thic
   const auto trace_pixel = [&](std::size_t pixel) {
     const int x = static_cast<int>(pixel % width);
     const int y = static_cast<int>(pixel / width);
-    const auto rays = shot.camera_rays(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, shot.options.samples));
-    if (std::ranges::none_of(rays, [&](const Ray& ray) { return shot.scene.may_hit(ray); })) return;
-    RayPacket packet;
-    for (int lane = 0; lane < packet_size; ++lane) packet.set(lane, rays[lane]);
-    const std::array<Hit, packet_size> hits = shot.scene.tracer().intersect(packet);
-    for (int lane = 0; lane < count; ++lane) {
-      if (hits[lane]) add_hit(x, y, rays[lane], hits[lane]);
-    }
+    RayPacket rays;
+    shot.aim_through(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, shot.options.samples), rays);
+    std::array<Hit, packet_size> hits;
+    for_each_lane(shot.scene.intersect(rays, lane_bit(count) - 1, hits),
+                  [&](int lane) { add_hit(x, y, triple_at(rays.direction, lane), hits[lane]); });
   };
   parallel_for(passes.depth.pixel_count(), trace_pixel, 512);
   return passes;

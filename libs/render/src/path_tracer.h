@@ -7,7 +7,7 @@
 
 namespace patina {
 
-/// For a still, paths suit the look that is given, and are shaded as they are traced. For a sequence that look is the
+/// For a still, paths suit the skin that is given, and are shaded as they are traced. For a sequence that skin is the
 /// bare model's, and only its normals and palettes are used: paths suit any thickness, and leave glances to be shaded.
 enum class Sampling { still, sequence };
 
@@ -20,40 +20,46 @@ class PathTracer {
   const PathPacket& trace(int x, int y, const PacketSamples& samples, int count);
 
  private:
-  /// The ground and the way out of a solid are matte, in every frame.
-  enum class Stop { ground, mesh, way_out };
-
+  /// A path at a stop on the mesh.
   struct Walker {
-    Ray ray;
-    Stop stop = Stop::ground;
     MeshPoint point;
-    Hit hit;
-    V3f throughput;
-    float least_roughness = 0;
+    V3f to_viewer;
   };
 
   /// The numbers that one vertex uses.
   struct Draws {
     V2f direction;
     float lobe;
+    std::uint32_t key;
   };
 
-  std::uint32_t advance(std::uint32_t lanes);
-  std::uint32_t find_light(std::uint32_t lanes, const PacketSamples::Pairs& u);
-  bool scatter_matte(int lane, bool is_lit, const Draws& draws);
-  bool scatter_on_mesh(int lane, bool is_lit, const Draws& draws, const PacketSamples& samples);
-  void aim(int lane, const V3f& direction, float density);
-  bool survives(int lane, float u);
+  LaneSet advance(LaneSet lanes);
+  LaneSet survivors(LaneSet lanes, const Lanes& u);
+  void arrive(LaneSet lanes);
+  LaneSet find_light(LaneSet lanes, const SamplePairs& u);
+  bool scatter_on_mesh(int lane, const Draws& draws);
+  void go_on(int lane, const V3f& direction, bool goes_through, const Draws& draws);
+  Vertices& vertices() { return packet_.depths[depth_]; }
 
   const Shot& shot_;
   const Skin& skin_;
   Sampling sampling_;
   std::vector<LobeMixture> fixed_mixtures_;
   float ground_height_;
+  Palette matte_;
+
   int depth_ = 0;
-  std::array<Walker, packet_size> walkers_;
-  std::array<Environment::Light, packet_size> lights_;
+  LaneSet on_ground_ = 0;
+  LaneSet coming_out_ = 0;  ///< of a solid, where they are as on a white matte surface
   RayPacket rays_;
+  RayPacket shadow_rays_;
+  alignas(64) Lights lights_{};
+  alignas(64) Triples ground_albedo_{};
+  Lanes densities_{};  ///< of the rays' directions
+  Lanes throughputs_{};
+  Lanes least_roughnesses_{};
+  std::array<Hit, packet_size> hits_;
+  std::array<Walker, packet_size> walkers_;
   PathPacket packet_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lanes.h"
 #include "patina/shading/bsdf.h"
-#include "patina/trace/tracer.h"
 #include "site_lookup.h"
 
 // Traced paths, before they are shaded. With f the surface's `reflect`, the radiance that leaves a vertex is
@@ -28,37 +28,26 @@ struct Glance {
   std::optional<Way> onward{};
 };
 
-struct PathVertex {
-  V3f light{0};
-  V3f weight{0};
-  V3f sky{0};
-  int glance = -1;  ///< into `PathPacket::glances`, or -1 if f is multiplied in
+/// The vertices of a packet's paths at one depth. What a lane holds counts only if it is in the sets.
+struct alignas(64) Vertices {
+  Triples light{};
+  Triples weight{};
+  Triples sky{};
+  std::array<int, packet_size> glances{};  ///< into `PathPacket::glances`
+  LaneSet present = 0;
+  LaneSet lit = 0;       ///< nothing is in the way of `light`
+  LaneSet open = 0;      ///< nothing is in the way of `sky`
+  LaneSet glancing = 0;  ///< f is not multiplied in
 };
 
-enum class FirstHit { nothing, ground, mesh };
-
-struct Path {
-  FirstHit first_hit = FirstHit::nothing;
-  V3f unshadowed{0};  ///< for the ground, what the same directions would have brought with no mesh there
-  std::vector<PathVertex> vertices;
-};
-
+/// A path that starts on the ground treats it as white there.
 struct PathPacket {
-  int count = 0;
-  std::array<Path, packet_size> paths;
+  LaneSet on_mesh = 0;  ///< by what the camera saw
+  LaneSet on_ground = 0;
+  LaneSet glancing = 0;  ///< at any depth
+  int depth_count = 0;
+  std::vector<Vertices> depths;  ///< only the first `depth_count` are of these paths
   std::vector<Glance> glances;
 };
-
-/// The formula above. Light from further on is dimmed to a brightness of `limit`, since a rare bright path would be a
-/// firefly.
-inline V3f leaving_vertex(const PathVertex& vertex, const V3f& f_to_light, const V3f& f_onward, const V3f& from_next,
-                          float limit) {
-  const V3f share = f_onward * vertex.weight;
-  const V3f bounced = share * from_next;
-  const float brightness = (bounced.x + bounced.y + bounced.z) * (1.0F / 3);
-  return f_to_light * vertex.light + share * vertex.sky + bounced * (limit / (brightness > limit ? brightness : limit));
-}
-
-inline constexpr float no_limit = 1e30F;
 
 }  // namespace patina

@@ -21,6 +21,12 @@ RenderOptions settled(RenderOptions options) {
   return options;
 }
 
+/// An image that is also the backdrop keeps its own ground, unless it is given a colour.
+Environment::Floor floor_for(const LightOptions& light) {
+  if (light.environment_file() && light.backdrop == Backdrop::environment && !light.ground) return {};
+  return [colour = light.ground.value_or(sweep_colour).rgb](const V3f&) { return colour; };
+}
+
 /// A built-in environment is set up round the camera's first place, so that any view is well lit.
 Environment environment_for(const LightOptions& light, const Camera& camera, double north_degrees, Journal& journal) {
   const float rotation = radians(light.rotation_degrees);
@@ -30,14 +36,14 @@ Environment environment_for(const LightOptions& light, const Camera& camera, dou
       journal.warn(fmt::format("{}: it is {}x{}, and a latitude-longitude map is twice as wide as it is high",
                                file->string(), map.width, map.height));
     }
-    return Environment(std::move(map), !light.no_ground).turned_by(rotation);
+    return Environment(std::move(map), !light.no_ground, floor_for(light)).turned_by(rotation);
   }
   const float sun_orbit = light.sun_bearing_degrees
                               ? radians(180 - north_degrees - *light.sun_bearing_degrees) - camera.orbit()
                               : radians(standard_sun_orbit_degrees);
   const Sun sun{sun_orbit, radians(light.sun_elevation_degrees), radians(light.sun_size_degrees)};
   const bool is_sky = lower_case(light.environment) == "sky";
-  return Environment(is_sky ? sky_map(sun, light.ground.rgb) : studio_map(light.ground.rgb), !light.no_ground)
+  return Environment(is_sky ? sky_map(sun) : studio_map(), !light.no_ground, floor_for(light))
       .turned_by(camera.orbit() + rotation);
 }
 

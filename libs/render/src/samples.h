@@ -1,26 +1,24 @@
 #pragma once
 
-#include "patina/trace/tracer.h"
+#include "lanes.h"
 
 namespace patina {
+
+struct alignas(64) SamplePairs {
+  Lanes x;
+  Lanes y;
+};
 
 /// The numbers of one packet of a pixel's paths: Sobol points with Owen's scrambling, a pair of dimensions at a time
 /// (Burley 2020). Neighbouring pixels take neighbouring runs of one sequence, so that their errors cancel when seen
 /// together (Ahmed and Wonka 2020).
 class PacketSamples {
  public:
-  struct Pairs {
-    alignas(64) RayPacket::Lanes x;
-    alignas(64) RayPacket::Lanes y;
-
-    V2f operator[](int lane) const { return {x[lane], y[lane]}; }
-  };
-
   /// The paths from `first` on, of the `count` that the pixel has.
   PacketSamples(std::uint32_t seed, int x, int y, int first, int count);
 
   /// Uniform in [0, 1)². Each `dimension` is independent of the others.
-  Pairs pairs(int dimension) const;
+  SamplePairs pairs(int dimension) const;
   /// A key for as many plain random numbers as one path needs.
   std::uint32_t key(int lane, int dimension) const;
 

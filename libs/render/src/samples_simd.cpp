@@ -55,7 +55,7 @@ HWY_INLINE void store_units(Words reversed, float* out) {
   hn::Store(hn::Mul(hn::ConvertTo(floats, top), hn::Set(floats, 0x1p-24F)), floats, out);
 }
 
-void fill_pairs(std::uint32_t seed, std::uint32_t first_index, PacketSamples::Pairs& pairs) {
+void fill_pairs(std::uint32_t seed, std::uint32_t first_index, SamplePairs& pairs) {
   for (std::uint32_t lane = 0; lane < packet_size; lane += hn::Lanes(WordLanes())) {
     const Words index = reverse_bits(scramble(reverse_bits(hn::Iota(WordLanes(), first_index + lane)), seed));
     store_units(scramble(index, mix_bits(seed + 1)), &pairs.x[lane]);
@@ -79,8 +79,8 @@ PacketSamples::PacketSamples(std::uint32_t seed, int x, int y, int first, int co
   first_index_ = z_order * std::bit_ceil(static_cast<std::uint32_t>(count)) + first;
 }
 
-PacketSamples::Pairs PacketSamples::pairs(int dimension) const {
-  Pairs drawn;
+SamplePairs PacketSamples::pairs(int dimension) const {
+  SamplePairs drawn;
   HWY_DYNAMIC_DISPATCH(fill_pairs)(random_bits(seed_, dimension), first_index_, drawn);
   return drawn;
 }

@@ -2,9 +2,17 @@
 
 #include "patina/mesh/measures.h"
 #include "patina/picture/image_files.h"
+#include "ray_setup.h"
 
 namespace patina {
 namespace {
+
+/// Fewer rays than this are quicker one by one.
+constexpr int least_packet = 4;
+
+Ray ray_at(const RayPacket& rays, int lane) {
+  return {triple_at(rays.origin, lane), triple_at(rays.direction, lane)};
+}
 
 /// The point projected onto the tangent planes of those corners that it lies under (Hanika 2021).
 V3f bulge_at(const Mesh& mesh, const Triangle& triangle, const V2f& weights, const V3f& position, float side) {
@@ -36,41 +44,48 @@ Scene::Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal)
   }
 }
 
-bool Scene::may_hit(const Ray& ray) const {
-  float enters = 0;
-  float leaves = ray.reach;
-  for (int axis = 0; axis < 3; ++axis) {
-    const float rate = 1 / ray.direction[axis];
-    const float low = (bounds_.min[axis] - ray.origin[axis]) * rate;
-    const float high = (bounds_.max[axis] - ray.origin[axis]) * rate;
-    enters = std::max(enters, std::min(low, high));
-    leaves = std::min(leaves, std::max(low, high));
-  }
-  return enters <= leaves;
+LaneSet Scene::intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const {
+  const LaneSet near = keep_rays_through(bounds_, lanes, rays);
+  const bool are_few = std::popcount(near) < least_packet;
+  if (!are_few) hits = tracer_.intersect(rays);
+  LaneSet found = 0;
+  for_each_lane(near, [&](int lane) {
+    if (are_few) hits[lane] = tracer_.intersect(ray_at(rays, lane));
+    found |= static_cast<LaneSet>(static_cast<bool>(hits[lane])) << lane;
+  });
+  return found;
 }
 
-MeshPoint Scene::point_at(const Hit& hit, const V3f& direction) const {
+LaneSet Scene::occluded(RayPacket& rays, LaneSet lanes) const {
+  const LaneSet near = keep_rays_through(bounds_, lanes, rays);
+  if (std::popcount(near) >= least_packet) return tracer_.occluded(rays);
+  LaneSet blocked = 0;
+  for_each_lane(near, [&](int lane) { blocked |= static_cast<LaneSet>(tracer_.occluded(ray_at(rays, lane))) << lane; });
+  return blocked;
+}
+
+MeshPoint Scene::point_at(const Hit& hit, const V3f& direction, Detail detail) const {
   const Triangle& triangle = mesh_.triangles[hit.triangle];
   const V2f weights(hit.u, hit.v);
   MeshPoint point;
   point.position = interpolate(mesh_.positions, triangle, weights);
   point.side = hit.normal.dot(direction) > 0 ? -1 : 1;
   point.face_normal = hit.normal.normalized() * point.side;
-  point.normal = interpolate(mesh_.normals, triangle, weights).normalized() * point.side;
+  point.normal = unit(interpolate(mesh_.normals, triangle, weights)) * point.side;
   if (point.normal.dot(point.face_normal) <= 0) point.normal = point.face_normal;
   point.bulge = bulge_at(mesh_, triangle, weights, point.position, point.side);
   point.part = mesh_.triangle_parts[hit.triangle];
-  point.blend = mesh_.parts[point.part].occluder
-                    ? SiteBlend{{no_site}, {}}
-                    : lookup_.at(mesh_.triangle_tiles[hit.triangle], interpolate(mesh_.map_uvs, triangle, weights));
+  point.blend = mesh_.parts[point.part].occluder ? SiteBlend{{no_site}, {}}
+                                                 : lookup_.at(mesh_.triangle_tiles[hit.triangle],
+                                                              interpolate(mesh_.map_uvs, triangle, weights), detail);
   return point;
 }
 
-Ray Scene::leaving(const MeshPoint& point, const V3f& direction) const {
+V3f Scene::start_of(const MeshPoint& point, const V3f& direction) const {
   const float rise = point.face_normal.dot(direction);
-  if (rise < 0 && point.normal.dot(direction) < 0) return {tracer_.lift(point.position, -point.face_normal), direction};
+  if (rise < 0 && point.normal.dot(direction) < 0) return tracer_.lift(point.position, -point.face_normal);
   // Only a grazing ray needs to start from the smooth surface; a steep one would lose the shadows of nearby things.
-  return {tracer_.lift(point.position + point.bulge * smoothstep(0.6F, 0.2F, rise), point.face_normal), direction};
+  return tracer_.lift(point.position + point.bulge * smoothstep(0.6F, 0.2F, rise), point.face_normal);
 }
 
 Appearance Scene::own_look(const Hit& hit) const {

@@ -2,12 +2,17 @@
 
 #include <Imath/ImathBox.h>
 
+#include "lanes.h"
 #include "patina/picture/image.h"
 #include "patina/shading/appearance.h"
-#include "patina/trace/tracer.h"
 #include "site_lookup.h"
 
 namespace patina {
+
+/// As Imath's `normalized`, without its care for tiny vectors, which takes three divisions and a branch.
+inline V3f unit(const V3f& vector) {
+  return vector * (1 / std::sqrt(vector.length2() + 1e-37F));
+}
 
 /// A point of the mesh. Its normals are unit vectors on the side that the ray came from.
 struct MeshPoint {
@@ -31,11 +36,13 @@ class Scene {
   /// Just under the lowest point.
   float ground_height() const { return bounds_.min.y; }
 
-  /// False for most rays that miss the mesh, and much quicker than tracing them.
-  bool may_hit(const Ray& ray) const;
-  MeshPoint point_at(const Hit& hit, const V3f& direction) const;
-  /// A ray that doesn't hit the surface that it leaves, on either side.
-  Ray leaving(const MeshPoint& point, const V3f& direction) const;
+  /// Returns those of `lanes` whose rays hit the mesh, and fills in their hits. It sets the rays' reaches.
+  LaneSet intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const;
+  LaneSet occluded(RayPacket& rays, LaneSet lanes) const;
+
+  MeshPoint point_at(const Hit& hit, const V3f& direction, Detail detail) const;
+  /// Where a ray should start so as not to hit the surface that it leaves, on either side.
+  V3f start_of(const MeshPoint& point, const V3f& direction) const;
   /// Of a part that doesn't age, with its colour texture and vertex colours.
   Appearance own_look(const Hit& hit) const;
 

@@ -8,7 +8,7 @@ SiteLookup::SiteLookup(const SurfaceMap& surface) : surface_(surface) {
   }
 }
 
-SiteBlend SiteLookup::at(std::size_t tile, const V2f& uv) const {
+SiteBlend SiteLookup::at(std::size_t tile, const V2f& uv, Detail detail) const {
   const int width = surface_.layout->tiles[tile].width;
   const int height = surface_.layout->tiles[tile].height;
   const V2f point(saturate(uv.x) * width, saturate(1 - uv.y) * height);
@@ -22,7 +22,7 @@ SiteBlend SiteLookup::at(std::size_t tile, const V2f& uv) const {
   };
 
   const Site own = site_at(x, y);
-  if (own == no_site) return {{no_site}, {}};
+  if (own == no_site || detail == Detail::nearest) return {{own}, {1}};
   // From a site to the next texel, if that is its neighbour on the surface; else it stays where it is.
   const auto step = [&](Site from, Site to, bool is_back, std::uint8_t join) {
     const bool is_joined = (surface_.joins[is_back ? to : from] & join) != 0;

@@ -13,17 +13,17 @@ V3f direction_at(float orbit, float elevation) {
 }
 
 template <class Radiance>
-Image painted_map(int height, const V3f& ground, const Radiance& radiance) {
+Image painted_map(int height, const Radiance& radiance) {
   Image map(2 * height, height, 3);
   map.is_linear = true;
   const auto paint_row = [&](std::size_t y) {
     for (int x = 0; x < map.width; ++x) {
       const V3f direction = direction_on_map({(x + 0.5F) / map.width, 1 - (y + 0.5F) / height});
-      const V3f colour = direction.y > 0 ? radiance(direction) : ground;
+      const V3f colour = radiance(direction);
       std::copy_n(&colour.x, 3, map.at(x, static_cast<int>(y)));
     }
   };
-  parallel_for(height, paint_row, 8);
+  parallel_for(height / 2, paint_row, 8);
   return map;
 }
 
@@ -81,7 +81,7 @@ struct SoftBox {
 
 }  // namespace
 
-Image sky_map(const Sun& sun, const V3f& ground) {
+Image sky_map(const Sun& sun) {
   const V3f to_sun = direction_at(sun.orbit, sun.elevation);
   // Air dims blue most, and a low sun shines through more of it.
   const float air = 1 / (to_sun.y + 0.08F) - 1;
@@ -90,17 +90,17 @@ Image sky_map(const Sun& sun, const V3f& ground) {
   // The disc's radiance falls as (1 - r²)², whose mean is a third.
   const float radius2 = square(sun.diameter / 2);
   const V3f peak = irradiance * (3 / (pi * radius2));
-  return painted_map(sun.diameter < radians(3) ? 1024 : 384, ground, [&](const V3f& direction) {
+  return painted_map(sun.diameter < radians(3) ? 1024 : 384, [&](const V3f& direction) {
     return sky_radiance(direction, to_sun) + peak * square(saturate(1 - (direction - to_sun).length2() / radius2));
   });
 }
 
-Image studio_map(const V3f& ground) {
+Image studio_map() {
   const SoftBox boxes[] = {{-50, 35, {0.36F, 0.36F}, {11.0F, 10.6F, 10.0F}},
                            {65, 22, {0.45F, 0.4F}, {1.2F, 1.27F, 1.4F}},
                            {20, 80, {0.5F, 0.3F}, {2.0F, 2.0F, 2.0F}},
                            {145, 28, {0.12F, 0.45F}, {7.0F, 7.2F, 7.6F}}};
-  return painted_map(256, ground, [&](const V3f& direction) {
+  return painted_map(256, [&](const V3f& direction) {
     V3f radiance(mix(0.06F, 0.24F, smoothstep(-0.6F, 1, direction.z)));
     for (const SoftBox& box : boxes) radiance += box.seen_along(direction);
     return radiance;

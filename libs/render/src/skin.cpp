@@ -1,19 +1,12 @@
 #include "skin.h"
 
-#include <cstring>
-
 namespace patina {
-
-AppearanceFields fields_of(const Appearance& appearance) {
-  AppearanceFields fields;
-  std::memcpy(fields.data(), &appearance, sizeof fields);
-  return fields;
-}
 
 Skin::Skin(const Evaluator& evaluator, const ThicknessMap& thickness)
     : map(evaluator.evaluate(thickness)), tilts(evaluator.tilts(thickness)) {}
 
 Appearance Skin::appearance_at(const SiteBlend& blend) const {
+  if (blend.size() == 1) return map.sites[blend.sites[0]];
   AppearanceFields sum{};
   for (std::size_t i = 0; i < blend.sites.size(); ++i) {
     const AppearanceFields fields = fields_of(map.sites[blend.sites[i]]);
@@ -27,9 +20,9 @@ Appearance Skin::appearance_at(const SiteBlend& blend) const {
 V3f Skin::normal_at(const MeshPoint& point, const V3f& to_viewer) const {
   constexpr float least_cosine = 0.02F;
   V3f normal = point.normal;
-  if (point.has_sites()) normal = (normal + point.blend.of(tilts) * point.side).normalized();
+  if (point.has_sites()) normal = unit(normal + point.blend.of(tilts) * point.side);
   const float cosine = normal.dot(to_viewer);
-  return cosine < least_cosine ? (normal + to_viewer * (least_cosine - cosine)).normalized() : normal;
+  return cosine < least_cosine ? unit(normal + to_viewer * (least_cosine - cosine)) : normal;
 }
 
 }  // namespace patina

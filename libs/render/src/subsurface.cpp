@@ -38,14 +38,14 @@ WalkExit walk_beneath(const Scene& scene, const MeshPoint& entry, const V3f& dir
     const V3f depth = rates * (hit ? hit.distance : ray.reach);
     weight = with_mean_of_one(weight * V3f(std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)) *
                               (hit ? V3f(1) : rates));
-    if (hit) return {scene.point_at(hit, -ray.direction), weight};
+    if (hit) return {scene.point_at(hit, -ray.direction, Detail::nearest), weight};
     ray = {ray.origin + ray.direction * ray.reach,
            any_direction({random_unit(key, step, 1), random_unit(key, step, 2)})};
   }
   // What is still inside goes straight for the surface, or leaves where it came in if the mesh is open there.
   const Ray outward{ray.origin, entry.face_normal, max_steps * followed};
   const Hit hit = tracer.intersect(outward);
-  return {hit ? scene.point_at(hit, -outward.direction) : entry, weight};
+  return {hit ? scene.point_at(hit, -outward.direction, Detail::nearest) : entry, weight};
 }
 
 }  // namespace patina

@@ -33,7 +33,7 @@ struct LightOptions {
   double sun_elevation_degrees = 42;
   double sun_size_degrees = 7;
   bool no_ground = false;
-  Colour ground{{0.2F, 0.19F, 0.18F}};
+  std::optional<Colour> ground;
   Backdrop backdrop = Backdrop::automatic;
   bool transparent = false;
 

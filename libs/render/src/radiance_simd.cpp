@@ -1,0 +1,150 @@
+#include "radiance.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "radiance_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "lanes_simd.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace patina::HWY_NAMESPACE {
+
+/// The formula of paths.h, with `share` for f(onward) weight.
+HWY_INLINE Floats3 leaving_vertex(const Floats3& direct, const Floats3& share, const Floats3& sky, const Floats3& next,
+                                  int depth, float limit) {
+  Floats3 bounced = share * next;
+  if (depth == 0) bounced = bounced * (all(3 * limit) / hn::Max(bounced.x + bounced.y + bounced.z, all(3 * limit)));
+  return direct + share * sky + bounced;
+}
+
+HWY_INLINE void add_to(Triples& sums, int first, const Floats3& values) {
+  store(load(sums, first) + values, sums, first);
+}
+
+void sum_by_path(const PathPacket& paths, float limit, RadianceSums& sums, Triples& unshadowed) {
+  for (int i = 0; i < packet_size; i += lane_step) {
+    Floats3 radiance = all(V3f(0));
+    for (int depth = paths.depth_count; depth-- > 0;) {
+      const Vertices& at = paths.depths[depth];
+      radiance = leaving_vertex(only(flags_of(at.lit, i), load(at.light, i)),
+                                only(flags_of(at.present, i), load(at.weight, i)),
+                                only(flags_of(at.open, i), load(at.sky, i)), radiance, depth, limit);
+    }
+    add_to(sums.mesh, i, only(flags_of(paths.on_mesh & ~paths.glancing, i), radiance));
+    add_to(sums.ground, i, only(flags_of(paths.on_ground & ~paths.glancing, i), radiance));
+    const Vertices& first = paths.depths.front();
+    add_to(unshadowed, i, only(flags_of(paths.on_ground, i), load(first.light, i) + load(first.sky, i)));
+  }
+}
+
+using FrameFields = std::array<Lanes, FrameBatch::field_count>;
+
+/// With a capacity below the batch's size, the spare lanes hold other fields' values, and their results are unused.
+HWY_INLINE void blend_fields(const FrameBatch& batch, const SiteBlend& blend, FrameFields& fields) {
+  const hn::Rebind<std::int16_t, FloatTag> stored;
+  const std::size_t capacity = batch.capacity();
+  for (std::size_t corner = 0; corner < blend.size(); ++corner) {
+    const std::int16_t* values = batch.values_of(blend.sites[corner]);
+    const Floats weight = all(blend.weights[corner] / FrameBatch::fixed_one);
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      for (int i = 0; i < batch_size; i += lane_step) {
+        const Ints whole = hn::PromoteTo(IntTag(), hn::LoadU(stored, values + field * capacity + i));
+        const Floats term = hn::ConvertTo(FloatTag(), whole) * weight;
+        store(corner == 0 ? term : load(fields[field], i) + term, fields[field], i);
+      }
+    }
+  }
+}
+
+HWY_INLINE float at_least(float value, float least) {
+  return value > least ? value : least;
+}
+
+/// `reflect` for each frame. A frame's relief tilts the normal: that moves the highlight, and scales the diffuse lobes
+/// as it would Lambert's. The loop is plain, so that it can call the one `reflect`, and the compiler vectorises it.
+[[gnu::flatten]] HWY_NOINLINE void reflect_frames(const FrameFields& fields, const Glance& glance,
+                                                  const Glance::Way& way, Triples& HWY_RESTRICT reflected) {
+  const View view = glance.view;
+  const Bounce level = way.bounce;
+  const V3f direction = way.direction;
+  const V3f half = (glance.to_viewer + direction).normalized();
+  const float above = level.cos_i > 0 ? 1 : 0;
+  const float per_cosine = 1 / at_least(level.cos_i, 1e-6F);
+  for (int frame = 0; frame < batch_size; ++frame) {
+    const auto vector = [&](int first) {
+      return V3f(fields[first][frame], fields[first + 1][frame], fields[first + 2][frame]);
+    };
+    const Appearance appearance{vector(0),
+                                vector(3),
+                                vector(6),
+                                fields[9][frame],
+                                at_least(fields[10][frame], glance.least_roughness),
+                                fields[11][frame],
+                                {fields[12][frame], fields[13][frame], fields[14][frame], fields[15][frame]}};
+    V3f normal = glance.normal + vector(16) * glance.side;
+    normal *= 1 / std::sqrt(normal.length2() + 1e-12F);
+    Bounce bounce = level;
+    bounce.cos_i = at_least(normal.dot(direction), 0) * above;
+    bounce.sin2_h = normal.cross(half).length2();
+    // Near the level's horizon few directions are drawn, so the gain is bounded there.
+    const float gain = -at_least(-bounce.cos_i * per_cosine, -4);
+    for (float& shape : bounce.shapes) shape *= gain;
+    set_triple(reflected, frame, reflect(appearance, view, bounce));
+  }
+}
+
+HWY_INLINE void add_path_to_frames(const PathPacket& paths, int lane, const FrameBatch& batch, float limit,
+                                   Triples& sums) {
+  alignas(64) Triples radiance{};
+  for (int depth = paths.depth_count; depth-- > 0;) {
+    const Vertices& at = paths.depths[depth];
+    if (!has_lane(at.present, lane)) continue;
+    alignas(64) Triples to_light;
+    alignas(64) Triples onward;
+    const Glance* glance = has_lane(at.glancing, lane) ? &paths.glances[at.glances[lane]] : nullptr;
+    const bool varies_to_light = glance != nullptr && glance->to_light;
+    const bool varies_onward = glance != nullptr && glance->onward;
+    if (varies_to_light || varies_onward) {
+      alignas(64) FrameFields fields;
+      blend_fields(batch, glance->blend, fields);
+      if (glance->to_light) reflect_frames(fields, *glance, *glance->to_light, to_light);
+      if (glance->onward) reflect_frames(fields, *glance, *glance->onward, onward);
+    }
+    const Floats3 light = all(has_lane(at.lit, lane) ? triple_at(at.light, lane) : V3f(0));
+    const Floats3 weight = all(triple_at(at.weight, lane));
+    const Floats3 sky = all(has_lane(at.open, lane) ? triple_at(at.sky, lane) : V3f(0));
+    for (int i = 0; i < batch_size; i += lane_step) {
+      store(leaving_vertex(varies_to_light ? light * load(to_light, i) : light,
+                           varies_onward ? weight * load(onward, i) : weight, sky, load(radiance, i), depth, limit),
+            radiance, i);
+    }
+  }
+  for (int i = 0; i < batch_size; i += lane_step) add_to(sums, i, load(radiance, i));
+}
+
+void sum_by_frame(const PathPacket& paths, const FrameBatch& batch, float limit, RadianceSums& sums) {
+  for (int lane = 0; lane < packet_size; ++lane) {
+    if (!has_lane(paths.glancing, lane)) continue;
+    add_path_to_frames(paths, lane, batch, limit, has_lane(paths.on_mesh, lane) ? sums.mesh : sums.ground);
+  }
+}
+
+}  // namespace patina::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace patina {
+
+HWY_EXPORT(sum_by_path);
+HWY_EXPORT(sum_by_frame);
+
+void add_fixed_paths(const PathPacket& paths, float limit, RadianceSums& by_path, Triples& unshadowed) {
+  if (paths.depth_count > 0) HWY_DYNAMIC_DISPATCH(sum_by_path)(paths, limit, by_path, unshadowed);
+}
+
+void add_glancing_paths(const PathPacket& paths, const FrameBatch& batch, float limit, RadianceSums& by_frame) {
+  if (paths.glancing != 0) HWY_DYNAMIC_DISPATCH(sum_by_frame)(paths, batch, limit, by_frame);
+}
+
+}  // namespace patina
+#endif
