@@ -10,7 +10,8 @@ class Batch : public testing::Test {
     shop.write("props/L'urne #1 à $5; a=b.obj", "mtllib urn.mtl\nusemtl clay\n" + to_obj(box(V3f(0), V3f(1))));
     shop.write("props/urn.mtl", "newmtl clay\nmap_Kd clay.png\n");
     shop.write("props/yard/tiles.obj",
-               "v 0 0 0\nv 1 0 0\nv 0 0 -1\nv 1 0 -1\nvt .1 .1\nvt .9 .1\nvt .1 .9\nvt 1.9 .1\nvt 1.9 .9\nvt 1.1 .9\n"
+               "v 0 0 0\nv 1 0 0\nv 0 0 -1\nv 1 0 -1\n"
+               "vt 0.1 0.1\nvt 0.9 0.1\nvt 0.1 0.9\nvt 1.9 0.1\nvt 1.9 0.9\nvt 1.1 0.9\n"
                "f 1/1 2/2 3/3\nf 2/4 4/5 3/6\n");
     shop.write("own.toml", "include = 'copper'\n");
     shop.write("Makefile", fmt::format("MESHES = props\nPREPROCESS_FLAGS = {}\nRENDER_FLAGS = {}\n"

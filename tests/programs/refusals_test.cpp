@@ -39,8 +39,8 @@ TEST(Refusal, OfWrongUsage) {
 
 TEST(Refusal, OfALaterStagesMistakeComesBeforeTheBake) {
   const Workshop shop;
-  shop.expect_refusal("patina age ball.obj -o out/ --recipe coper", 1, "did you mean 'copper'");
-  shop.expect_refusal("patina age ball.obj -o out/ --part 'Roof*=copper'", 1, "Ball");
+  shop.expect_refusal("patina age ball.obj -o out/ --recipe coper", 2, "did you mean 'copper'");
+  shop.expect_refusal("patina age ball.obj -o out/ --part 'Roof*=copper'", 2, "Ball");
   shop.expect_refusal("patina age ball.obj -o out/ --env missing.hdr", 1, "missing.hdr");
 }
 

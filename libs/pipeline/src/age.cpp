@@ -48,7 +48,9 @@ AgedFiles age(const AgeJob& job, Journal& journal) {
 
   preprocess(with_files(job.preprocess, job.input, files.surface_map), journal, [&](const SurfaceHeader& surface) {
     const Growth checked(growing.growth, surface, nullptr, journal);
-    for (const auto& file : {files.thickness_map, files.picture, files.glb}) journal.check_output(file);
+    for (const auto& file : {files.thickness_map, files.picture, files.glb}) {
+      if (!file.empty()) journal.check_output(file);
+    }
   });
   grow(growing, journal);
   if (!job.no_glb) export_asset(with_files(job.export_asset, files.thickness_map, files.glb), journal);
