@@ -87,6 +87,20 @@ void wet_lanes(Ground& ground, const Lanes& share) {
   }
 }
 
+void burnish_lanes(Ground& ground, const Lanes& share, float rim) {
+  for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
+    const Vector part = load(share, first);
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const Vector diffuse = load(ground.diffuse[band], first);
+      const Vector moved = hn::Mul(diffuse, part);
+      const Vector oblique = hn::Add(load(ground.oblique[band], first), moved);
+      store(hn::Sub(diffuse, moved), ground.diffuse[band], first);
+      store(hn::Add(load(ground.facing[band], first), moved), ground.facing[band], first);
+      store(hn::MulAdd(hn::Sub(all(1), oblique), hn::Mul(part, all(rim)), oblique), ground.oblique[band], first);
+    }
+  }
+}
+
 void blend_lanes(Spectra& spectra, const Spectra& other, const Lanes& share) {
   for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
     for (std::size_t band = 0; band < band_count; ++band) {
@@ -115,6 +129,7 @@ namespace patina {
 
 HWY_EXPORT(cover_lanes);
 HWY_EXPORT(wet_lanes);
+HWY_EXPORT(burnish_lanes);
 HWY_EXPORT(blend_lanes);
 HWY_EXPORT(weigh_lanes);
 
@@ -126,6 +141,10 @@ Lanes cover(Ground& ground, const Pigment& pigment, const Lanes& thickness_um) {
 
 void wet(Ground& ground, const Lanes& share) {
   HWY_DYNAMIC_DISPATCH(wet_lanes)(ground, share);
+}
+
+void burnish(Ground& ground, const Lanes& share, float rim) {
+  HWY_DYNAMIC_DISPATCH(burnish_lanes)(ground, share, rim);
 }
 
 void blend_spectra(Spectra& spectra, const Spectra& other, const Lanes& share) {

@@ -63,6 +63,8 @@ Material build_material(const std::string& name, const MaterialFile& file, const
   material.roughness = static_cast<float>(file.roughness.value_or(material.is_metal() ? 0.25 : 0.6));
   material.polished_roughness = std::min(material.roughness, static_cast<float>(file.polished_roughness));
   material.gloss = static_cast<float>(file.gloss);
+  material.lustre = static_cast<float>(file.lustre);
+  material.mottle = rgb_from_spectrum(file.mottle.bands);
   material.wetting = static_cast<float>(file.wetting);
   material.finish_thickness_um = static_cast<float>(file.finish_thickness.micrometres);
   material.grain = static_cast<float>(file.grain);

@@ -84,10 +84,12 @@ void MaterialFile::declare(Parameters& p) {
   p.add("roughness", roughness, "of its highlight, as in glTF; 0.25 for a metal and 0.6 for the rest").range(0, 1);
   p.add("polished-roughness", polished_roughness, "the roughness that `polish` leaves").range(0, 1);
   p.add("gloss", gloss, "1 for a closed surface such as paint, 0 for chalk").range(0, 1);
+  p.add("lustre", lustre, "the share of its colour that comes back as a highlight, as in a dense oxide").range(0, 1);
   p.add("wetting", wetting, "1 if it soaks into what lies beneath, and darkens it").range(0, 1);
   p.add("finish-thickness", finish_thickness, "where a layer's own roughness, gloss and grain have taken over")
       .range(1e-3, 1e6);
   p.add("grain", grain, "the typical slope of its bumps").range(0, 1);
+  p.add("mottle", mottle, "how far its colour and roughness stray from place to place, as a share").range(0, 0.5);
   p.add("translucency", translucency, "the share of its diffuse light that goes on into a base").range(0, 1);
   p.add("mean-free-path", mean_free_path,
         "between scatterings inside a solid base; without it the base is a thin sheet")

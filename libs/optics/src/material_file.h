@@ -37,9 +37,11 @@ struct MaterialFile {
   std::optional<double> roughness;
   double polished_roughness = 0.15;
   double gloss = 0;
+  double lustre = 0;
   double wetting = 0;
   Thickness finish_thickness{2};
   double grain = 0;
+  TypedSpectrum mottle;
   double translucency = 0;
   std::optional<Length> mean_free_path;
   DiffuseLobe diffuse;

@@ -29,11 +29,10 @@ void flatten(const ReflectionParts& parts, Appearance& appearance) {
 }
 
 ReflectionParts parts_of(const MetallicRoughness& material) {
-  constexpr float schlick = square(square(1 - oblique_cosine)) * (1 - oblique_cosine);
   const float metal = material.metalness;
   return {.diffuse = material.base_colour * (1 - metal),
           .facing = material.base_colour * metal,
-          .oblique = mix(material.base_colour, V3f(1), schlick) * metal,
+          .oblique = mix(material.base_colour, V3f(1), schlick_rim) * metal,
           .grazing = metal,
           .sheen = (1 - metal) * material.specular};
 }
@@ -49,9 +48,14 @@ MetallicRoughness metallic_roughness(const Appearance& appearance, const Finish&
   const float sheen = finish.sheen * sheen_facing;
   const V3f mirror = saturate_each((appearance.facing - V3f(sheen)) / (1 - sheen));
   const V3f diffuse = appearance.diffuse * (V3f(1) - mirror) * matte_albedo(appearance, palette);
+  const auto metal_share = [&](const V3f& shine) {
+    return saturate(luminance(shine) / (luminance(shine + diffuse) + 1e-7F));
+  };
+  // glTF's metal has no sheen, so that of wax over a mirror goes into the mirror's colour.
+  const V3f shine = mix(mirror, V3f(1), sheen_facing * std::max(finish.sheen + metal_share(mirror) - 1, 0.0F));
   MetallicRoughness material;
-  material.base_colour = saturate_each(mirror + diffuse);
-  material.metalness = saturate(luminance(mirror) / (luminance(mirror + diffuse) + 1e-7F));
+  material.base_colour = saturate_each(shine + diffuse);
+  material.metalness = metal_share(shine);
   material.roughness = appearance.roughness;
   material.specular = material.metalness < 0.999F ? saturate(finish.sheen / (1 - material.metalness)) : 1;
   return material;

@@ -12,11 +12,11 @@ constexpr std::size_t fit_terms = std::tuple_size_v<RoughnessFit>;
 using ViewFits = std::array<RoughnessFit, 3>;
 
 /// Those three for one view and roughness, by a Fibonacci lattice over the visible normals.
-V3f integrate_lobe(float cos_o, float roughness) {
+V3f integrate_lobe(float cos_o, float alpha) {
   constexpr int count = 610;
   constexpr int stride = 377;
   const V3f wo(std::sqrt(1 - cos_o * cos_o), 0, cos_o);
-  const float alpha = ggx_alpha(roughness);
+
   const float root_o = masking_root(cos_o, alpha);
   V3f sum(0);
   for (int i = 0; i < count; ++i) {
@@ -31,9 +31,9 @@ V3f integrate_lobe(float cos_o, float roughness) {
   return {count / returned - 1, sum.y / returned, sum.z / returned};
 }
 
-/// The polynomials through those values at a few roughnesses, by Lagrange's formula.
+/// The polynomials through those values at nodes that crowd towards the ends, by Lagrange's formula.
 ViewFits fit_view(float cos_o) {
-  constexpr RoughnessFit nodes{0.05F, 0.17F, 0.38F, 0.63F, 0.86F, 0.99F};
+  constexpr RoughnessFit nodes{0.002F, 0.08F, 0.26F, 0.5F, 0.74F, 0.92F, 0.998F};
   ViewFits fits{};
   for (const float node : nodes) {
     RoughnessFit basis{1};
@@ -43,7 +43,7 @@ ViewFits fit_view(float cos_o) {
         basis[power] = ((power > 0 ? basis[power - 1] : 0) - other * basis[power]) / (node - other);
       }
     }
-    const V3f values = integrate_lobe(cos_o, node);
+    const V3f values = integrate_lobe(cos_o, 2 * cos_o * node / (1 + 2 * cos_o - node));
     for (int fit = 0; fit < 3; ++fit) {
       for (std::size_t power = 0; power < fit_terms; ++power) fits[fit][power] += values[fit] * basis[power];
     }
@@ -73,13 +73,20 @@ View::View(const V3f& to_viewer) : wo(to_viewer) {
 }
 
 Bounce::Bounce(const Palette& palette, const V3f& wo, const V3f& wi) {
-  if (wi.z <= 0) {
+  if (!(wi.z > 0)) {
     if (palette.translucency.share > 0) through = cosine_power_density(-wi.z, palette.translucency.cosine_power);
     return;
   }
   cos_i = wi.z;
   sin2_h = half_vector_sin2(wo, wi);
-  angles = angle_weights(std::min(std::sqrt((wo + wi).length2()) / 2, 1.0F));
+  const float cos_h = std::min(0.99999F, std::sqrt((wo + wi).length2()) / 2);
+  const V3f weights = angle_weights(cos_h);
+  const auto step = static_cast<int>(cos_h * fresnel_steps);
+  const float t = cos_h * fresnel_steps - static_cast<float>(step);
+  for (int c = 0; c < 3; ++c)
+    facing[c] = weights.x + mix(palette.fresnel_excess[step][c], palette.fresnel_excess[step + 1][c], t);
+  oblique = weights.y;
+  grazing = weights.z;
   for (std::size_t lobe = 0; lobe < palette.lobe_count; ++lobe) shapes[lobe] = palette.lobes[lobe].shape(wo, wi);
 }
 

@@ -6,6 +6,7 @@
 #include "part_stacks.h"
 #include "patina/core/parallel.h"
 #include "relief.h"
+#include "unevenness.h"
 
 namespace patina {
 namespace {
@@ -39,8 +40,13 @@ struct Evaluator::Cache {
   Journal& journal;
   OnDemand<std::vector<MetallicRoughness>> own_looks;
   OnDemand<Relief> relief;
+  OnDemand<Unevenness> unevenness;
 
   Cache(const Mesh& source, Journal& job_journal) : mesh(source), journal(job_journal) {}
+
+  const Unevenness& unevenness_of(const SurfaceMap& surface) {
+    return unevenness.get([&] { return Unevenness(surface); });
+  }
 };
 
 Evaluator::Evaluator(const SurfaceMap& surface, const Mesh& mesh, Journal& journal)
@@ -56,18 +62,16 @@ bool Evaluator::needs_channel(std::string_view channel) {
   return map == "position" || map == "normal" || map == "area" || map == "uv" || map == "colour";
 }
 
-AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {
+std::vector<Palette> Evaluator::shade_each(const ThicknessMap& thickness, const Visit& visit) const {
   const PartStacks stacks(thickness, surface_);
   const Mesh& mesh = cache_->mesh;
-  AppearanceMap map;
+  std::vector<Palette> palettes;
   std::vector<MetallicRoughness> plain_looks;
   const MetallicRoughness* looks = nullptr;
   for (std::size_t part = 0; part < mesh.parts.size(); ++part) {
     const MetallicRoughness& plain = plain_looks.emplace_back(plain_look(mesh, part));
-    map.plain.push_back(appearance_of(plain));
-    Palette& palette = map.palettes.emplace_back(stacks.optics(part).palette());
-    const Stack& stack = thickness.header.stacks[part];
-    if (!stack.keeps_look && !stack.base.empty()) continue;
+    Palette& palette = palettes.emplace_back(stacks.optics(part).palette());
+    if (!stacks.optics(part).keeps_look()) continue;
     // A roughness texture only lowers its factor.
     palette.is_metal = palette.is_metal || plain.metalness > 0;
     palette.base_roughness = plain.roughness * (mesh.materials[mesh.parts[part].material].roughness_texture ? 0.4F : 1);
@@ -76,17 +80,29 @@ AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {
     }
   }
 
+  const Unevenness& unevenness = cache_->unevenness_of(surface_);
+  stacks.for_each_run([&](const StackOptics& optics, StackPoints& points, std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      points.blotch[i] = unevenness.blotch(first + i);
+      if (optics.keeps_look())
+        points.own[i] = looks != nullptr ? looks[first + i] : plain_looks[surface_.parts[first + i]];
+    }
+    const std::array<Shade, lane_count> shades = optics.shade(points);
+    for (std::size_t i = 0; i < count; ++i) visit(first + i, shades[i], palettes[surface_.parts[first + i]]);
+  });
+  return palettes;
+}
+
+AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {
+  AppearanceMap map;
   map.sites.resize(surface_.site_count());
   map.finishes.resize(surface_.site_count());
-  stacks.for_each_run([&](const StackOptics& optics, StackPoints& points, std::size_t first, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i)
-      points.own[i] = looks != nullptr ? looks[first + i] : plain_looks[surface_.parts[first + i]];
-    const std::array<Shade, lane_count> shades = optics.shade(points);
-    for (std::size_t i = 0; i < count; ++i) {
-      map.sites[first + i] = shades[i].appearance;
-      map.finishes[first + i] = shades[i].finish;
-    }
+  map.palettes = shade_each(thickness, [&](std::size_t site, const Shade& shade, const Palette&) {
+    map.sites[site] = shade.appearance;
+    map.finishes[site] = shade.finish;
   });
+  for (std::size_t part = 0; part < map.palettes.size(); ++part)
+    map.plain.push_back(appearance_of(plain_look(cache_->mesh, part)));
   return map;
 }
 
@@ -102,8 +118,11 @@ std::vector<V3f> Evaluator::tilts(const ThicknessMap& thickness) const {
     std::copy_n(heights.values.begin(), count, &height_um[first]);
     std::copy_n(optics.grain(points).values.begin(), count, &grain[first]);
   });
+  const Unevenness& unevenness = cache_->unevenness_of(surface_);
   std::vector<V3f> tilts(surface_.site_count());
-  parallel_for(tilts.size(), [&](std::size_t site) { tilts[site] = relief.tilt(site, height_um, grain[site]); });
+  parallel_for(tilts.size(), [&](std::size_t site) {
+    tilts[site] = relief.tilt(site, height_um, unevenness.bump(site) * grain[site]);
+  });
   return tilts;
 }
 

@@ -1,6 +1,25 @@
 #include "palette.h"
 
+#include "film_table.h"
+#include "microfacets.h"
+
 namespace patina {
+namespace {
+
+/// Three angles miss the dip that a metal's reflectance takes near grazing, which in iron is a fifth.
+void tabulate_fresnel(const RefractiveIndex& metal, Palette& palette) {
+  const auto exact = [&](float cosine) { return rgb_from_spectrum(metal_reflectance(metal, cosine)); };
+  const V3f facing = exact(1);
+  const V3f oblique = exact(oblique_cosine);
+  for (std::size_t step = 1; step < fresnel_steps; ++step) {
+    const float cosine = static_cast<float>(step) / fresnel_steps;
+    const V3f weights = angle_weights(cosine);
+    const V3f excess = exact(cosine) - (facing * weights.x + oblique * weights.y + V3f(weights.z));
+    for (int c = 0; c < 3; ++c) palette.fresnel_excess[step][c] = excess[c] / std::max(facing[c], 0.2F);
+  }
+}
+
+}  // namespace
 
 Palette make_palette(const Material* base, const std::vector<const Material*>& layers) {
   Palette palette;
@@ -10,9 +29,10 @@ Palette make_palette(const Material* base, const std::vector<const Material*>& l
     palette.base_roughness = base->roughness;
     palette.least_roughness = base->polished_roughness;
     if (!base->is_metal()) palette.translucency = base->translucency;
+    if (base->is_metal() && base->index) tabulate_fresnel(*base->index, palette);
   }
   for (const Material* layer : layers) {
-    palette.is_metal = palette.is_metal || layer->is_metal();
+    palette.is_metal = palette.is_metal || layer->is_metal() || layer->lustre > 0;
     if (layer->gloss > 0 || layer->is_metal())
       palette.least_roughness = std::min(palette.least_roughness, layer->roughness);
   }

@@ -19,6 +19,9 @@ void flatten(const ReflectionParts& parts, Appearance& appearance);
 
 ReflectionParts parts_of(const MetallicRoughness& material);
 
+/// The share of white that Schlick's formula adds to a metal at `oblique_cosine`.
+inline constexpr float schlick_rim = square(square(1 - oblique_cosine)) * (1 - oblique_cosine);
+
 /// Fresnel's reflectance for n = 1.5, head-on and at `oblique_cosine`.
 inline constexpr float sheen_facing = 0.04F;
 inline constexpr float sheen_oblique = 0.1645F;

@@ -1,7 +1,7 @@
 #include "relief.h"
 
 #include "patina/core/parallel.h"
-#include "patina/core/random.h"
+#include "unevenness.h"
 
 namespace patina {
 namespace {
@@ -11,53 +11,23 @@ namespace {
 constexpr float relief_diagonal_um = 0.25e6F;
 constexpr float steepest_slope = 0.7F;
 
-/// Three independent values from -1 to 1, smooth between the corners of a unit lattice.
-V3f lattice_vector(const V3f& p) {
-  const V3f corner(std::floor(p.x), std::floor(p.y), std::floor(p.z));
-  const V3f t(smoothstep(0, 1, p.x - corner.x), smoothstep(0, 1, p.y - corner.y), smoothstep(0, 1, p.z - corner.z));
-  const auto key = [](float cell, std::uint32_t prime) {
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(cell)) * prime;
-  };
-  const std::array<std::uint32_t, 3> primes{0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
-  const std::uint32_t origin = key(corner.x, primes[0]) + key(corner.y, primes[1]) + key(corner.z, primes[2]);
-  V3f sum(0);
-  for (std::uint32_t i = 0; i < 8; ++i) {
-    const std::uint32_t bits = mix_bits(origin + (i & 1) * primes[0] + (i >> 1 & 1) * primes[1] + (i >> 2) * primes[2]);
-    const float weight =
-        ((i & 1) != 0 ? t.x : 1 - t.x) * ((i & 2) != 0 ? t.y : 1 - t.y) * ((i & 4) != 0 ? t.z : 1 - t.z);
-    sum += V3f(static_cast<float>(bits & 1023), static_cast<float>(bits >> 10 & 1023),
-               static_cast<float>(bits >> 20 & 1023)) *
-           weight;
-  }
-  return sum / 511.5F - V3f(1);
-}
-
-/// Bumps at two sizes, with slopes near 1. The lattices are turned so that they line up with no wall.
-V3f bumps(const V3f& p) {
-  const V3f turned(p.dot({0.36F, 0.48F, -0.8F}), p.dot({-0.8F, 0.6F, 0}), p.dot({0.48F, 0.64F, 0.6F}));
-  return lattice_vector(turned * 170) + lattice_vector(V3f(turned.z, turned.x, turned.y) * 430) * 1.5F;
-}
-
 }  // namespace
 
 Relief::Relief(const SurfaceMap& surface, const std::vector<V3f>& own_normals)
     : positions_(surface.vectors("position")),
       normals_(surface.vectors("normal")),
-      diagonal_m_(
-          std::max(static_cast<float>((surface.header.bounds_max - surface.header.bounds_min).length()), 1e-9F)),
-      reaches_(surface.site_count()) {
+      joins_(surface.joins),
+      metres_per_um_(diagonal_m(surface) / relief_diagonal_um),
+      columns_(surface.site_count()) {
   const Layout& layout = *surface.layout;
-  for (Site site = 0; site < reaches_.size(); ++site) reaches_[site] = {{{site, site}, {site, site}}};
   for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
     const Site end = layout.first_sites[tile + 1];
+    for (Site site = layout.first_sites[tile]; site < end; ++site) columns_[site] = {site, site};
     for (Site site = layout.first_sites[tile], below = site; site < end; ++site) {
-      const auto join = [&](int axis, Site next) {
-        reaches_[site][axis].to = next;
-        reaches_[next][axis].from = site;
-      };
       while (below < end && layout.texels[below] < layout.texels[site] + layout.tiles[tile].width) ++below;
-      if ((surface.joins[site] & joins_right) != 0 && site + 1 < end) join(0, site + 1);
-      if ((surface.joins[site] & joins_below) != 0 && below < end) join(1, below);
+      if ((joins_[site] & joins_below) == 0 || below == end) continue;
+      columns_[site].to = below;
+      columns_[below].from = site;
     }
   }
   if (own_normals.empty()) return;
@@ -68,20 +38,27 @@ Relief::Relief(const SurfaceMap& surface, const std::vector<V3f>& own_normals)
                [&](std::size_t site) { own_tilts_[site] = own_tilt(site, u, v, own_normals[site]); });
 }
 
+std::array<Relief::Reach, 2> Relief::reaches_of(std::size_t site) const {
+  const auto here = static_cast<Site>(site);
+  const bool has_left = site > 0 && (joins_[site - 1] & joins_right) != 0;
+  const bool has_right = site + 1 < joins_.size() && (joins_[site] & joins_right) != 0;
+  return {{{has_left ? here - 1 : here, has_right ? here + 1 : here}, columns_[site]}};
+}
+
 V3f Relief::gradient(std::size_t site, const std::array<Reach, 2>& reaches, const V2f& steps) const {
   const V3f n = normal(site);
   const V3f a = position(reaches[0].to) - position(reaches[0].from);
   const V3f b = position(reaches[1].to) - position(reaches[1].from);
   const float area = n.dot(a.cross(b));
   if (!(std::abs(area) > 0.01F * (a.length2() + b.length2()))) return V3f(0);
-  return (b.cross(n) * steps.x + n.cross(a) * steps.y) / area;
+  return (b * steps.x - a * steps.y).cross(n) * (1 / area);
 }
 
 V3f Relief::own_tilt(std::size_t site, std::span<const float> u, std::span<const float> v,
                      const V3f& own_normal) const {
   // A seam of the source's UVs may cross a chart of ours, so each difference is taken on the side where they jump less.
   const auto step = [&](const Reach& reach) { return V2f(u[reach.to] - u[reach.from], v[reach.to] - v[reach.from]); };
-  std::array<Reach, 2> reaches = reaches_[site];
+  std::array<Reach, 2> reaches = reaches_of(site);
   for (Reach& reach : reaches) {
     const Reach before{reach.from, static_cast<Site>(site)};
     const Reach after{static_cast<Site>(site), reach.to};
@@ -101,17 +78,14 @@ V3f Relief::own_tilt(std::size_t site, std::span<const float> u, std::span<const
   return (tangent * own_normal.x + bitangent * own_normal.y) / std::max(own_normal.z, 0.1F);
 }
 
-V3f Relief::tilt(std::size_t site, std::span<const float> height_um, float grain) const {
-  const std::array<Reach, 2>& reaches = reaches_[site];
+V3f Relief::tilt(std::size_t site, std::span<const float> height_um, const V3f& bump) const {
+  const std::array<Reach, 2> reaches = reaches_of(site);
   const V2f steps(height_um[reaches[0].to] - height_um[reaches[0].from],
                   height_um[reaches[1].to] - height_um[reaches[1].from]);
-  V3f slope = gradient(site, reaches, steps * (-diagonal_m_ / relief_diagonal_um));
-  if (grain > 0) {
-    const V3f n = normal(site);
-    const V3f bump = bumps(position(static_cast<Site>(site)) / diagonal_m_) * grain;
-    slope += bump - n * n.dot(bump);
-  }
-  slope /= std::sqrt(1 + slope.length2() / square(steepest_slope));
+  const V3f n = normal(site);
+  V3f slope = bump - n * n.dot(bump);
+  if (steps != V2f(0)) slope -= gradient(site, reaches, steps * metres_per_um_);
+  slope *= 1 / std::sqrt(1 + slope.length2() * (1 / square(steepest_slope)));
   return own_tilts_.empty() ? slope : slope + own_tilts_[site];
 }
 

@@ -37,10 +37,16 @@ Fold own_fold(const StackPoints& points) {
   return fold;
 }
 
-std::array<Shade, lane_count> shades_of(const Fold& fold, const Lanes& height_um, const Palette& palette) {
-  const RgbLanes diffuse = rgb_from_spectra(fold.ground.diffuse);
-  const RgbLanes facing = rgb_from_spectra(fold.ground.facing);
-  const RgbLanes oblique = rgb_from_spectra(fold.ground.oblique);
+std::array<Shade, lane_count> shades_of(const Fold& fold, const Lanes& blotch, const Lanes& height_um,
+                                        const Palette& palette) {
+  const auto mottled = [&](const Spectra& spectra) {
+    RgbLanes rgb = rgb_from_spectra(spectra);
+    for (int c = 0; c < 3; ++c) rgb[c] = rgb[c] * (1 + fold.mottle[c] * blotch);
+    return rgb;
+  };
+  const RgbLanes diffuse = mottled(fold.ground.diffuse);
+  const RgbLanes facing = mottled(fold.ground.facing);
+  const RgbLanes oblique = mottled(fold.ground.oblique);
   std::array<float, palette_size> peaks{};
   for (std::size_t slot = 0; slot < palette_size; ++slot)
     peaks[slot] = palette.lobes[slot].model->peak_albedo(palette.lobes[slot].knob);
@@ -54,8 +60,8 @@ std::array<Shade, lane_count> shades_of(const Fold& fold, const Lanes& height_um
         appearance);
     // The mirror and the sheen share one lobe. The sheen counts for its mean over all angles, which is 9%.
     const float mirror = std::max(luminance(lane_colour(facing, lane)), 0.0F);
-    appearance.roughness =
-        mix(fold.sheen_roughness[lane], fold.mirror_roughness[lane], mirror / (mirror + 0.09F * sheen + 1e-3F));
+    appearance.roughness = saturate(
+        mix(fold.sheen_roughness[lane], fold.mirror_roughness[lane], mirror / (mirror + 0.09F * sheen + 1e-3F)));
     appearance.translucent = fold.translucent[lane];
     const float brightest = std::max(appearance.diffuse.x, std::max(appearance.diffuse.y, appearance.diffuse.z));
     for (std::size_t slot = 0; slot < palette_size; ++slot) {
@@ -85,17 +91,17 @@ StackOptics::~StackOptics() = default;
 StackOptics::StackOptics(StackOptics&&) noexcept = default;
 
 std::array<Shade, lane_count> StackOptics::shade(const StackPoints& points) const {
-  Fold fold = base_ ? base_->bare(points.polish) : own_fold(points);
+  Fold fold = base_ ? base_->bare(points) : own_fold(points);
   Lanes height_um;
   for (std::size_t i = 0; i < layers_.size(); ++i) {
-    layers_[i].lay(fold, points.thickness_um[i], points.polish);
+    layers_[i].lay(fold, points.thickness_um[i], points);
     height_um = height_um + points.thickness_um[i];
   }
-  return shades_of(fold, height_um, palette_);
+  return shades_of(fold, points.blotch, height_um, palette_);
 }
 
 Shade StackOptics::shade(std::span<const float> thickness_um, float polish, const MetallicRoughness& own) const {
-  return shade(StackPoints{{thickness_um.begin(), thickness_um.end()}, polish, {own}})[0];
+  return shade(StackPoints{{thickness_um.begin(), thickness_um.end()}, polish, 0, {own}})[0];
 }
 
 Lanes StackOptics::grain(const StackPoints& points) const {

@@ -1,6 +1,7 @@
 #include "stratum.h"
 
 #include "palette.h"
+#include "reflection_parts.h"
 
 namespace patina {
 namespace {
@@ -28,13 +29,32 @@ Stratum::Stratum(const Material& material, const Palette& palette, const Refract
   }
 }
 
-Fold Stratum::bare(const Lanes& polish) const {
+Lanes Stratum::roughness(const StackPoints& points) const {
+  // Where a crust is paler it is rougher.
+  return blend(material_.roughness, material_.polished_roughness, points.polish) *
+         (1 + points.blotch * (material_.mottle.y / 2));
+}
+
+Lanes Stratum::gloss(const StackPoints& points) const {
+  return material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), points.polish) * (1 - material_.lustre);
+}
+
+void Stratum::dress(Fold& fold, const Lanes& hiding) const {
+  for (int c = 0; c < 3; ++c) fold.mottle[c] = blend(fold.mottle[c], material_.mottle[c], hiding);
+  if (material_.lustre == 0) return;
+  const Lanes share = hiding * material_.lustre;
+  burnish(fold.ground, share, schlick_rim);
+  fold.grazing = fold.grazing + share;
+}
+
+Fold Stratum::bare(const StackPoints& points) const {
   Fold fold;
   fold.ground = opaque_;
   fold.grazing = material_.is_metal() ? 1.0F : 0.0F;
-  fold.mirror_roughness = fold.sheen_roughness = roughness(polish);
-  fold.sheen = gloss(polish);
+  fold.mirror_roughness = fold.sheen_roughness = roughness(points);
+  fold.sheen = gloss(points);
   fold.translucent = material_.is_metal() ? 0 : material_.translucency.share;
+  if (material_.pigment) dress(fold, 1);
   return fold;
 }
 
@@ -45,25 +65,27 @@ Lanes Stratum::takeover(const Lanes& thickness_um) const {
   return 1 - left;
 }
 
-void Stratum::lay(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const {
+void Stratum::lay(Fold& fold, const Lanes& thickness_um, const StackPoints& points) const {
   if (!thickness_um.any_positive()) return;
   if (material_.pigment) {
-    lay_pigment(fold, *material_.pigment, thickness_um, polish);
+    lay_pigment(fold, *material_.pigment, thickness_um, points);
   } else {
-    lay_metal(fold, thickness_um, polish);
+    lay_metal(fold, thickness_um, points);
   }
 }
 
-void Stratum::lay_metal(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const {
+void Stratum::lay_metal(Fold& fold, const Lanes& thickness_um, const StackPoints& points) const {
   const Lanes share = takeover(thickness_um);
   blend_ground(fold.ground, opaque_, share);
   fold.grazing = blend(fold.grazing, 1, share);
-  fold.mirror_roughness = blend(fold.mirror_roughness, roughness(polish), share);
-  fold.sheen_roughness = blend(fold.sheen_roughness, roughness(polish), share);
+  fold.mirror_roughness = blend(fold.mirror_roughness, roughness(points), share);
+  fold.sheen_roughness = blend(fold.sheen_roughness, roughness(points), share);
   for (Lanes* hidden : {&fold.sheen, &fold.film_share, &fold.translucent}) *hidden = *hidden * (1 - share);
+  for (Lanes& channel : fold.mottle) channel = channel * (1 - share);
 }
 
-void Stratum::lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um, const Lanes& polish) const {
+void Stratum::lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um,
+                          const StackPoints& points) const {
   const Lanes share = takeover(thickness_um);
   if (material_.wetting > 0) wet(fold.ground, share * material_.wetting);
 
@@ -85,13 +107,14 @@ void Stratum::lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thick
   fold.translucent = fold.translucent * clear;
   for (Lanes& weight : fold.lobes) weight = weight * clear;
   fold.lobes[slot_] = fold.lobes[slot_] + (1 - clear);
+  dress(fold, 1 - clear);
 
   // A crust roughens the metal that it grows from, but a smooth coat doesn't smooth it. A film's own surface is already
   // in its interference.
-  const Lanes own_roughness = roughness(polish);
+  const Lanes own_roughness = roughness(points);
   fold.mirror_roughness = max(fold.mirror_roughness, blend(fold.mirror_roughness, own_roughness, share));
   fold.sheen_roughness = blend(fold.sheen_roughness, own_roughness, share);
-  fold.sheen = blend(fold.sheen, gloss(polish) * (1 - coherent), share);
+  fold.sheen = blend(fold.sheen, gloss(points) * (1 - coherent), share);
 }
 
 }  // namespace patina

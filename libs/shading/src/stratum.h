@@ -1,7 +1,7 @@
 #pragma once
 
 #include "film_table.h"
-#include "patina/shading/appearance.h"
+#include "patina/shading/stack_optics.h"
 
 namespace patina {
 
@@ -14,6 +14,7 @@ struct Fold {
   Lanes sheen_roughness;
   Lanes translucent;
   std::array<Lanes, palette_size> lobes{Lanes(1)};
+  std::array<Lanes, 3> mottle;  ///< as `Material::mottle`, of the pigments that show
   Lanes film_nm;
   Lanes film_share;
 };
@@ -25,8 +26,8 @@ class Stratum {
   Stratum(const Material& material, const Palette& palette, const RefractiveIndex* metal);
 
   /// It as a base.
-  Fold bare(const Lanes& polish) const;
-  void lay(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const;
+  Fold bare(const StackPoints& points) const;
+  void lay(Fold& fold, const Lanes& thickness_um, const StackPoints& points) const;
 
   /// How far a layer has replaced the finish beneath it.
   Lanes takeover(const Lanes& thickness_um) const;
@@ -34,12 +35,12 @@ class Stratum {
   bool forms_film() const { return film_.has_value(); }
 
  private:
-  Lanes roughness(const Lanes& polish) const {
-    return blend(material_.roughness, material_.polished_roughness, polish);
-  }
-  Lanes gloss(const Lanes& polish) const { return material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), polish); }
-  void lay_metal(Fold& fold, const Lanes& thickness_um, const Lanes& polish) const;
-  void lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um, const Lanes& polish) const;
+  Lanes roughness(const StackPoints& points) const;
+  Lanes gloss(const StackPoints& points) const;
+  void lay_metal(Fold& fold, const Lanes& thickness_um, const StackPoints& points) const;
+  void lay_pigment(Fold& fold, const Pigment& pigment, const Lanes& thickness_um, const StackPoints& points) const;
+  /// Gives the fold this pigment's lustre and mottle, as far as it hides what is beneath.
+  void dress(Fold& fold, const Lanes& hiding) const;
 
   Ground opaque_;  ///< how it looks when nothing shows through
   Material material_;

@@ -23,6 +23,9 @@ Lanes cover(Ground& ground, const Pigment& pigment, const Lanes& thickness_um);
 /// 59.6% of the light from inside back in. The 4% that it reflects outside is left to the specular lobe.
 void wet(Ground& ground, const Lanes& share);
 
+/// Turns a share of the diffuse light into mirrored light. At a slant, `rim` of the rest is mirrored too.
+void burnish(Ground& ground, const Lanes& share, float rim);
+
 /// Moves `spectra` a share of the way to `other`.
 void blend_spectra(Spectra& spectra, const Spectra& other, const Lanes& share);
 

@@ -41,9 +41,11 @@ struct Material {
   float roughness = 0;            ///< perceptual, as in glTF: GGX's alpha is its square
   float polished_roughness = 0;   ///< after `polish`
   float gloss = 0;                ///< the share of a smooth dielectric's reflection that its surface has
+  float lustre = 0;               ///< the share of its colour that comes back as a highlight, as a metal's does
   float wetting = 0;              ///< 1 if it soaks into what lies beneath, and darkens it
   float finish_thickness_um = 0;  ///< a layer this thick has all but replaced the finish beneath with its own
   float grain = 0;                ///< the typical slope of its bumps
+  V3f mottle{0};                  ///< how far its red, green and blue stray from place to place, as shares
 
   /// The material as TOML that needs no other file. `parse_material` gives exactly the same material back.
   std::string resolved;

@@ -26,6 +26,9 @@ struct Appearance {
 };
 static_assert(sizeof(Appearance) == 16 * sizeof(float));
 
+/// Cosines from 0 to 1 in even steps, one of which is `oblique_cosine`.
+inline constexpr std::size_t fresnel_steps = 40;
+
 /// What all points of a part share. It follows from the part's stack, and not from any thickness.
 struct Palette {
   std::array<DiffuseLobe, palette_size> lobes;
@@ -36,6 +39,8 @@ struct Palette {
   bool is_metal = false;                            ///< some of it may be a metal's mirror
   float base_roughness = 0.5F;                      ///< of the base, unpolished
   float least_roughness = 0.5F;                     ///< of the base polished, or of any glossy layer
+  /// By cosine, what a metal base's exact reflectance has over the blend of its three angles, as a share of `facing`.
+  std::array<std::array<float, 3>, fresnel_steps + 1> fresnel_excess{};
 };
 
 /// What exporters need beside an `Appearance`.
@@ -44,6 +49,12 @@ struct Finish {
   float film_nm = 0;     ///< the thickness of the coherent film
   float film_share = 0;  ///< how much of that film shows, from 0 to 1
   float sheen = 0;       ///< how much of a dielectric's reflection (4% head-on) is in the specular lobe
+};
+
+/// One point of a stack, as it looks.
+struct Shade {
+  Appearance appearance;
+  Finish finish;
 };
 
 /// The nearest glTF material. A film's head-on colour is in `base_colour`.

@@ -10,11 +10,11 @@ namespace patina {
 /// Below this a highlight is too sharp for single precision.
 inline constexpr float min_roughness = 0.04F;
 
-/// A polynomial in roughness, lowest power first.
-using RoughnessFit = std::array<float, 6>;
+/// A polynomial in `View::fit_variable`, lowest power first.
+using RoughnessFit = std::array<float, 7>;
 
-inline float evaluate_fit(const RoughnessFit& c, float r) {
-  return c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * c[5]))));
+inline float evaluate_fit(const RoughnessFit& c, float x) {
+  return c[0] + x * (c[1] + x * (c[2] + x * (c[3] + x * (c[4] + x * (c[5] + x * c[6])))));
 }
 
 inline float ggx_alpha(float roughness) {
@@ -24,6 +24,12 @@ inline float ggx_alpha(float roughness) {
 /// What the direction to the viewer decides. `wo.z` must be positive.
 struct View {
   explicit View(const V3f& to_viewer);
+
+  /// From 0 to 1 with the roughness. It rises soonest at a grazing view, as masking does.
+  float fit_variable(float roughness) const {
+    const float alpha = ggx_alpha(roughness);
+    return alpha * (1 + 2 * wo.z) / (alpha + 2 * wo.z);
+  }
 
   V3f wo;
   RoughnessFit lost;     ///< the light that one scattering loses among microfacets, over the light that it returns
@@ -35,18 +41,21 @@ struct View {
 struct Bounce {
   Bounce(const Palette& palette, const V3f& wo, const V3f& wi);
 
-  float cos_i = 0;                           ///< 0 below the surface
-  float sin2_h = 0;                          ///< of the half vector, to the normal
-  V3f angles{0};                             ///< the weights of `facing`, `oblique` and `grazing` at the microfacet
+  float cos_i = 0;   ///< 0 below the surface
+  float sin2_h = 0;  ///< of the half vector, to the normal
+  V3f facing{0};     ///< the weights of the appearance's three angles at the microfacet
+  float oblique = 0;
+  float grazing = 0;
   std::array<float, palette_size> shapes{};  ///< of the palette's lobes
   float through = 0;                         ///< the shape of the way into the base; 0 above the surface
 };
 
 /// The albedo of the specular lobe, which the diffuse ones go without.
 inline V3f specular_share(const Appearance& a, const View& view) {
-  const float oblique = evaluate_fit(view.oblique, a.roughness);
-  const float grazing = evaluate_fit(view.grazing, a.roughness);
-  const float lost = evaluate_fit(view.lost, a.roughness);
+  const float x = view.fit_variable(a.roughness);
+  const float oblique = evaluate_fit(view.oblique, x);
+  const float grazing = evaluate_fit(view.grazing, x);
+  const float lost = evaluate_fit(view.lost, x);
   const V3f fresnel = a.facing * (1 - oblique - grazing) + a.oblique * oblique + V3f(a.grazing * grazing);
   return fresnel * (V3f(1) + a.facing * lost) * (1 / (1 + lost));
 }
@@ -61,9 +70,9 @@ inline V3f reflect(const Appearance& a, const View& view, const Bounce& bounce) 
   const float masking = cos_i * std::sqrt(alpha2 + (1 - alpha2) * cos_o * cos_o) +
                         cos_o * std::sqrt(alpha2 + (1 - alpha2) * cos_i * cos_i);
   const float ggx = alpha2 * cos_i / (2 * pi * square(alpha2 + (1 - alpha2) * bounce.sin2_h) * masking);
-  const V3f fresnel = a.facing * bounce.angles.x + a.oblique * bounce.angles.y + V3f(a.grazing * bounce.angles.z);
+  const V3f fresnel = a.facing * bounce.facing + a.oblique * bounce.oblique + V3f(a.grazing * bounce.grazing);
   // Light that scatters again among the microfacets is tinted again, and keeps the lobe's shape (Turquin 2019).
-  const V3f regained = V3f(1) + a.facing * evaluate_fit(view.lost, a.roughness);
+  const V3f regained = V3f(1) + a.facing * evaluate_fit(view.lost, view.fit_variable(a.roughness));
 
   float matte = 0;
   for (std::size_t lobe = 0; lobe < palette_size; ++lobe) matte += a.lobes[lobe] * bounce.shapes[lobe];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -27,6 +28,10 @@ class Evaluator {
 
   /// Whether a channel of the surface map is needed here, for `read_surface_map`.
   static bool needs_channel(std::string_view channel);
+
+  /// Calls `visit` in parallel, once a site, with the palette of its part, and keeps nothing. Returns all the palettes.
+  using Visit = std::function<void(std::size_t site, const Shade&, const Palette&)>;
+  std::vector<Palette> shade_each(const ThicknessMap& thickness, const Visit& visit) const;
 
   AppearanceMap evaluate(const ThicknessMap& thickness) const;
 

@@ -11,16 +11,11 @@ namespace patina {
 
 class Stratum;
 
-/// One point of a stack, as it looks.
-struct Shade {
-  Appearance appearance;
-  Finish finish;
-};
-
 /// Points of one stack that are shaded together. None affects another.
 struct StackPoints {
-  std::vector<Lanes> thickness_um;                ///< for each layer; finite and not negative
-  Lanes polish;                                   ///< from 0 to 1
+  std::vector<Lanes> thickness_um;  ///< for each layer; finite and not negative
+  Lanes polish;                     ///< from 0 to 1
+  Lanes blotch;  ///< a noise from -2 to 2 with a deviation near 1, which the materials' mottle scales
   std::array<MetallicRoughness, lane_count> own;  ///< the asset's look, if the stack keeps it
 };
 
@@ -35,6 +30,7 @@ class StackOptics {
   StackOptics(StackOptics&&) noexcept;
 
   const Palette& palette() const { return palette_; }
+  bool keeps_look() const { return !base_; }
 
   std::array<Shade, lane_count> shade(const StackPoints& points) const;
   /// One point, which takes as long as many.

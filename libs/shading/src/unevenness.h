@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "patina/maps/surface_map.h"
+#include "patina/optics/lanes.h"
+
+namespace patina {
+
+/// The solid noise behind grain and mottle. It depends only on where a site is, so it crosses seams and stands still in
+/// a time-lapse. Its sizes go from a tenth of the model down to two texels; anything finer would show their grid.
+class Unevenness {
+ public:
+  explicit Unevenness(const SurfaceMap& surface);
+
+  /// A slope in model space, near 1 in size.
+  V3f bump(std::size_t site) const { return V3f(sites_[site][0], sites_[site][1], sites_[site][2]) * (1 / stored_one); }
+  /// From -2 to 2, with a deviation near 1.
+  float blotch(std::size_t site) const { return static_cast<float>(sites_[site][3]) * (1 / stored_one); }
+
+ private:
+  static constexpr float stored_one = 63.5F;
+  std::vector<std::array<std::int8_t, 4>> sites_;
+};
+
+/// Of the parts that age. Grain and relief are drawn to its scale.
+inline float diagonal_m(const SurfaceMap& surface) {
+  return std::max(static_cast<float>((surface.header.bounds_max - surface.header.bounds_min).length()), 1e-9F);
+}
+
+/// Adds four independent noises from -1 to 1, smooth between the corners of a unit lattice, each times its weight.
+void add_lattice_noise(const std::array<Lanes, 3>& points, const V4f& weights, std::array<Lanes, 4>& sums);
+
+}  // namespace patina
