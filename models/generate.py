@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from modelling import building, known_shapes, machine
+from modelling import building, known_shapes, machine, showpiece
+from modelling.glb_file import glb_bytes
 from modelling.obj_file import obj_bytes
 
 MODELS: dict[str, Callable[[], bytes]] = {
@@ -13,6 +14,7 @@ MODELS: dict[str, Callable[[], bytes]] = {
     "roofs.obj": lambda: obj_bytes(known_shapes.roofs()),
     "machine.obj": lambda: obj_bytes(machine.machine()),
     "building.obj": lambda: obj_bytes(building.building()),
+    "showpiece.glb": lambda: glb_bytes(showpiece.showpiece()),
 }
 
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from .vectors import Vec, around
+from .vectors import ORIGIN, Vec, around
 
 
 @dataclass
@@ -77,3 +77,25 @@ def plate(outline: Sequence[complex], thickness: float, chamfer: float) -> Surfa
     rings = [[Vec(point.real, point.imag, z) for point in ring]
              for ring, z in ((inset, 0), (outline, chamfer), (outline, thickness - chamfer), (inset, thickness))]
     return joined([loft(rings, True), polygon(*rings[0][::-1]), polygon(*rings[-1])])
+
+
+def with_normals(surface: Surface, crease_degrees: float = 35, corner_normals: Sequence[Sequence[Vec]] = ()) -> Surface:
+    """Averages the normals that meet at each point, the faces' own unless given, and splits it at creases."""
+    meeting: list[list[Vec]] = [[] for _ in surface.points]
+    own = []
+    for k, face in enumerate(surface.faces):
+        a, b, c, d = (surface.points[face[i]] for i in (0, 1, 2, -1))
+        facing = (c - a).cross(d - b)
+        own.append(corner_normals[k] if corner_normals else [facing.unit()] * len(face))
+        for corner, normal in zip(face, own[-1]):
+            meeting[corner].append(normal * math.sqrt(abs(facing)))
+
+    least = math.cos(math.radians(crease_degrees))
+    index: dict[tuple[int, Vec], int] = {}
+
+    def vertex(corner: int, normal: Vec) -> int:
+        alike = (other for other in meeting[corner] if other.dot(normal) > least * abs(other))
+        return index.setdefault((corner, sum(alike, ORIGIN).unit()), len(index))
+
+    faces = [tuple(map(vertex, face, normals)) for face, normals in zip(surface.faces, own)]
+    return Surface([surface.points[corner] for corner, _ in index], faces, [], [normal for _, normal in index])
