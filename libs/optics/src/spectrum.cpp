@@ -9,14 +9,14 @@
 namespace patina {
 namespace {
 
-// The CIE 1931 2° observer times D65, integrated from 380 to 780 nm against each band's share in a straight-line
-// interpolation.
+// The CIE 1931 2° observer times D65, integrated from 380 to 780 nm against each band's share in a cubic interpolation.
+// Straight lines would blur a spectrum, and take up to 1 ΔE from a film's colour.
 constexpr std::array<Spectrum, 3> xyz_weights{{
-    {0.00351F, 0.02608F, 0.06399F, 0.06098F, 0.02315F, 0.00311F, 0.01568F, 0.05859F, 0.11235F, 0.16023F, 0.17536F,
-     0.13814F, 0.07197F, 0.02714F, 0.00778F, 0.00236F},
-    {0.00010F, 0.00094F, 0.00492F, 0.01385F, 0.03117F, 0.07050F, 0.13955F, 0.18630F, 0.18605F, 0.15364F, 0.10705F,
-     0.06348F, 0.02864F, 0.01013F, 0.00284F, 0.00085F},
-    {0.01672F, 0.12636F, 0.32478F, 0.35046F, 0.18438F, 0.06153F, 0.01846F, 0.00470F, 0.00094F, 0.00030F, 0.00013F,
+    {0.00106F, 0.02623F, 0.06648F, 0.06343F, 0.02209F, 0.00051F, 0.01346F, 0.05770F, 0.11298F, 0.16257F, 0.17932F,
+     0.14027F, 0.07051F, 0.02512F, 0.00711F, 0.00158F},
+    {0, 0.00073F, 0.00453F, 0.01318F, 0.02934F, 0.06859F, 0.14107F, 0.18988F, 0.18863F, 0.15456F, 0.10693F, 0.06279F,
+     0.02741F, 0.00922F, 0.00257F, 0.00057F},
+    {0.00481F, 0.12585F, 0.33526F, 0.36392F, 0.18255F, 0.05536F, 0.01614F, 0.00383F, 0.00068F, 0.00025F, 0.00013F,
      0.00003F, 0, 0, 0, 0},
 }};
 

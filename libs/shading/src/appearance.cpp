@@ -10,6 +10,12 @@ V3f saturate_each(const V3f& rgb) {
   return {saturate(rgb.x), saturate(rgb.y), saturate(rgb.z)};
 }
 
+/// Gold's red is 1.04 in Rec.709. Dimming it part of the way, and clipping the rest, changes it less than either alone.
+V3f within_gamut(const V3f& rgb) {
+  const float excess = std::max({rgb.x, rgb.y, rgb.z}) - 1;
+  return saturate_each(excess > 0 ? rgb / (1 + 0.6F * excess) : rgb);
+}
+
 /// The albedo of the diffuse lobes for a white surface.
 float matte_albedo(const Appearance& appearance, const Palette& palette) {
   float sum = 0;
@@ -21,10 +27,10 @@ float matte_albedo(const Appearance& appearance, const Palette& palette) {
 }  // namespace
 
 void flatten(const ReflectionParts& parts, Appearance& appearance) {
-  const V3f facing = saturate_each(parts.facing);
+  const V3f facing = within_gamut(parts.facing);
   appearance.diffuse = saturate_each(parts.diffuse / (V3f(1 + 1e-6F) - facing));
   appearance.facing = mix(facing, V3f(1), parts.sheen * sheen_facing);
-  appearance.oblique = mix(saturate_each(parts.oblique), V3f(1), parts.sheen * sheen_oblique);
+  appearance.oblique = mix(within_gamut(parts.oblique), V3f(1), parts.sheen * sheen_oblique);
   appearance.grazing = mix(parts.grazing, 1.0F, parts.sheen);
 }
 

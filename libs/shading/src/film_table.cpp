@@ -7,6 +7,7 @@ namespace patina {
 namespace {
 
 constexpr float film_step_um = 0.002F;
+constexpr float whole_film = 0.15F;  ///< the share of its limit up to which a film is wholly coherent
 
 Complex index_at(const RefractiveIndex& index, std::size_t band) {
   return {index.n[band], index.k[band]};
@@ -37,7 +38,7 @@ FilmTable::FilmTable(const RefractiveIndex& film, float limit_um, const Refracti
 }
 
 Lanes FilmTable::share(const Lanes& thickness_um) const {
-  const Lanes t = max(1 - thickness_um * (1 / limit_um_), 0);
+  const Lanes t = max(1 - max(thickness_um * (1 / limit_um_) - whole_film, 0) * (1 / (1 - whole_film)), 0);
   const Lanes fade = t * t * (3 - 2 * t);
   return Lanes::zip(fade, thickness_um, [](float f, float d) { return d > 0 ? f * f : 0; });
 }
