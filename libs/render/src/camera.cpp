@@ -6,8 +6,6 @@
 namespace patina {
 namespace {
 
-constexpr double standard_orbit_degrees = 25;
-
 /// With unit axes, and level.
 Camera looking_along(const V3f& forward, float orbit) {
   Camera camera;
@@ -18,10 +16,15 @@ Camera looking_along(const V3f& forward, float orbit) {
   return camera;
 }
 
+/// A long model, such as an animal, is seen more from its side.
+double orbit_degrees_for(const V3f& extent) {
+  return mix(25.0F, 55.0F, smoothstep(1.1F, 2.2F, extent.z / std::max(extent.x, 1e-30F)));
+}
+
 /// A statue is seen from nearly level, and a coin from above.
 double elevation_degrees_for(const V3f& extent) {
   const float tallness = extent.y / std::max({extent.x, extent.z, extent.y / 100});
-  return mix(42.0F, 18.0F, smoothstep(0, 0.6F, tallness)) - 9 * smoothstep(0.8F, 2, tallness);
+  return mix(42.0F, 14.0F, smoothstep(0, 0.6F, tallness)) - 8 * smoothstep(0.8F, 2, tallness);
 }
 
 /// About a megapixel, in multiples of 16 for the sake of video.
@@ -47,7 +50,7 @@ CameraRig::CameraRig(const Mesh& mesh, const CameraOptions& options, std::option
   }
 
   const V3f target = options.look_at ? V3f(*options.look_at * source_to_model_) : pivot_;
-  const float orbit = radians(options.orbit_degrees.value_or(standard_orbit_degrees));
+  const float orbit = radians(options.orbit_degrees.value_or(orbit_degrees_for(bounds.size())));
   const float elevation = radians(options.elevation_degrees.value_or(elevation_degrees_for(bounds.size())));
   V3f forward = -turned({0, std::sin(elevation), std::cos(elevation)}, std::cos(orbit), std::sin(orbit));
   if (options.position) {

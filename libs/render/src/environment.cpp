@@ -56,15 +56,18 @@ V3f integrate_rows(const Image& map, int rows, const Weight& weight) {
   return V3f(std::accumulate(sums.begin(), sums.end(), V3d(0)));
 }
 
-void lay_floor(Image& map, const Environment::Floor& floor, const V3f& white) {
-  const int first = (map.height + 1) / 2;
-  const auto paint_row = [&](int row) {
-    for (int x = 0, y = first + row; x < map.width; ++x) {
-      const V3f colour = white * floor(direction_on_map({(x + 0.5F) / map.width, 1 - (y + 0.5F) / map.height}));
-      std::copy_n(&colour.x, 3, map.at(x, y));
+void lay_floor(Image& map, const Floor& floor, const V3f& white) {
+  const auto paint_row = [&](int mirrored_y) {
+    const int y = map.height - 1 - mirrored_y;
+    const float depth = row_height(map, mirrored_y);
+    const float matte = floor.is_satin ? mix(0.06F, 0.9F, smoothstep(0.05F, 0.9F, depth)) : 1;
+    const float sheen = floor.is_satin ? 1.3F * (1 - depth) : 0;
+    for (int x = 0; x < map.width; ++x) {
+      const V3f colour = floor.albedo * (white * matte + radiance_at(map, x, mirrored_y) * sheen);
+      for (int c = 0; c < 3; ++c) map.at(x, y)[c] = std::min(colour[c], white[c]);
     }
   };
-  parallel_for(map.height - first, paint_row, 8);
+  parallel_for(map.height / 2, paint_row, 8);
 }
 
 /// Where the share `u` of the last running sum is reached: the cell, and how far into it.
@@ -135,14 +138,14 @@ V3f direction_on_map(const V2f& uv) {
   return {std::cos(longitude) * std::cos(latitude), std::sin(latitude), std::sin(longitude) * std::cos(latitude)};
 }
 
-Environment::Environment(Image map, bool has_ground, const Floor& floor) {
+Environment::Environment(Image map, bool has_ground, const std::optional<Floor>& floor) {
   auto tables = std::make_shared<LightTables>();
   Image& panorama = tables->map = panorama_of(std::move(map));
   const int sky_rows = (panorama.height + 1) / 2;
   tables->white = integrate_rows(panorama, sky_rows, [&](int y) {
     return (square(row_height(panorama, y)) - square(std::max(row_height(panorama, y + 1), 0.0F))) / panorama.width;
   });
-  if (floor) lay_floor(panorama, floor, tables->white);
+  if (floor) lay_floor(panorama, *floor, tables->white);
   tables->lights = draw_lights(panorama, has_ground ? sky_rows : panorama.height);
   tables_ = std::move(tables);
 }

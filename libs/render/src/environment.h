@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <optional>
 
 #include "patina/picture/image.h"
 #include "samples.h"
@@ -34,14 +34,18 @@ struct LightTables {
   V3f white{0};
 };
 
+/// A ground to put under a panorama's horizon.
+struct Floor {
+  V3f albedo;
+  /// Towards the horizon it darkens and takes up the lights, since metal that mirrors an even floor looks like paint.
+  bool is_satin = false;
+};
+
 /// Light from infinitely far away, and a density for drawing directions towards it. Copies share the tables.
 class Environment {
  public:
-  /// The albedo of the ground that is seen in a direction.
-  using Floor = std::function<V3f(const V3f& direction)>;
-
   /// With `has_ground`, no direction is drawn from below the horizon. A `floor` replaces what the map shows there.
-  Environment(Image map, bool has_ground, const Floor& floor);
+  Environment(Image map, bool has_ground, const std::optional<Floor>& floor);
 
   /// The same light, further round from +Z towards +X.
   Environment turned_by(float angle) const;

@@ -5,10 +5,10 @@
 
 #include <atomic>
 
+#include "backdrop.h"
 #include "path_tracer.h"
 #include "patina/core/parallel.h"
 #include "radiance.h"
-#include "skies.h"
 
 namespace patina {
 namespace {
@@ -30,15 +30,6 @@ V3f lane_total(const Triples& lanes) {
   V3f total(0);
   for (int lane = 0; lane < packet_size; ++lane) total += triple_at(lanes, lane);
   return total;
-}
-
-V3f backdrop_at(const Shot& shot, int x, int y) {
-  const LightOptions& light = shot.options.light;
-  const V2f film = shot.pixel_centre(x, y);
-  if (light.backdrop == Backdrop::environment) return shot.environment.seen_along(shot.camera.ray(film).direction);
-  // A pool of light round the model's foot, as on a photographer's paper sweep.
-  const float distance2 = square(0.7F * (film.x + 0.1F)) + square(0.62F * (film.y + 0.45F));
-  return light.ground.value_or(sweep_colour).rgb * shot.environment.white() * (1.15F / square(1 + 0.62F * distance2));
 }
 
 void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::vector<Image>& images) {

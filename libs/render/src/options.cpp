@@ -8,7 +8,8 @@ namespace patina {
 
 void CameraOptions::declare(Parameters& p) {
   p.begin_group("Camera");
-  p.add("orbit", orbit_degrees, "degrees round the model, from its front (+Z) towards +X; else 25").range(-360, 360);
+  p.add("orbit", orbit_degrees, "degrees round the model, from its front (+Z) towards +X; else 25 to 55, by its shape")
+      .range(-360, 360);
   p.add("elevation", elevation_degrees, "degrees above the level; else higher for a flatter model").range(-90, 90);
   p.add("zoom", zoom, "magnifies the view").range(0.01, 1000);
   p.add("look-at", look_at, "the point at the picture's centre");
@@ -25,14 +26,14 @@ void CameraOptions::declare(Parameters& p) {
 
 void LightOptions::declare(Parameters& p) {
   p.begin_group("Light");
-  p.add("env", environment, "sun and sky, soft boxes, or a latitude-longitude HDR or EXR image")
-      .shown_as("sky|studio|FILE")
+  p.add("env", environment, "soft boxes, sun and sky, or a latitude-longitude HDR or EXR image")
+      .shown_as("studio|sky|FILE")
       .incidental();
   p.add("env-rotation", rotation_degrees, "turns the light about the model, as --orbit turns the camera")
       .range(-360, 360);
   p.add("sun-bearing", sun_bearing_degrees, "degrees clockwise from north; else over the camera's left shoulder")
       .range(-360, 360);
-  p.add("sun-elevation", sun_elevation_degrees, "degrees above the horizon").range(2, 90);
+  p.add("sun-elevation", sun_elevation_degrees, "of --env sky, in degrees above the horizon").range(2, 90);
   p.add("sun-size", sun_size_degrees, "degrees across: the larger, the softer the shadows").range(0.5, 60);
   p.add("no-ground", no_ground, "leaves out the ground and its shadow");
   p.add("ground-colour", ground, "of the ground and the sweep; else grey, or as an image shows it");
@@ -77,10 +78,10 @@ void RenderOptions::check() const {
   if (camera.name && !camera.file) fail_usage("--camera-name needs the file that holds it: add --camera FILE");
   const auto file = light.environment_file();
   if (file && !file->has_extension() && !exists(*file)) {
-    fail_usage("--env: '{}' is not sky, studio or an image file", light.environment);
+    fail_usage("--env: '{}' is not studio, sky or an image file", light.environment);
   }
   if (light.sun_bearing_degrees && lower_case(light.environment) != "sky") {
-    fail_usage("only the sky has a sun to place; turn '{}' with --env-rotation instead", light.environment);
+    fail_usage("--sun-bearing needs --env sky; turn '{}' with --env-rotation instead", light.environment);
   }
   if (film.denoise) require_denoiser();
 }

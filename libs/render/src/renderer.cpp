@@ -22,9 +22,9 @@ RenderOptions settled(RenderOptions options) {
 }
 
 /// An image that is also the backdrop keeps its own ground, unless it is given a colour.
-Environment::Floor floor_for(const LightOptions& light) {
-  if (light.environment_file() && light.backdrop == Backdrop::environment && !light.ground) return {};
-  return [colour = light.ground.value_or(sweep_colour).rgb](const V3f&) { return colour; };
+std::optional<Floor> floor_for(const LightOptions& light) {
+  if (light.environment_file() && light.backdrop == Backdrop::environment && !light.ground) return std::nullopt;
+  return Floor{light.ground_colour(), light.backdrop == Backdrop::sweep};
 }
 
 /// A built-in environment is set up round the camera's first place, so that any view is well lit.

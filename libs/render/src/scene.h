@@ -33,6 +33,7 @@ class Scene {
   Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal);
 
   const Tracer& tracer() const { return tracer_; }
+  const Imath::Box3f& bounds() const { return bounds_; }
   /// Just under the lowest point.
   float ground_height() const { return bounds_.min.y; }
 

@@ -3,7 +3,7 @@
 #include "camera.h"
 #include "environment.h"
 #include "patina/core/parallel.h"
-#include "patina/core/random.h"
+#include "value_noise.h"
 
 namespace patina {
 namespace {
@@ -27,22 +27,9 @@ Image painted_map(int height, const Radiance& radiance) {
   return map;
 }
 
-/// Octaves of value noise, from 0 to 1.
-float billows(V2f point, int octaves) {
-  float sum = 0;
-  float weight = 1;
-  float weights = 0;
-  for (int octave = 0; octave < octaves; ++octave, weight *= 0.55F) {
-    const int x = static_cast<int>(std::floor(point.x));
-    const int y = static_cast<int>(std::floor(point.y));
-    const auto corner = [&](int i, int j) { return unit_float(mix_bits((x + i) * 7919 + (y + j) * 104'729 + octave)); };
-    const float across = smoothstep(0, 1, point.x - x);
-    sum += weight * mix(mix(corner(0, 0), corner(1, 0), across), mix(corner(0, 1), corner(1, 1), across),
-                        smoothstep(0, 1, point.y - y));
-    weights += weight;
-    point = V2f(1.6F * point.x + 1.2F * point.y + 3.7F, 1.6F * point.y - 1.2F * point.x);
-  }
-  return sum / weights;
+/// From 0 to 1.
+float billows(const V2f& point, float octaves) {
+  return 0.5F + 0.24F * value_noise(point, octaves, 0.55F);
 }
 
 V3f sky_radiance(const V3f& direction, const V3f& to_sun) {
@@ -75,7 +62,7 @@ struct SoftBox {
     const V3f local = frame.to_local(direction);
     if (local.z <= 0) return V3f(0);
     const V2f at = V2f(std::abs(local.x), std::abs(local.y)) / (half_size * local.z);
-    return radiance * (smoothstep(1, 0.85F, at.x) * smoothstep(1, 0.85F, at.y) / (1 + 0.5F * at.length2()));
+    return radiance * (smoothstep(1, 0.85F, at.x) * smoothstep(1, 0.85F, at.y) / square(1 + 0.7F * at.length2()));
   }
 };
 
@@ -96,12 +83,16 @@ Image sky_map(const Sun& sun) {
 }
 
 Image studio_map() {
-  const SoftBox boxes[] = {{-50, 35, {0.36F, 0.36F}, {11.0F, 10.6F, 10.0F}},
-                           {65, 22, {0.45F, 0.4F}, {1.2F, 1.27F, 1.4F}},
-                           {20, 80, {0.5F, 0.3F}, {2.0F, 2.0F, 2.0F}},
-                           {145, 28, {0.12F, 0.45F}, {7.0F, 7.2F, 7.6F}}};
+  const SoftBox boxes[] = {
+      {-54, 42, {0.16F, 0.16F}, {50.0F, 47.6F, 44.0F}},  // the key, which draws the shadow
+      {-52, 12, {0.45F, 0.45F}, {2.0F, 1.96F, 1.9F}},    // a scrim down to the floor, for upright metal
+      {42, 10, {0.28F, 0.5F}, {1.3F, 1.4F, 1.6F}},       // the fill
+      {0, 78, {0.7F, 0.45F}, {1.2F, 1.27F, 1.4F}},       // overhead
+      {128, 22, {0.16F, 0.5F}, {6.5F, 6.9F, 7.6F}},      // two rims, to part a dark model from the backdrop
+      {-140, 18, {0.1F, 0.4F}, {3.0F, 3.0F, 3.0F}}};
   return painted_map(256, [&](const V3f& direction) {
-    V3f radiance(mix(0.06F, 0.24F, smoothstep(-0.6F, 1, direction.z)));
+    const float room = billows(V2f(direction.x, direction.z) * 2.5F + V2f(direction.y * 2), 3);
+    V3f radiance(0.02F + 0.3F * square(room) + 0.1F * smoothstep(-0.7F, -1, direction.z));
     for (const SoftBox& box : boxes) radiance += box.seen_along(direction);
     return radiance;
   });

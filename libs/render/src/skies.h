@@ -1,13 +1,10 @@
 #pragma once
 
-#include "patina/optics/colour.h"
 #include "patina/picture/image.h"
 
 // The built-in environments, as latitude-longitude maps for a camera on the +Z side. They are artistic. Each lights a
 // white level surface to about 1, and has bright and dark shapes for bare metal to reflect.
 namespace patina {
-
-inline const Colour sweep_colour{{0.2F, 0.195F, 0.19F}};
 
 /// Angles are in radians; `orbit` runs from +Z towards +X.
 struct Sun {
@@ -19,7 +16,7 @@ struct Sun {
 /// A hazy sun, clouds, and a dark line of trees.
 Image sky_map(const Sun& sun);
 
-/// A key, a fill, a top and a rim light, as soft boxes in a dim room.
+/// Soft boxes in a dim room.
 Image studio_map();
 
 }  // namespace patina

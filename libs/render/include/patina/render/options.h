@@ -13,7 +13,7 @@ struct CameraOptions {
   double zoom = 1;
   std::optional<V3d> position;
   std::optional<V3d> look_at;
-  double focal_length_mm = 70;
+  double focal_length_mm = 85;
   double film_back_mm = 36;
   std::optional<std::filesystem::path> file;
   std::optional<std::string> name;
@@ -27,7 +27,7 @@ struct CameraOptions {
 enum class Backdrop { automatic, sweep, environment };
 
 struct LightOptions {
-  std::string environment = "sky";  ///< "sky", "studio" or a file
+  std::string environment = "studio";  ///< "studio", "sky" or a file
   double rotation_degrees = 0;
   std::optional<double> sun_bearing_degrees;
   double sun_elevation_degrees = 42;
@@ -38,6 +38,7 @@ struct LightOptions {
   bool transparent = false;
 
   void declare(Parameters& p);
+  V3f ground_colour() const { return ground ? ground->rgb : V3f(0.2F, 0.195F, 0.19F); }
   /// Empty for a built-in environment.
   std::optional<std::filesystem::path> environment_file() const;
 };
