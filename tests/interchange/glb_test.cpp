@@ -112,6 +112,46 @@ TEST(Glb, PartsThatDoNotAgeKeepTheirOwnTextures) {
   EXPECT_EQ(glb.json["images"].size(), 5);
 }
 
+TEST(Glb, LeavesOutTheSurroundings) {
+  Mesh mesh = combined({wall(), as_occluder(floor(4))});
+  mesh.parts[1].surroundings = true;
+  const Glb glb = AgedShape(mesh).glb();
+  ASSERT_EQ(glb.json["nodes"].size(), 1);
+  EXPECT_EQ(glb.json["nodes"][0]["name"], "Wall");
+}
+
+TEST(Glb, KeepsCutOutsAndEmissionAgedOrNot) {
+  // The left half is a hole.
+  Image fence(2, 1, 4, 1);
+  fence.at(0, 0)[3] = 0.6F;
+  Mesh mesh = wall();
+  mesh.textures = {{"fence.png", encode_png(fence)}};
+  SourceMaterial& own = mesh.materials[0];
+  own.base_colour_texture = own.emission_texture = {0};
+  own.alpha_mode = AlphaMode::mask;
+  own.alpha_cutoff = 0.8F;
+  own.emission = {4, 2, 0};
+  AgedShape shape(mesh);
+  for (const int source_uvs : {0, 1}) {
+    const Glb glb = shape.glb();
+    const nlohmann::json& material = glb.material("Wall");
+    const auto alpha = [&](float u) {
+      return glb.sample(material["pbrMetallicRoughness"]["baseColorTexture"], {u, 0.5F}).w;
+    };
+    EXPECT_EQ(material.at("alphaMode"), "MASK");
+    EXPECT_LT(alpha(0.45F), material.value("alphaCutoff", 0.5F));
+    EXPECT_GT(alpha(0.55F), material.value("alphaCutoff", 0.5F));
+    EXPECT_EQ(material.at("emissiveFactor"), nlohmann::json({1, 0.5, 0}));
+    EXPECT_EQ(material.at("extensions").at("KHR_materials_emissive_strength").at("emissiveStrength"), 4);
+    EXPECT_EQ(material.at("emissiveTexture").at("texCoord"), source_uvs);
+    EXPECT_EQ(glb.primitive("Wall")["attributes"].contains("TEXCOORD_1"), source_uvs == 1);
+    if (source_uvs == 0) shape.coat("dust", evenly(1));
+  }
+  shape.write("t");
+  EXPECT_EQ(shape.texel("t/aged_opacity.png", {0.25F, 0.5F}).x, 0);
+  EXPECT_EQ(shape.texel("t/aged_opacity.png", {0.75F, 0.5F}).x, 1);
+}
+
 TEST(Glb, OwnTexturesThatGltfCannotHoldAreConverted) {
   Mesh mesh = wall();
   const Image linear = flat_image(V3f(0.2159F));

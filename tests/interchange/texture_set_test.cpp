@@ -113,6 +113,7 @@ TEST(MaterialX, PointsToItsTexturesAndListsTheirHashes) {
   AgedShape shape(walls_on_two_tiles());
   shape.set_base("copper");
   shape.coat("cuprite", evenly(0.06F));
+  shape.surface.header.kept_uvs = false;
   shape.options.texture_name = "R&D/{map}.{udim}";
   shape.write("look/aged.mtlx");
   const std::string document = shape.scratch.read("look/aged.mtlx");
@@ -120,6 +121,7 @@ TEST(MaterialX, PointsToItsTexturesAndListsTheirHashes) {
   EXPECT_THAT(document, HasSubstr(R"(value="R&amp;D/roughness.&lt;UDIM&gt;.png" />)"));
   EXPECT_THAT(document, HasSubstr(R"(name="udimset" type="stringarray" value="1001, 1012")"));
   EXPECT_THAT(document, HasSubstr("D/normal.1012.png=" + hash_file(shape.scratch / "look/R&D/normal.1012.png")));
+  EXPECT_THAT(document, HasSubstr("aged_mesh.glb=" + hash_file(shape.scratch / "look/aged_mesh.glb")));
   // OpenPBR's film is in micrometres.
   EXPECT_THAT(document, HasSubstr(R"(<input name="thin_film_thickness" type="float" nodegraph)"));
   EXPECT_NEAR(shape.texel("look/R&D/film.1001.png").y, 0.06, 0.002);

@@ -127,10 +127,11 @@ TEST(Export, AMarbleBustAtYearZeroHasItsOwnColour) {
   if (!meshes) GTEST_SKIP();
   const std::filesystem::path bust = *meshes / "statues/marble_bust";
   const Scratch scratch;
-  scratch.must(fmt::format(
-      "patina-preprocess '{}' -o bust.exr --resolution 1024 --rays 1 --maps incline && "
-      "patina-grow bust.exr -o new.exr --recipe limestone --years 0 && patina-export new.exr -o . --textures basecolor",
-      (bust / "marble_bust_01_1k.gltf").string()));
+  scratch.must(
+      fmt::format("patina-preprocess '{}' -o bust.exr --resolution 1024 --maps incline && "
+                  "patina-grow bust.exr -o new.exr --base marble coat --layer soot --thickness 0um && patina-export "
+                  "new.exr -o . --textures basecolor",
+                  (bust / "marble_bust_01_1k.gltf").string()));
   Journal journal;
   const Image source = read_image(bust / "textures/marble_bust_01_diff_1k.jpg", journal);
   const Image exported = read_image(scratch / "new_basecolor.png", journal);

@@ -14,7 +14,7 @@ void ExportOptions::declare(Parameters& p) {
   p.add_choice("texture-format", texture_format, {"png", "png16", "exr"}, "of texture files; a GLB has 8-bit PNG");
   p.add("textures", textures,
         "write only these: basecolor, roughness, metalness, occlusion, orm, maskmap, specular, normal, height, film, "
-        "masks or mask_LAYER");
+        "opacity, masks or mask_LAYER");
   p.add("texture-name", texture_name,
         "a texture file's name without its extension; a token with no value takes the separator before it away")
       .shown_as("PATTERN");

@@ -4,10 +4,10 @@
 
 #include "gltf_files.h"
 #include "materialx.h"
+#include "opacity.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/memory.h"
-#include "patina/core/parallel.h"
 #include "patina/mesh/normals.h"
 #include "texture_maps.h"
 #include "thickness_volume.h"
@@ -15,8 +15,8 @@
 namespace patina {
 namespace {
 
-/// The appearance, the tilt and the texel of a site, and a few images of it.
-constexpr double export_bytes_per_site = 256;
+/// The two maps, the relief and the texel of a site.
+constexpr double export_bytes_per_site = 160;
 
 bool has_texture_files(ExportKind kind) {
   return kind == ExportKind::textures || kind == ExportKind::materialx;
@@ -57,13 +57,15 @@ struct Exporter::Model {
   const ExportOptions& options;
   Journal& journal;
   std::vector<V4f> tangents = vertex_tangents(mesh, mesh.map_uvs);
-  std::optional<TexelMaker> maker{};  ///< masks and volumes need none
+  std::optional<TexelMaker> maker{};  ///< kept from frame to frame
+  Settings mesh_hash{};               ///< by its file's name, if the mesh went beside the textures
 
   GltfModel gltf() const { return {surface, mesh, tangents, options, journal}; }
 
-  TexelMap texels(const ThicknessMap& thickness) {
+  TexelMap texels(const ExportTarget& target, const ThicknessMap& thickness) {
     require_memory(export_bytes_per_site * static_cast<double>(surface.site_count()), "this export",
                    "bake at a lower resolution");
+    if (!target.frame) return TexelMaker(surface, mesh, tangents, journal).make(thickness);
     if (!maker) maker.emplace(surface, mesh, tangents, journal);
     return maker->make(thickness);
   }
@@ -73,12 +75,12 @@ struct Exporter::Model {
     if (!has_texture_files(kind)) return {};
     ExportOptions asked = options;
     if (kind == ExportKind::materialx) {
-      std::vector<std::string> names = materialx_maps();
+      std::vector<std::string> names = materialx_maps(has_opacity(mesh));
       const std::vector<std::string> others = options.textures.value_or(std::vector<std::string>{"height", "masks"});
       names.insert(names.end(), others.begin(), others.end());
       asked.textures = names;
     }
-    std::vector<std::string> names = chosen_maps(asked, header);
+    std::vector<std::string> names = chosen_maps(asked, header, has_opacity(mesh));
     if (names.empty()) fail("there are no textures to write: the map has no layers to make masks of");
     return names;
   }
@@ -91,7 +93,7 @@ struct Exporter::Model {
     for (const std::string& name : map_names(kind, thickness.header)) {
       const auto layer = std::ranges::find(thickness.layers, name, [](const Layer& l) { return mask_name(l.name); });
       const bool is_mask = layer != thickness.layers.end();
-      if (!is_mask && look.sites.empty()) look = texels(thickness);
+      if (!is_mask && look.sites.empty()) look = texels(target, thickness);
       maps.push_back(is_mask ? mask_map(*layer, thickness, options) : material_map(name, look, options.packing));
       if (maps.back().scale == TextureMap::Scale::height && options.texture_format != TextureFormat::exr) {
         note_clipped_heights(look, options.height_range, journal);
@@ -108,14 +110,15 @@ struct Exporter::Model {
         pending[tile * maps.size() + map].fill(bytes);
         hashes[tile * maps.size() + map] = hash_bytes(bytes);
       };
-      parallel_for(maps.size(), fill, 1);
+      for_each_map(maps.size(), layout.tiles[tile], fill);
     }
     if (kind != ExportKind::materialx) return;
 
-    Settings side_files;
+    Settings side_files = mesh_hash;
     for (std::size_t i = 0; i < hashes.size(); ++i) side_files[path_from(target.output, pending[i].file())] = hashes[i];
     const TextureNames names(target, layout, options);
-    pending.back().fill(encode_materialx(target, surface, look, names, options.texture_format, side_files));
+    pending.back().fill(
+        encode_materialx(target, surface, look, names, options.texture_format, has_opacity(mesh), side_files));
   }
 };
 
@@ -152,17 +155,19 @@ void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness) 
   } else if (model.options.masks_only) {
     pending.back().fill(encode_masked_glb(model.gltf(), thickness, target));
   } else {
-    pending.back().fill(encode_aged_glb(model.gltf(), thickness, model.texels(thickness), target));
+    pending.back().fill(encode_aged_glb(model.gltf(), thickness, model.texels(target, thickness), target));
   }
   for (PendingFile& file : pending) file.commit();
 }
 
 void Exporter::write_mesh(const ExportTarget& target) {
-  const Model& model = *model_;
+  Model& model = *model_;
   if (!has_texture_files(export_kind(target.output)) || model.surface.header.kept_uvs) return;
   const std::filesystem::path file =
       TextureNames(target, *model.surface.layout, model.options).folder() / (target.name + "_mesh.glb");
-  write_file(file, encode_fitted_glb(model.gltf()), model.journal);
+  const std::string glb = encode_fitted_glb(model.gltf());
+  write_file(file, glb, model.journal);
+  model.mesh_hash = {{file.filename(), hash_bytes(glb)}};
   model.journal.notice(fmt::format("the textures lie on new UVs: use them with {}", file.string()));
 }
 

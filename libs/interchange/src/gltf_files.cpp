@@ -4,8 +4,8 @@
 #include <set>
 
 #include "gltf_scene.h"
+#include "opacity.h"
 #include "own_materials.h"
-#include "patina/core/parallel.h"
 #include "texture_maps.h"
 
 namespace patina {
@@ -28,6 +28,8 @@ class AssetGlb {
     if (is_new) entry->second = own_.describe(source_material(piece));
     return entry->second;
   }
+
+  void add_emission(const Piece& piece, json& material) { own_.add_emission(source_material(piece), 1, material); }
 
   int add_material(const json& material) {
     const auto [entry, is_new] = materials_.try_emplace(material);
@@ -54,9 +56,8 @@ class AssetGlb {
     if (!is_new) return entry->second;
     const std::vector<Site> sites = filled_sites(*model_.surface.layout, index);
     std::vector<std::string> images(maps.size());
-    parallel_for(
-        maps.size(),
-        [&](std::size_t i) { images[i] = encode_texture(maps[i], tile(index), sites, TextureFormat::png); }, 1);
+    for_each_map(maps.size(), tile(index),
+                 [&](std::size_t i) { images[i] = encode_texture(maps[i], tile(index), sites, TextureFormat::png); });
     const std::string& set = tile(index).texture_set;
     for (std::size_t i = 0; i < maps.size(); ++i) {
       const std::string name = fmt::format("{}{}{}_{}", set, set.empty() ? "" : "_", maps[i].name, tile(index).udim);
@@ -94,26 +95,27 @@ TextureMap gltf_finish_map(const TexelMap& texels) {
   return {"finish", 4, TextureMap::Scale::data,
           [&texels, film = material_map("film", texels, Packing::gltf).value](Site site) {
             V4f value = film(site);
-            value.w = texels.sites[site].material.specular;
+            value.w = texels.sites[site].specular;
             return value;
           }};
 }
 
 /// `textures` are the base colour, the occlusion with roughness and metalness, the normal and the finish.
-json aged_material(const std::string& name, const std::vector<int>& textures, float film_index) {
+json aged_material(const std::string& name, const std::vector<int>& textures, float film_index, AlphaMode alpha) {
   const auto use = [&](std::size_t map) { return json{{"index", textures[map]}}; };
   json material = {{"name", name},
                    {"doubleSided", true},
                    {"pbrMetallicRoughness", {{"baseColorTexture", use(0)}, {"metallicRoughnessTexture", use(1)}}},
                    {"occlusionTexture", use(1)},
                    {"normalTexture", use(2)}};
+  if (alpha != AlphaMode::opaque) material["alphaMode"] = alpha == AlphaMode::mask ? "MASK" : "BLEND";
   material["extensions"]["KHR_materials_specular"] = {{"specularTexture", use(3)}};
   if (film_index > 0) {
     material["extensions"]["KHR_materials_iridescence"] = {{"iridescenceFactor", 1},
                                                            {"iridescenceTexture", use(3)},
                                                            {"iridescenceIor", std::max(film_index, 1.0F)},
                                                            {"iridescenceThicknessMinimum", 0},
-                                                           {"iridescenceThicknessMaximum", film_range_nm},
+                                                           {"iridescenceThicknessMaximum", 1000},
                                                            {"iridescenceThicknessTexture", use(3)}};
   }
   return material;
@@ -123,17 +125,21 @@ json aged_material(const std::string& name, const std::vector<int>& textures, fl
 
 std::string encode_aged_glb(const GltfModel& model, const ThicknessMap& thickness, const TexelMap& texels,
                             const ExportTarget& target) {
-  const std::vector<TextureMap> maps = {material_map("basecolor", texels, Packing::gltf),
-                                        material_map("orm", texels, Packing::gltf),
-                                        material_map("normal", texels, Packing::gltf), gltf_finish_map(texels)};
+  std::vector<TextureMap> maps = {material_map("basecolor", texels, Packing::gltf),
+                                  material_map("orm", texels, Packing::gltf),
+                                  material_map("normal", texels, Packing::gltf), gltf_finish_map(texels)};
+  if (has_opacity(model.mesh)) maps.front().channels = 4;
   AssetGlb glb(model);
   return glb.finish(provenance(thickness, target), [&](const Piece& piece) -> Dress {
     const Stack& stack = thickness.header.stacks[piece.part];
     if (model.mesh.parts[piece.part].occluder || (stack.keeps_look && stack.layers.empty())) {
       return {glb.add_material(glb.own_material(piece)), Dress::Uvs::source};
     }
-    return {glb.add_material(
-        aged_material(glb.material_name(piece), glb.tile_textures(piece.tile, maps), texels.film_indices[piece.part]))};
+    json material = aged_material(glb.material_name(piece), glb.tile_textures(piece.tile, maps),
+                                  texels.film_indices[piece.part], glb.source_material(piece).alpha_mode);
+    if (stack.keeps_look) glb.add_emission(piece, material);
+    return {glb.add_material(material),
+            material.contains("emissiveTexture") ? Dress::Uvs::map_then_source : Dress::Uvs::map};
   });
 }
 

@@ -38,7 +38,7 @@ class PrimitiveWriter {
     attributes["POSITION"] = glb_.add_positions(gather(mesh_.positions, [&](V3f p) { return placement_.position(p); }));
     attributes["NORMAL"] = glb_.add_attribute(gather(mesh_.normals, [&](V3f n) { return placement_.direction(n); }));
 
-    const bool has_own_look = dress.uvs != Dress::Uvs::map;
+    const bool has_own_look = dress.uvs == Dress::Uvs::source || dress.uvs == Dress::Uvs::source_then_map;
     if (has_own_look && !mesh_.source_uvs.empty()) {
       if (source_tangents_.empty()) source_tangents_ = vertex_tangents(mesh_, mesh_.source_uvs);
       attributes["TEXCOORD_0"] = glb_.add_uvs(gather(mesh_.source_uvs, std::identity{}));
@@ -51,6 +51,9 @@ class PrimitiveWriter {
         attributes["TEXCOORD_0"] = uvs;
         attributes["TANGENT"] = add_tangents(map_tangents_);
       }
+    }
+    if (dress.uvs == Dress::Uvs::map_then_source) {
+      attributes["TEXCOORD_1"] = glb_.add_uvs(gather(mesh_.source_uvs, std::identity{}));
     }
     if (has_own_look && !mesh_.colours.empty()) {
       attributes["COLOR_0"] = glb_.add_attribute(
@@ -106,6 +109,7 @@ std::vector<Piece> split_into_pieces(const Mesh& mesh) {
   std::map<std::pair<std::size_t, std::size_t>, std::vector<Triangle>> groups;
   for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
     const std::size_t part = mesh.triangle_parts[triangle];
+    if (mesh.parts[part].surroundings) continue;
     const std::size_t tile = mesh.parts[part].occluder ? 0 : mesh.triangle_tiles[triangle];
     groups[{part, tile}].push_back(mesh.triangles[triangle]);
   }

@@ -19,7 +19,7 @@ std::vector<Piece> split_into_pieces(const Mesh& mesh);
 
 /// How a piece is to be drawn.
 struct Dress {
-  enum class Uvs { map, source, source_then_map };
+  enum class Uvs { map, source, source_then_map, map_then_source };
 
   int material = 0;
   Uvs uvs = Uvs::map;

@@ -66,6 +66,11 @@ class ShaderGraph {
     add_input(shader_input, type, fmt::format(R"(nodegraph="{}" output="{}_out")", name_, shader_input));
   }
 
+  void connect_image(const std::string& map, std::string_view shader_input) {
+    add_image(map, "float");
+    connect(map, shader_input, "float");
+  }
+
   void add_input(std::string_view name, std::string_view type, std::string_view attributes) {
     shader_inputs_.push_back(input_element(name, type, attributes));
   }
@@ -87,15 +92,22 @@ class ShaderGraph {
 void add_surface_nodes(ShaderGraph& graph, TextureFormat format) {
   graph.add_image("basecolor", "color3", format == TextureFormat::exr ? "lin_rec709" : "srgb_texture");
   graph.connect("basecolor", "base_color", "color3");
-  for (const auto& [map, input] :
-       {std::pair{"metalness", "base_metalness"}, std::pair{"roughness", "specular_roughness"},
-        std::pair{"specular", "specular_weight"}}) {
-    graph.add_image(map, "float");
-    graph.connect(map, input, "float");
-  }
+  graph.connect_image("metalness", "base_metalness");
+  graph.connect_image("roughness", "specular_roughness");
   graph.add_image("normal", "vector3");
   graph.add_node("normalmap", "bent_normal", "vector3", {input_element("in", "vector3", R"(nodename="normal")")});
   graph.connect("bent_normal", "geometry_normal", "vector3");
+}
+
+/// OpenPBR's specular_weight would dim the metal in a texel too. So the sheen sets the index instead, whose excess over
+/// 1 goes nearly as the root of the reflectance.
+void add_sheen_nodes(ShaderGraph& graph) {
+  graph.add_image("specular", "float");
+  graph.add_node("sqrt", "sheen", "float", {input_element("in", "float", R"(nodename="specular")")});
+  graph.add_node("mix", "sheen_index", "float",
+                 {input_element("bg", "float", R"(value="1.01")"), input_element("fg", "float", R"(value="1.5")"),
+                  input_element("mix", "float", R"(nodename="sheen")")});
+  graph.connect("sheen_index", "specular_ior", "float");
 }
 
 void add_film_nodes(ShaderGraph& graph, float index) {
@@ -133,13 +145,15 @@ std::string udim_element(const Layout& layout, std::string_view name) {
 
 }  // namespace
 
-const std::vector<std::string>& materialx_maps() {
-  static const std::vector<std::string> maps = {"basecolor", "metalness", "roughness", "specular", "normal", "film"};
+std::vector<std::string> materialx_maps(bool with_opacity) {
+  std::vector<std::string> maps = {"basecolor", "metalness", "roughness", "specular", "normal", "film"};
+  if (with_opacity) maps.emplace_back("opacity");
   return maps;
 }
 
 std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surface, const TexelMap& texels,
-                             const TextureNames& names, TextureFormat format, const Settings& side_files) {
+                             const TextureNames& names, TextureFormat format, bool with_opacity,
+                             const Settings& side_files) {
   std::vector<std::string> listed;
   for (const auto& [file, hash] : side_files) listed.push_back(fmt::format("{}={}", file, hash));
   std::string text = fmt::format(
@@ -153,6 +167,8 @@ std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surfa
     const std::string shader = element_name(material + "_shader", taken);
     ShaderGraph graph(element_name(material + "_textures", taken), names, texture_set);
     add_surface_nodes(graph, format);
+    add_sheen_nodes(graph);
+    if (with_opacity) graph.connect_image("opacity", "geometry_opacity");
     if (film_index > 0) add_film_nodes(graph, film_index);
     text += graph.text(shader);
     text += node_element(1, "surfacematerial", material, "material",

@@ -6,10 +6,11 @@
 namespace patina {
 
 /// The maps that a MaterialX document points to.
-const std::vector<std::string>& materialx_maps();
+std::vector<std::string> materialx_maps(bool with_opacity);
 
 /// A MaterialX 1.39 document with an OpenPBR material for each texture set. `side_files` are hashes by file name.
 std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surface, const TexelMap& texels,
-                             const TextureNames& names, TextureFormat format, const Settings& side_files);
+                             const TextureNames& names, TextureFormat format, bool with_opacity,
+                             const Settings& side_files);
 
 }  // namespace patina

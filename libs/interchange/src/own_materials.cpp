@@ -40,21 +40,26 @@ void copy_channel(const Image& from, int from_channel, Image& to, int to_channel
 nlohmann::json plain_material(const SourceMaterial& material) {
   const V4f& colour = material.base_colour;
   // Scans are open, and both sides of a sheet age.
-  return {{"name", material.name},
-          {"doubleSided", true},
-          {"pbrMetallicRoughness",
-           {{"baseColorFactor", {saturate(colour.x), saturate(colour.y), saturate(colour.z), saturate(colour.w)}},
-            {"roughnessFactor", saturate(material.roughness)},
-            {"metallicFactor", saturate(material.metalness)}}}};
+  nlohmann::json item = {
+      {"name", material.name},
+      {"doubleSided", true},
+      {"pbrMetallicRoughness",
+       {{"baseColorFactor", {saturate(colour.x), saturate(colour.y), saturate(colour.z), saturate(colour.w)}},
+        {"roughnessFactor", saturate(material.roughness)},
+        {"metallicFactor", saturate(material.metalness)}}}};
+  if (material.alpha_mode == AlphaMode::blend) item["alphaMode"] = "BLEND";
+  if (material.alpha_mode == AlphaMode::mask)
+    item.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
+  return item;
 }
 
-std::optional<Image> OwnMaterials::decode(const TextureUse& use) const {
+std::optional<Image> decode_texture(const Mesh& mesh, const TextureUse& use, Journal& journal) {
   if (!use) return std::nullopt;
-  const SourceTexture& texture = mesh_.textures[use.texture];
+  const SourceTexture& texture = mesh.textures[use.texture];
   try {
     return decode_image(texture.bytes, texture.name);
   } catch (const Error& error) {
-    journal_.warn(fmt::format("{}; the GLB goes without this texture", error.what()));
+    journal.warn(fmt::format("{}; the export goes without this texture", error.what()));
     return std::nullopt;
   }
 }
@@ -66,7 +71,7 @@ std::optional<int> OwnMaterials::add_whole(const TextureUse& use, bool is_colour
   const SourceTexture& texture = mesh_.textures[use.texture];
   if (!gltf_image_type(texture.bytes).empty()) {
     entry->second = glb_.add_texture(texture.name, texture.bytes, true);
-  } else if (std::optional<Image> image = decode(use)) {
+  } else if (std::optional<Image> image = decode_texture(mesh_, use, journal_)) {
     if (is_colour && image->is_linear) apply_srgb_curve(*image);
     entry->second = glb_.add_texture(texture.name, encode_png(*image), true);
   }
@@ -80,8 +85,8 @@ std::optional<int> OwnMaterials::add_roughness_and_metalness(const SourceMateria
   if (roughness && roughness.channel == gltf_roughness_channel && (shares_image || material.metalness == 0)) {
     return add_whole(roughness, false);
   }
-  const std::optional<Image> rough = decode(roughness);
-  const std::optional<Image> metal = decode(metalness);
+  const std::optional<Image> rough = decode_texture(mesh_, roughness, journal_);
+  const std::optional<Image> metal = decode_texture(mesh_, metalness, journal_);
   if (!rough && !metal) return std::nullopt;
   Image packed(std::max(rough ? rough->width : 1, metal ? metal->width : 1),
                std::max(rough ? rough->height : 1, metal ? metal->height : 1), 3, 1);
@@ -90,8 +95,22 @@ std::optional<int> OwnMaterials::add_roughness_and_metalness(const SourceMateria
   return glb_.add_texture(material.name + "_roughness_metalness", encode_png(packed), true);
 }
 
+void OwnMaterials::add_emission(const SourceMaterial& material, int uv_set, nlohmann::json& item) {
+  const V3f& light = material.emission;
+  const float strength = std::max({light.x, light.y, light.z});
+  if (!(strength > 0)) return;
+  const V3f colour = light / std::max(strength, 1.0F);
+  item["emissiveFactor"] = {saturate(colour.x), saturate(colour.y), saturate(colour.z)};
+  if (strength > 1) item["extensions"]["KHR_materials_emissive_strength"] = {{"emissiveStrength", strength}};
+  if (mesh_.source_uvs.empty()) return;
+  if (const std::optional<int> texture = add_whole(material.emission_texture, true)) {
+    item["emissiveTexture"] = {{"index", *texture}, {"texCoord", uv_set}};
+  }
+}
+
 nlohmann::json OwnMaterials::describe(const SourceMaterial& material) {
   nlohmann::json item = plain_material(material);
+  add_emission(material, 0, item);
   if (mesh_.source_uvs.empty()) return item;
   if (const std::optional<int> texture = add_whole(material.base_colour_texture, true)) {
     item["pbrMetallicRoughness"]["baseColorTexture"] = {{"index", *texture}};

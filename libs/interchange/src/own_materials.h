@@ -17,9 +17,10 @@ class OwnMaterials {
   /// An item for the document's materials. Adds the textures that it needs.
   nlohmann::json describe(const SourceMaterial& material);
 
+  /// Gives `item` the material's emission, whose texture lies on the UV set of that number.
+  void add_emission(const SourceMaterial& material, int uv_set, nlohmann::json& item);
+
  private:
-  /// Empty, after a warning, if the texture is damaged.
-  std::optional<Image> decode(const TextureUse& use) const;
   std::optional<int> add_whole(const TextureUse& use, bool is_colour);
   std::optional<int> add_roughness_and_metalness(const SourceMaterial& material);
 
@@ -29,7 +30,10 @@ class OwnMaterials {
   std::map<std::pair<int, bool>, std::optional<int>> added_;
 };
 
-/// The same without textures.
+/// A material without its textures and its emission.
 nlohmann::json plain_material(const SourceMaterial& material);
+
+/// Empty if there is none, or after a warning if it is damaged.
+std::optional<Image> decode_texture(const Mesh& mesh, const TextureUse& use, Journal& journal);
 
 }  // namespace patina

@@ -1,6 +1,7 @@
 #include "texels.h"
 
 #include "clear_film.h"
+#include "opacity.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
 
@@ -22,12 +23,16 @@ V3f tangent_space_normal(const Mesh& mesh, const std::vector<V4f>& tangents, con
   return V3f(tilt.dot(tangent), tilt.dot(bitangent), std::max(1 + tilt.dot(normal), 1e-3F)).normalized();
 }
 
-std::vector<float> showing_film_indices(const std::vector<Texel>& texels, const AppearanceMap& look,
+std::array<Fraction, 3> fractions(const V3f& values) {
+  return {values.x, values.y, values.z};
+}
+
+std::vector<float> showing_film_indices(const std::vector<Texel>& texels, const std::vector<Palette>& palettes,
                                         const SurfaceMap& surface) {
-  std::vector<float> indices(look.palettes.size());
+  std::vector<float> indices(palettes.size());
   for (std::size_t site = 0; site < texels.size(); ++site) {
     const std::size_t part = surface.parts[site];
-    if (texels[site].film_weight >= faintest_film) indices[part] = look.palettes[part].film_index;
+    if (texels[site].film_weight >= faintest_film) indices[part] = palettes[part].film_index;
   }
   return indices;
 }
@@ -39,30 +44,40 @@ TexelMaker::TexelMaker(const SurfaceMap& surface, const Mesh& mesh, const std::v
       mesh_(mesh),
       tangents_(tangents),
       evaluator_(surface, mesh, journal),
-      points_(rasterise(mesh, {surface.layout->tiles}).points) {
+      points_(site_points(mesh, {surface.layout->tiles})),
+      opacities_(own_opacities(surface, mesh, journal)) {
   if (points_.size() != surface.site_count()) {
     fail("the surface map doesn't fit its prepared mesh; make it again with patina-preprocess");
   }
 }
 
-TexelMap TexelMaker::make(const ThicknessMap& thickness) const {
-  const AppearanceMap look = evaluator_.evaluate(thickness);
+void TexelMaker::fill_normals(const ThicknessMap& thickness, std::vector<Texel>& texels) const {
   const std::vector<V3f> tilts = evaluator_.tilts(thickness);
-  const auto exposure = surface_.channels.find("exposure.Y");
-
-  TexelMap map{std::vector<Texel>(surface_.site_count()), {}};
-  parallel_for(map.sites.size(), [&](std::size_t site) {
-    Texel& texel = map.sites[site];
-    const Finish& finish = look.finishes[site];
-    const Palette& palette = look.palettes[surface_.parts[site]];
-    texel.material = metallic_roughness(look.sites[site], finish, palette);
-    texel.height_um = finish.height_um;
-    texel.film_nm = finish.film_nm;
-    texel.film_weight = clear_film_weight(texel.material, finish, palette.film_index);
-    texel.normal = tangent_space_normal(mesh_, tangents_, points_[site], tilts[site]);
-    if (exposure != surface_.channels.end()) texel.occlusion = exposure->second[site];
+  parallel_for(texels.size(), [&](std::size_t site) {
+    const V3f normal = tangent_space_normal(mesh_, tangents_, points_[site], tilts[site]);
+    texels[site].normal = fractions(normal * 0.5F + V3f(0.5F));
   });
-  map.film_indices = showing_film_indices(map.sites, look, surface_);
+}
+
+TexelMap TexelMaker::make(const ThicknessMap& thickness) const {
+  TexelMap map{std::vector<Texel>(surface_.site_count()), {}};
+  fill_normals(thickness, map.sites);
+  const auto exposure = surface_.channels.find("exposure.Y");
+  const auto reduce = [&](std::size_t site, const Shade& shade, const Palette& palette) {
+    const MetallicRoughness material = metallic_roughness(shade.appearance, shade.finish, palette);
+    Texel& texel = map.sites[site];
+    texel.height_um = shade.finish.height_um;
+    texel.base_colour = fractions(material.base_colour);
+    texel.roughness = material.roughness;
+    texel.metalness = material.metalness;
+    texel.specular = material.specular;
+    texel.film_weight = clear_film_weight(material, shade.finish, palette.film_index);
+    texel.film_um = shade.finish.film_nm / 1000;
+    if (exposure != surface_.channels.end()) texel.occlusion = exposure->second[site];
+    if (!opacities_.empty()) texel.opacity = opacities_[site];
+  };
+  const std::vector<Palette> palettes = evaluator_.shade_each(thickness, reduce);
+  map.film_indices = showing_film_indices(map.sites, palettes, surface_);
   return map;
 }
 

@@ -6,9 +6,6 @@
 
 namespace patina {
 
-/// The film thickness that is 1 in a texture. So the texture is in micrometres, as OpenPBR wants.
-inline constexpr float film_range_nm = 1000;
-
 /// One image of a texture set.
 struct TextureMap {
   enum class Scale { data, colour, height };
@@ -22,17 +19,17 @@ struct TextureMap {
 /// The name of a layer's mask.
 std::string mask_name(const std::string& layer);
 
-/// The masks of all layers, in the order of their first stack.
-std::vector<std::string> mask_names(const ThicknessHeader& header);
-
 /// The maps that the options ask for in a folder. Throws for an unknown name.
-std::vector<std::string> chosen_maps(const ExportOptions& options, const ThicknessHeader& header);
+std::vector<std::string> chosen_maps(const ExportOptions& options, const ThicknessHeader& header, bool with_opacity);
 
 /// Any map but a mask. `texels` must outlive it.
 TextureMap material_map(const std::string& name, const TexelMap& texels, Packing packing);
 
 /// `thickness` must outlive it.
 TextureMap mask_map(const Layer& layer, const ThicknessMap& thickness, const ExportOptions& options);
+
+/// Calls `encode` with each number below `count`, for as many images of the tile at once as memory allows.
+void for_each_map(std::size_t count, const Tile& tile, const std::function<void(std::size_t)>& encode);
 
 /// The bytes of a map's file for one tile. `sites` are its `filled_sites`.
 std::string encode_texture(const TextureMap& map, const Tile& tile, std::span<const Site> sites, TextureFormat format,

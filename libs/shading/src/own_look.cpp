@@ -30,9 +30,18 @@ class TextureReader {
       return;
     const std::vector<float>& u = surface_.channel("uv.U");
     const std::vector<float>& v = surface_.channel("uv.V");
+    // A site at a chart's border is off its texel's centre. On the texture's own grid it still takes that very texel.
+    const Layout& layout = *surface_.layout;
+    const bool is_own_grid = surface_.header.kept_uvs && std::ranges::all_of(layout.tiles, [&](const Tile& tile) {
+                               return tile.width == image_.width && tile.height == image_.height;
+                             });
     parallel_for(surface_.site_count(), [&](std::size_t site) {
       const SourceMaterial& material = material_of(mesh_, surface_.parts[site]);
-      if ((material.*slot).texture == texture) use(site, material, sample_bilinear(image_, {u[site], v[site]}));
+      if ((material.*slot).texture != texture) return;
+      const auto texel = static_cast<int>(layout.texels[site]);
+      use(site, material,
+          is_own_grid ? image_.rgba(texel % image_.width, texel / image_.width)
+                      : sample_bilinear(image_, {u[site], v[site]}));
     });
   }
 
