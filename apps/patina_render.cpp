@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
   job.declare(program.parameters);
   const std::size_t first_swatch_flag = program.parameters.list().size();
   swatch.declare(program.parameters);
+  const std::size_t swatch_flags_end = program.parameters.list().size();
 
   return run_program(program, argc, argv, [&](Journal& journal) {
     if (swatch.subject) {
@@ -25,7 +26,7 @@ int main(int argc, char** argv) {
       return;
     }
     if (job.input.empty()) fail_usage("give a thickness map to render, or --swatch; see patina-render --help");
-    for (std::size_t i = first_swatch_flag; i < program.parameters.list().size(); ++i) {
+    for (std::size_t i = first_swatch_flag; i < swatch_flags_end; ++i) {
       const Parameter& flag = program.parameters.list()[i];
       if (flag.was_set) fail_usage("--{} is only for --swatch; a map is aged by patina-grow", flag.name);
     }
