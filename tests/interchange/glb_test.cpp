@@ -84,6 +84,15 @@ TEST(Glb, IsIridescentOnlyWhereAFilmShows) {
   EXPECT_THAT(shape.glb().json["extensionsUsed"], testing::ElementsAre("KHR_materials_specular"));
 }
 
+TEST(Glb, ChalkHasNoSheenAndTheAssetsOwnSurfaceKeepsIts) {
+  AgedShape shape(wall());
+  shape.coat("brochantite", [](const V3f& p) { return p.x > 0.5F ? 100.0F : 0.0F; });
+  const Glb glb = shape.glb();
+  const nlohmann::json& sheen = glb.material("Wall")["extensions"]["KHR_materials_specular"].at("specularColorTexture");
+  EXPECT_EQ(glb.sample(sheen, {0.25F, 0.5F}).x, 1);
+  EXPECT_LT(linear_from_srgb(glb.sample(sheen, {0.75F, 0.5F}).x), 0.1F);
+}
+
 TEST(Glb, HasAMaterialForEachTile) {
   AgedShape shape(walls_on_two_tiles());
   shape.set_base("copper", 0);

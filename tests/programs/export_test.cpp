@@ -65,6 +65,20 @@ TEST(Export, AnAsymmetricPatternComesBackRightInAnIndependentReader) {
   EXPECT_THAT(dumped_pixel(dump, "unreal/aged_normal.png", 3, 4), IsWithin(0.01F, V3f(0.6F, 0.3F, 0.947F)));
 }
 
+TEST(Export, EachMaterialCanKeepItsLayoutAndHaveATextureSet) {
+  const Scratch scratch;
+  scratch.write("wall.obj", fmt::format("{}v 2 0 0\nv 2 1 0\nusemtl Trim\nf 2/1 5/2 6/3 3/4\n", textured_wall));
+  scratch.write("wall.mtl", "newmtl Tile\nKd 1 0 0\nnewmtl Trim\nKd 0 0 1\n");
+  const std::string dump = scratch.must(
+      std::string(bake_wall) +
+      " --texture-sets && patina-grow wall.exr -o aged.exr coat --layer soot --thickness 9um --where 'x > 1.5'"
+      " && patina-export aged.exr -o t/ && oiiotool --info --dumpdata t/*");
+  EXPECT_THAT(dumped_pixel(dump, "aged_Tile_basecolor.png", 28, 4), IsWithin(0.005F, V3f(1, 0, 0)));
+  EXPECT_THAT(dumped_pixel(dump, "aged_Trim_basecolor.png", 3, 4), IsWithin(0.005F, V3f(0, 0, 1)));
+  EXPECT_EQ(dumped_pixel(dump, "aged_Trim_mask_soot.png", 28, 4).x, 1);
+  EXPECT_FALSE(scratch.has("t/aged_mesh.glb"));
+}
+
 TEST(Export, AMissingTextureIsNamedInAWarning) {
   const Scratch scratch;
   scratch.write("wall.obj", textured_wall);

@@ -90,33 +90,38 @@ json provenance(const ThicknessMap& thickness, const ExportTarget& target) {
   return {{"patina:job", target.job_hash}, {"patina:years", thickness.header.years}};
 }
 
-/// The film in red and green and the specular factor in alpha, which is where the two extensions look for them.
-TextureMap gltf_finish_map(const TexelMap& texels) {
-  return {"finish", 4, TextureMap::Scale::data,
-          [&texels, film = material_map("film", texels, Packing::gltf).value](Site site) {
-            V4f value = film(site);
-            value.w = texels.sites[site].specular;
-            return value;
-          }};
+/// The textures of an aged tile, in the order of `aged_maps`.
+enum AgedMap { colour_map, orm_map, normal_map, sheen_map, film_map };
+
+std::vector<TextureMap> aged_maps(const TexelMap& texels, bool with_opacity) {
+  std::vector<TextureMap> maps;
+  for (const char* name : {"basecolor", "orm", "normal", "specular", "film"}) {
+    maps.push_back(material_map(name, texels, Packing::gltf));
+  }
+  if (with_opacity) maps[colour_map].channels = 4;
+  // The sheen is given as the specular colour, since Blender 3.4 drops the texture of the specular factor.
+  maps[sheen_map].scale = TextureMap::Scale::colour;
+  if (std::ranges::max(texels.film_indices) == 0) maps.pop_back();
+  return maps;
 }
 
-/// `textures` are the base colour, the occlusion with roughness and metalness, the normal and the finish.
 json aged_material(const std::string& name, const std::vector<int>& textures, float film_index, AlphaMode alpha) {
-  const auto use = [&](std::size_t map) { return json{{"index", textures[map]}}; };
-  json material = {{"name", name},
-                   {"doubleSided", true},
-                   {"pbrMetallicRoughness", {{"baseColorTexture", use(0)}, {"metallicRoughnessTexture", use(1)}}},
-                   {"occlusionTexture", use(1)},
-                   {"normalTexture", use(2)}};
+  const auto use = [&](AgedMap map) { return json{{"index", textures[map]}}; };
+  json material = {
+      {"name", name},
+      {"doubleSided", true},
+      {"pbrMetallicRoughness", {{"baseColorTexture", use(colour_map)}, {"metallicRoughnessTexture", use(orm_map)}}},
+      {"occlusionTexture", use(orm_map)},
+      {"normalTexture", use(normal_map)}};
   if (alpha != AlphaMode::opaque) material["alphaMode"] = alpha == AlphaMode::mask ? "MASK" : "BLEND";
-  material["extensions"]["KHR_materials_specular"] = {{"specularTexture", use(3)}};
+  material["extensions"]["KHR_materials_specular"] = {{"specularColorTexture", use(sheen_map)}};
   if (film_index > 0) {
     material["extensions"]["KHR_materials_iridescence"] = {{"iridescenceFactor", 1},
-                                                           {"iridescenceTexture", use(3)},
+                                                           {"iridescenceTexture", use(film_map)},
                                                            {"iridescenceIor", std::max(film_index, 1.0F)},
                                                            {"iridescenceThicknessMinimum", 0},
                                                            {"iridescenceThicknessMaximum", 1000},
-                                                           {"iridescenceThicknessTexture", use(3)}};
+                                                           {"iridescenceThicknessTexture", use(film_map)}};
   }
   return material;
 }
@@ -125,10 +130,7 @@ json aged_material(const std::string& name, const std::vector<int>& textures, fl
 
 std::string encode_aged_glb(const GltfModel& model, const ThicknessMap& thickness, const TexelMap& texels,
                             const ExportTarget& target) {
-  std::vector<TextureMap> maps = {material_map("basecolor", texels, Packing::gltf),
-                                  material_map("orm", texels, Packing::gltf),
-                                  material_map("normal", texels, Packing::gltf), gltf_finish_map(texels)};
-  if (has_opacity(model.mesh)) maps.front().channels = 4;
+  const std::vector<TextureMap> maps = aged_maps(texels, has_opacity(model.mesh));
   AssetGlb glb(model);
   return glb.finish(provenance(thickness, target), [&](const Piece& piece) -> Dress {
     const Stack& stack = thickness.header.stacks[piece.part];
