@@ -30,7 +30,8 @@ void set_parameter(const std::string& setting, std::vector<Recipe>& recipes) {
 
 }  // namespace
 
-Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts, bool is_new, Inputs& inputs) {
+Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts, bool is_new,
+                          Inputs& inputs) {
   std::optional<std::string> name = options.recipe;
   if (!name && is_new && !options.base && options.parts.empty() && options.steps.empty()) name = "copper";
   Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs) : Recipe{};
@@ -42,11 +43,13 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
     rules.push_back({{glob, "--part", true}, {recipe}});
   }
 
-  Assignment assignment{{general}, {""}, std::vector<std::size_t>(parts.size())};
+  Assignment assignment{{general}, {""}, {}, std::vector<std::size_t>(parts.size())};
   std::map<std::filesystem::path, std::size_t> loaded;
   for (const PartRule& rule : rules) {
     const std::vector<bool> matches = rule.glob.blame([&] { return matching_parts(parts, rule.glob.text); });
-    const auto [entry, is_first] = loaded.try_emplace(rule.recipe.folder / rule.recipe.name.text, assignment.recipes.size());
+    assignment.rules.push_back(rule.glob.text + "=" + std::filesystem::path(rule.recipe.name.text).filename().string());
+    const auto [entry, is_first] =
+        loaded.try_emplace(rule.recipe.folder / rule.recipe.name.text, assignment.recipes.size());
     if (is_first) {
       assignment.recipes.push_back(part_recipe(rule.recipe, inputs));
       assignment.labels.push_back(rule.glob.text);

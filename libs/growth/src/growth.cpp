@@ -45,6 +45,16 @@ void require_growth_memory(const std::list<PartGroup>& groups, const SurfaceMap&
                  "growing these layers", "bake at a lower resolution, or use fewer layers");
 }
 
+/// Each step is bounded, but steps that feed one another can multiply a thickness without end.
+void require_finite(const Layer& layer) {
+  parallel_blocks(layer.thickness_um.size(), 65'536, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t site = begin; site < end; ++site) {
+      if (!std::isfinite(layer.thickness_um[site]))
+        fail("the steps make the layer '{}' grow without bound", layer.name);
+    }
+  });
+}
+
 }  // namespace
 
 void GrowthOptions::declare(Parameters& p) {
@@ -59,7 +69,8 @@ void GrowthOptions::declare(Parameters& p) {
   p.add_each("mask", masks, "a name for expressions: an image in the mesh's own UVs, <UDIM> too, or a .vdb volume")
       .shown_as("NAME=FILE");
   p.add("seed", seed, "another seed gives other random patterns; 1 unless given");
-  p.add("pattern-size", pattern_size, "the length that 100% stands for; by default the model's diagonal").range(1e-6, 1e6);
+  p.add("pattern-size", pattern_size, "the length that 100% stands for; by default the model's diagonal")
+      .range(1e-6, 1e6);
   climate.declare(p);
 }
 
@@ -101,6 +112,9 @@ ThicknessHeader Growth::header_at(double years) const {
   if (plan_->start && years > header.years && header.step_count == plan_->start->header.step_count) {
     fail_usage("nothing would happen in those years; give the --recipe, or steps");
   }
+  for (const PartGroup& group : plan_->groups) {
+    for (const Step& step : group.steps) step.check_repeats(years);
+  }
   header.years = years;
   return header;
 }
@@ -110,28 +124,33 @@ ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
   if (start != nullptr && *start->layout != *surface.layout) fail("the thickness map's texels are not the surface's");
   require_growth_memory(plan_->groups, surface);
   ThicknessMap map{header_at(years), surface.layout, {}, {}, {}};
-  for (const std::string& name : plan_->catalogue.layers) map.layers.push_back({name, plan_->catalogue.layer_materials[name], {}});
+  for (const std::string& name : plan_->catalogue.layers)
+    map.layers.push_back({name, plan_->catalogue.layer_materials[name], {}});
 
   for (PartGroup& group : plan_->groups) {
     Region& region = group.region ? *group.region : group.region.emplace(surface, group.has_part);
     if (region.size() == 0) continue;
     if (!group.history) {
       const auto strata = [&group, &region, start] { return starting_strata(group, region, start); };
-      group.history.emplace(group.steps, group.graph, region, History::Start{strata, plan_->header.years, start == nullptr},
-                            plan_->inputs.journal());
+      group.history.emplace(group.steps, group.graph, region,
+                            History::Start{strata, plan_->header.years, start == nullptr}, plan_->inputs.journal());
     }
     Strata strata = group.history->at(years);
     scatter(region, std::move(strata.loss_um), map.loss_um);
     scatter(region, std::move(strata.polish), map.polish);
     for (Layer& layer : map.layers) {
       for (const LayerId own : strata.order) {
-        if (group.layers.names[own] == layer.name) scatter(region, std::move(strata.thickness_um[own]), layer.thickness_um);
+        if (group.layers.names[own] == layer.name)
+          scatter(region, std::move(strata.thickness_um[own]), layer.thickness_um);
       }
     }
   }
   map.loss_um.resize(surface.site_count());
   map.polish.resize(surface.site_count());
-  for (Layer& layer : map.layers) layer.thickness_um.resize(surface.site_count());
+  for (Layer& layer : map.layers) {
+    layer.thickness_um.resize(surface.site_count());
+    require_finite(layer);
+  }
   return map;
 }
 

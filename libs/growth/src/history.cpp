@@ -3,8 +3,6 @@
 namespace patina {
 namespace {
 
-constexpr double max_repeats = 1000;
-
 std::vector<NodeId> roots_of(std::span<const Step> steps) {
   std::vector<NodeId> roots;
   for (const Step& step : steps) {
@@ -28,15 +26,6 @@ Stride stride_within(const AgeRange& span, double from, double to) {
   return {progress(from), progress(to), std::max(static_cast<float>(to - from), 1e-20F), has_end};
 }
 
-void check_repeats(const Step& step, double years) {
-  const std::optional<double> first = step.next_event(-1);
-  if (!step.options.every || !first) return;
-  const double last_allowed = *first + (max_repeats - 0.5) * step.options.every->years;
-  if (step.next_event(last_allowed).value_or(INFINITY) <= years) {
-    step.text.place_of("every").reject(fmt::format("the step would pass the limit of {} repeats", max_repeats));
-  }
-}
-
 }  // namespace
 
 History::History(std::span<Step> steps, const ExpressionGraph& graph, Region& region, Start start, Journal& journal)
@@ -50,7 +39,8 @@ History::History(std::span<Step> steps, const ExpressionGraph& graph, Region& re
   for (std::size_t i = steps.size(); i-- > 0;) {
     const Step& step = steps[i];
     if (step.is_timed()) first_timed_ = i;
-    for (const auto& field : step.fields) has_feedback_ = has_feedback_ || (step.span() && graph[field.second].varies);
+    const auto varies = [&](const auto& field) { return graph[field.second].varies; };
+    if (step.span() && (step.op->is_iterative() || std::ranges::any_of(step.fields, varies))) has_ladder_ = true;
     if (step.grain_m > 0 && step.grain_m < region.texel_m()) {
       journal.warn(fmt::format(
           "{}: the grain is too fine for the map: it is {:.3g} mm, and a texel {:.3g} mm; make it larger, or bake at a "
@@ -61,7 +51,6 @@ History::History(std::span<Step> steps, const ExpressionGraph& graph, Region& re
 }
 
 Strata History::at(double years) {
-  for (const Step& step : steps_) check_repeats(step, years);
   if (!state_ || years < state_years_) restart();
   Strata& state = state_.value();
   while (next_years_ <= years) {
@@ -98,7 +87,7 @@ void History::begin_interval(double years, double events_after) {
 }
 
 double History::next_stop(double after) const {
-  double next = has_feedback_ ? next_rung(after) : INFINITY;
+  double next = has_ladder_ ? next_rung(after) : INFINITY;
   for (const Step& step : steps_) {
     const AgeRange span = step.span().value_or(AgeRange{});
     for (const double age : {span.from, span.to, step.next_event(after).value_or(0)}) {
@@ -130,7 +119,8 @@ History::StepFields History::fields_of(std::size_t step, const Moment& moment) {
 }
 
 void History::apply(std::size_t step, const StepFields& fields, const Stride& stride, Strata& strata) {
-  Pass pass{strata, region_, stride, *fields.at("where"), {}, false, [&]() -> const Grains& { return grains_of(step); }};
+  Pass pass{
+      strata, region_, stride, *fields.at("where"), {}, false, [&]() -> const Grains& { return grains_of(step); }};
   for (const auto& [name, node] : steps_[step].fields) {
     pass.fields[name] = *fields.at(name);
     pass.fields_vary = pass.fields_vary || (name != "where" && graph_[node].varies);

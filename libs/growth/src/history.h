@@ -9,8 +9,8 @@ namespace patina {
 ///
 /// Steps with no time of their own prepare the surface if they come before all that have one, and otherwise finish it:
 /// they are applied to each result and never feed back. The state advances from one fixed age to the next: the ends of
-/// spans, the events, and a ladder of ages if some span's expression reads the age or the layers. Between two of them
-/// those expressions are held still, and any age is a part of the way from the earlier one.
+/// spans, the events, and a ladder of ages if some span is iterative or reads the age or the layers. Between two of
+/// them those expressions are held still, and any age is a part of the way from the earlier one.
 class History {
  public:
   struct Start {
@@ -41,7 +41,7 @@ class History {
   Start start_;
   Evaluator evaluator_;
   std::size_t first_timed_ = 0;  ///< 0 if none is
-  bool has_feedback_ = false;
+  bool has_ladder_ = false;
   std::vector<std::optional<Grains>> grains_;
 
   std::optional<Strata> state_;

@@ -106,6 +106,8 @@ class Operator {
   virtual void declare(Parameters& p) = 0;
   /// Whether it works through the years even if the step gives no span.
   virtual bool takes_time() const { return false; }
+  /// Whether a longer stride costs it more, so that frames should not each go back to the start of its span.
+  virtual bool is_iterative() const { return false; }
   virtual void plan(Planner& /*planner*/) {}
   virtual void apply(const Pass& pass) = 0;
 };

@@ -39,6 +39,7 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   header.stacks.resize(surface.parts.size());
   header.seed = options.seed.value_or(header.seed);
   header.surface_path = header.surface_hash = header.job_hash = "";
+  if (!assignment.rules.empty()) header.parameters["part"] = join(assignment.rules, "; ");
   choose_climate(options.climate);
   choose_pattern_size(options);
   for (const std::string& text : options.masks) {
@@ -55,7 +56,8 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   for (const Recipe& recipe : assignment.recipes) longest = std::max(longest, recipe.steps.size());
   const int first_typed = header.step_count + static_cast<int>(longest);
   for (PartGroup& group : groups) plan_steps(group, typed_steps, first_typed);
-  for (const StepText& text : typed_steps) header.history.push_back(parse_step(text, assignment.recipes[0].parameters).line);
+  for (const StepText& text : typed_steps)
+    header.history.push_back(parse_step(text, assignment.recipes[0].parameters).line);
   header.step_count = first_typed + static_cast<int>(typed_steps.size());
   for (const Typed& wanted : catalogue.wanted_layers) {
     if (!holds(catalogue.layers, wanted.text)) wanted.reject(unknown_name("layer", wanted.text, catalogue.layers));
@@ -139,8 +141,9 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   const auto first_timed = std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.is_timed(); });
   const std::size_t preparing = first_timed == steps.end() ? 0 : first_timed - steps.begin();
 
-  const bool is_first_of_recipe =
-      &group == &*std::find_if(groups.begin(), groups.end(), [&](const PartGroup& other) { return other.recipe == group.recipe; });
+  const bool is_first_of_recipe = &group == &*std::find_if(groups.begin(), groups.end(), [&](const PartGroup& other) {
+    return other.recipe == group.recipe;
+  });
   for (std::size_t i = 0; i < steps.size(); ++i) {
     Step& step = steps[i];
     const bool is_typed = i >= recipe.steps.size();

@@ -44,7 +44,8 @@ std::string history_line(const std::string& op, const Parameters& parameters) {
   for (const auto& [name, value] : parameters.resolved()) {
     const bool is_plain = value.find_first_of(" \t\n*()<>|&!?$") == std::string::npos;
     const bool is_file = name != "where" && extension_of(value) == ".toml";
-    const std::string shown = is_file ? std::filesystem::path(value).filename().string() : join(split(value, "\n"), " ");
+    const std::string shown =
+        is_file ? std::filesystem::path(value).filename().string() : join(split(value, "\n"), " ");
     line += fmt::format(" --{0} {1}{2}{1}", name, is_plain ? "" : "'", shown);
   }
   return line;
@@ -69,7 +70,8 @@ StepText step_text(const TypedStep& typed) {
 
 void StepOptions::declare(Parameters& p) {
   p.add("where", where, "scales the step at each point; it is never taken below 0");
-  p.add("during", during, "spreads the step over these years, such as 5:30; with no end, as in 5:, its amount is a year's");
+  p.add("during", during,
+        "spreads the step over these years, such as 5:30; with no end, as in 5:, its amount is a year's");
   p.add("at", at, "makes the step happen at once, at this age").range(0, max_years);
   p.add("every", every, "repeats it at once at this interval, from 'at' on or through 'during'").range(0.01, max_years);
   p.add("grain", grain, "works on cells of this size, the same at any resolution, and not on texels").range(0, 1e6);
@@ -92,6 +94,15 @@ std::optional<double> Step::next_event(double after) const {
   return age <= range.to ? std::optional(age) : std::nullopt;
 }
 
+void Step::check_repeats(double years) const {
+  constexpr double max_repeats = 1000;
+  const std::optional<double> first = next_event(-1);
+  if (!options.every || !first) return;
+  if (next_event(*first + (max_repeats - 0.5) * options.every->years).value_or(INFINITY) <= years) {
+    text.place_of("every").reject(fmt::format("the step would pass the limit of {} repeats", max_repeats));
+  }
+}
+
 Step parse_step(const StepText& text, const std::map<std::string, Typed>& parameters) {
   Step step{text, {}, make_operator(text.op), "", {}};
   Parameters declared;
@@ -102,7 +113,7 @@ Step parse_step(const StepText& text, const std::map<std::string, Typed>& parame
     if (parameter != nullptr && parameter->hint != value_hint(Formula{})) typed = substitute(typed, parameters);
     // A flag's origin has its name already.
     typed.blame([&, &key = name, &value = typed] {
-      value.is_flag && parameter != nullptr ? parameter->set(value.text) : declared.set(key, value.text);
+      value.is_flag&& parameter != nullptr ? parameter->set(value.text) : declared.set(key, value.text);
     });
   }
   text.op.blame([&] { declared.check_required(); });

@@ -38,8 +38,8 @@ struct Step {
   StepText text;
   StepOptions options;
   std::unique_ptr<Operator> op;
-  std::string line;                      ///< as resolved, for the history
-  std::map<std::string, Typed> formulas;  ///< by parameter
+  std::string line;                        ///< as resolved, for the history
+  std::map<std::string, Typed> formulas;   ///< by parameter
   std::map<std::string, NodeId> fields{};  ///< the same, compiled
   std::uint32_t key = 0;
   float grain_m = 0;
@@ -48,6 +48,8 @@ struct Step {
   std::optional<AgeRange> span() const;
   /// The first age past `after` at which it happens at once, if there is one.
   std::optional<double> next_event(double after) const;
+  /// Throws if it would have happened too often by that age.
+  void check_repeats(double years) const;
   bool is_timed() const { return span() || options.at || options.every; }
 };
 

@@ -20,7 +20,8 @@ std::string grow_job_hash(const ThicknessHeader& header, const std::string& star
 }
 
 /// The files of a frame that an earlier run made from the same job, or none if it must be made again.
-std::vector<std::filesystem::path> finished_frame_files(const std::filesystem::path& file, const std::string& job_hash) {
+std::vector<std::filesystem::path> finished_frame_files(const std::filesystem::path& file,
+                                                        const std::string& job_hash) {
   Journal reader;
   try {
     if (!exists(file) || read_thickness_header(file, reader).job_hash != job_hash) return {};
@@ -32,7 +33,8 @@ std::vector<std::filesystem::path> finished_frame_files(const std::filesystem::p
 }
 
 void check_grow_output(const GrowJob& job, std::size_t frame_count) {
-  if (extension_of(job.output) != ".exr") fail_usage("{}: a thickness map's name must end in .exr", job.output.string());
+  if (extension_of(job.output) != ".exr")
+    fail_usage("{}: a thickness map's name must end in .exr", job.output.string());
   if (frame_count > 1 && !is_frame_pattern(job.output)) {
     fail_usage("{}: {} frames need a place for their number in the name, as in aged.%04d.exr", job.output.string(),
                frame_count);
@@ -63,6 +65,10 @@ void grow(const GrowJob& job, Journal& journal) {
   check_grow_output(job, frames.size());
   for (const FrameAge& frame : frames) journal.check_output(frame_path(job.output, frame.frame));
 
+  // An age that the steps can't reach is refused before the first frame is written.
+  const auto [youngest, oldest] = std::ranges::minmax(frames, {}, &FrameAge::years);
+  for (const double years : {youngest.years, oldest.years}) growth.header_at(years);
+
   const std::string surface_hash = hash_file(surface_file);
   const std::string start_hash = start ? hash_file(job.input) : "";
   std::optional<SurfaceMap> surface;
@@ -76,25 +82,22 @@ void grow(const GrowJob& job, Journal& journal) {
     header.job_hash = grow_job_hash(header, start_hash, job.half);
 
     // A single file is always written, since Make goes by its date.
-    const auto finished = file == job.output ? std::vector<std::filesystem::path>() : finished_frame_files(file, header.job_hash);
+    const auto finished =
+        file == job.output ? std::vector<std::filesystem::path>() : finished_frame_files(file, header.job_hash);
     for (const std::filesystem::path& output : finished) journal.note_output(output);
     if (!finished.empty()) {
       ++skipped;
       continue;
     }
-    if (!surface) surface = read_surface_map(surface_file, journal, [&](std::string_view name) { return growth.reads(name); });
+    if (!surface)
+      surface = read_surface_map(surface_file, journal, [&](std::string_view name) { return growth.reads(name); });
     ThicknessMap map = growth.at(*surface, frames[i].years);
     map.header = std::move(header);
     write_thickness_map(file, map, job.half ? Precision::half : Precision::full, journal);
   }
   journal.progress("growing", 1);
-  if (skipped > 0) journal.notice(fmt::format("skipped {} of {} frames, which were up to date", skipped, frames.size()));
-}
-
-void grow_frames(const GrowJob& job, const SurfaceMap& surface, Journal& journal,
-                 const std::function<void(const FrameAge& frame, ThicknessMap map)>& take) {
-  Growth growth(job.growth, surface.header, nullptr, journal);
-  for (const FrameAge& frame : job.timeline.chosen_frames(growth.default_years())) take(frame, growth.at(surface, frame.years));
+  if (skipped > 0)
+    journal.notice(fmt::format("skipped {} of {} frames, which were up to date", skipped, frames.size()));
 }
 
 }  // namespace patina

@@ -79,6 +79,8 @@ struct Relax : Operator {
     p.add("radius", radius, "how far material moves, as a root mean square").required().range(0, 1e6);
   }
 
+  bool is_iterative() const override { return true; }
+
   void plan(Planner& planner) override {
     layer = planner.existing(name);
     radius_m = planner.metres(radius);

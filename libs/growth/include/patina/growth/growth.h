@@ -40,7 +40,7 @@ class Growth {
   /// Whether the steps need a channel of the surface map.
   bool reads(std::string_view channel) const;
   /// The header of the map at an age. Its layers and materials are the same at every age. The surface's path and hash,
-  /// and the job's hash, are left empty.
+  /// and the job's hash, are left empty. Throws for an age that the steps can't reach.
   ThicknessHeader header_at(double years) const;
 
   /// The map at an age. It depends on no earlier call, but rising ages cost least: the state advances only once.

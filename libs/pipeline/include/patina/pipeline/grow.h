@@ -20,9 +20,4 @@ struct GrowJob {
 /// Writes a thickness map for each chosen frame. In a sequence, a frame that is already up to date is skipped.
 void grow(const GrowJob& job, Journal& journal);
 
-/// The same in memory, with the job's files ignored: calls `take` with each chosen frame, in order. For frames on
-/// demand, use a `Growth` and `Timeline::chosen_frames` directly.
-void grow_frames(const GrowJob& job, const SurfaceMap& surface, Journal& journal,
-                 const std::function<void(const FrameAge& frame, ThicknessMap map)>& take);
-
 }  // namespace patina

@@ -1,0 +1,170 @@
+#include <gmock/gmock.h>
+
+#include "growth/lattice.h"
+#include "support/scratch.h"
+
+namespace patina::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string waxed = R"toml(base = "copper"
+years = 4
+[parameters]
+depth = { default = "12um", help = "of the wax" }
+grime = 1
+[define]
+blotches = "noise(30%)"
+[[step]]
+name = "wax"
+op = "coat"
+layer = "wax"
+thickness = "$depth"
+[[step]]
+name = "dust"
+op = "deposit"
+layer = "dust"
+thickness = "2um"
+during = "0:"
+where = "grime * blotches"
+)toml";
+
+class RecipeFile : public testing::Test {
+ protected:
+  RecipeFile() { folder.write("waxed.toml", waxed); }
+
+  ThicknessMap grow(const std::string& text, const std::string& flags = "") const {
+    return grown(lattice(8), "--recipe " + folder.write("mine.toml", text).string() + " " + flags);
+  }
+
+  /// The recipe above, with one piece of its text replaced.
+  static std::string with(const std::string& old_text, const std::string& new_text) {
+    return std::string(waxed).replace(waxed.find(old_text), old_text.size(), new_text);
+  }
+
+  Scratch folder;
+};
+
+TEST_F(RecipeFile, IsTheSameAsItsStepsOnTheCommandLine) {
+  const std::string typed =
+      "--base copper coat --layer wax --thickness 12um deposit --name dust --layer dust --thickness 2um --during 0:";
+  EXPECT_EQ(contents(grow(with("grime * blotches", "1"))), contents(grown(lattice(8), typed, 4)));
+}
+
+TEST_F(RecipeFile, HasParametersThatSetOverrides) {
+  const ThicknessMap map = grow(waxed, "--set depth=3um --set GRIME=x>0.5");
+  EXPECT_EQ(layer_of(map, "wax")[0], 3);
+  EXPECT_EQ(layer_of(map, "dust")[0], 0);
+  EXPECT_GT(mean(layer_of(map, "dust")), 0);
+  EXPECT_THAT(error_of([&] { grow(waxed, "--set dept=3um"); }), HasSubstr("did you mean 'depth'?"));
+  EXPECT_THAT(error_of([&] { grow(waxed, "--set depth=3"); }), HasSubstr("--set depth: '3' has no unit"));
+}
+
+TEST_F(RecipeFile, KeepsItsPatternsWhenAStepIsInsertedAndChangesThemWithTheSeed) {
+  const ThicknessMap map =
+      grow("include = 'waxed.toml'\n[[step]]\nop = 'coat'\nlayer = 'soot'\nthickness = '1um'\nbefore = 'dust'");
+  EXPECT_THAT(map.header.stacks[0].layers, ElementsAre("wax", "soot", "dust"));
+  EXPECT_EQ(layer_of(map, "dust"), layer_of(grow(waxed), "dust"));
+  EXPECT_NE(layer_of(map, "dust"), layer_of(grow(waxed, "--seed 2"), "dust"));
+}
+
+TEST_F(RecipeFile, ChangesOrRemovesWhatItIncludes) {
+  const ThicknessMap map = grow(
+      "include = ['waxed.toml']\nyears = 9\n[parameters]\ndepth = '4um'\n"
+      "[[step]]\nname = 'wax'\nwhere = 0.5\n[[step]]\nname = 'dust'\nskip = true");
+  EXPECT_THAT(map.header.stacks[0].layers, ElementsAre("wax"));
+  EXPECT_EQ(layer_of(map, "wax")[0], 2);
+  EXPECT_EQ(map.header.years, 9);
+}
+
+TEST_F(RecipeFile, GivesTheSameAsPeopleTypeAndSaveIt) {
+  std::string windows = "\xEF\xBB\xBF";
+  for (const char letter : waxed) windows += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
+  std::vector<std::string> forms{windows,
+                                 with("op = \"coat\"", "OP = 'Coat'"),
+                                 with("\"copper\"", "\" Copper \""),
+                                 with("[[step]]\nname = \"wax\"", "[[step]]\nName = \"wax\""),
+                                 with("years = 4", "years = '48 months'"),
+                                 with("grime * b", "Grime\u00a0*\\nB")};
+  for (const char* depth : {"12 µm", "12 μm", "0.012mm", "0,012 mm", "12000nm", "12 UM"})
+    forms.push_back(with("12um", depth));
+  for (const std::string& form : forms) EXPECT_EQ(contents(grow(form)), contents(grow(waxed))) << form;
+}
+
+TEST_F(RecipeFile, HasItsMistakesNamedWithFileLineCauseAndNearestName) {
+  const std::vector<std::array<std::string, 4>> cases{
+      {"base =", "bse =", "1", "did you mean 'base'?"},
+      {"copper", "coper", "1", "did you mean 'copper'?"},
+      {"years = 4", "include = 'coper'", "2", "did you mean 'copper'?"},
+      {"years = 4", "climate = 'marin'", "2", "did you mean 'marine'?"},
+      {"12um", "12", "4", "'12' has no unit"},
+      {"noise(30%)", "nose(30%)", "7", "did you mean 'noise'?"},
+      {"noise(30%)", "1 - blotches", "7", "by way of itself"},
+      {"\"coat\"", "\"cot\"", "10", "did you mean 'coat'?"},
+      {"\"coat\"", "“coat”", "10", "straight quotes"},
+      {"thickness = \"$depth\"", "", "10", "'thickness' is missing"},
+      {"layer = \"wax\"", "layer = \"wx\"", "11", "did you mean 'wax'?"},
+      {"thickness = \"$depth\"", "thikness = '1um'", "12", "did you mean 'thickness'?"},
+      {"$depth", "$dept", "12", "did you mean 'depth'?"},
+      {"name = \"dust\"", "name = \"wax\"", "14", "already a step named 'wax'"},
+      {"\"0:\"", "\"9:5\"", "18", "must end after it starts"},
+      {"during = \"0:\"", "after = 'wx'", "18", "did you mean 'wax'?"},
+      {"* blotches", "* blotchs", "19", "did you mean 'blotches'?"},
+  };
+  for (const auto& mistake : cases) {
+    EXPECT_THAT(error_of([&] { grow(with(mistake[0], mistake[1])); }),
+                testing::AllOf(HasSubstr("mine.toml:" + mistake[2] + ": "), HasSubstr(mistake[3])));
+  }
+}
+
+TEST_F(RecipeFile, IsRefusedPastALimit) {
+  folder.write("other.toml", "include = 'mine.toml'");
+  EXPECT_THAT(error_of([&] { grow("include = 'other.toml'"); }),
+              HasSubstr("mine.toml includes other.toml includes mine.toml"));
+  for (int i = 0; i < 20; ++i) folder.write(fmt::format("{}.toml", i), fmt::format("include = '{}.toml'", i + 1));
+  EXPECT_THAT(error_of([&] { grow("include = '0.toml'"); }), HasSubstr("16 deep"));
+
+  const auto coats = [](int count) {
+    std::string text;
+    for (int i = 0; i < count; ++i)
+      text += fmt::format("[[step]]\nop='coat'\nlayer='l{}'\nmaterial='wax'\nthickness=0\n", i);
+    return text;
+  };
+  EXPECT_THAT(error_of([&] { grow(coats(65)); }), HasSubstr("64 layers"));
+  EXPECT_THAT(error_of([&] { grow(coats(257)); }), HasSubstr("256 steps"));
+  EXPECT_THAT(error_of([&] { grow("years = 20\n[[step]]\nop = 'polish'\nevery = 0.01"); }), HasSubstr("1000 repeats"));
+  EXPECT_THAT(error_of([&] { grow(waxed, "deposit --layer dust --thickness 1mm --particle 1nm --model relaxed"); }),
+              HasSubstr("10000"));
+  EXPECT_THAT(
+      error_of([&] {
+        grow(waxed,
+             "convert --layer wax --into soot --expansion 100 --every 0.1 convert --layer soot --into wax --every 0.1");
+      }),
+      HasSubstr("without bound"));
+}
+
+TEST_F(RecipeFile, GivesEachPartItsOwnAndTheLastMatchWins) {
+  const ThicknessMap map = grow("[parts]\n'*' = 'copper'\n'stone' = 'waxed.toml'");
+  EXPECT_EQ(map.header.stacks[0].layers.front(), "cuprite");
+  EXPECT_THAT(map.header.stacks[1].layers, ElementsAre("wax", "dust"));
+  EXPECT_EQ(layer_of(map, "wax").front(), 0);
+  EXPECT_EQ(layer_of(map, "wax").back(), 12);
+  EXPECT_EQ(layer_of(map, "cuprite").back(), 0);
+
+  EXPECT_EQ(grow(waxed, "--part W*=none").header.stacks[0], Stack{});
+  EXPECT_EQ(grown(lattice(8), "--part West=copper").header.stacks[1], Stack{});
+  EXPECT_THAT(error_of([&] { grow(waxed, "--part Roof*=copper"); }), HasSubstr("East, Metal, Stone, West"));
+}
+
+TEST(Runoff, StainsOnlyWhereTheWaterCameFromThatMetal) {
+  SurfaceMap surface = lattice(2);
+  surface.channels["runoff_part.Y"] = {1, 0, -1, -1};
+  surface.channels["runoff_share.Y"] = {1, 0.5F, 0, 0};
+  const ThicknessMap map =
+      grown(surface, "--part West=copper coat --layer wax --thickness 2um --where runoff_from(copper)");
+  EXPECT_THAT(layer_of(map, "wax"), ElementsAre(0, 1, 0, 0));
+}
+
+}  // namespace
+}  // namespace patina::test
