@@ -32,7 +32,6 @@ class Roofs {
       const double middle = (low + high) / 2;
       (green_share(panel, growth.at(roofs_.map, middle)) < 0.5 ? low : high) = middle;
     }
-    std::cout << panel << " " << climate << " " << high << "\n";  // TMP
     return high;
   }
 
@@ -83,11 +82,6 @@ TEST(Copper, RoofsLoseMetalAndTurnGreenAsRealOnesDo) {
   }
   EXPECT_GT(roofs.years_to_green("Slope", "arid"), 50);
   EXPECT_LT(delta_e76(roofs.colour("Slope", "--recipe copper --climate urban", 80), {67.9F, -11.8F, 6.5F}), 8);
-  {
-    auto c = roofs.colour("Slope", "--recipe copper", 80);
-    std::cout << c.l << " " << c.a << " " << c.b << " loss " << roofs.loss_um("Slope", 1) << " "
-              << roofs.loss_um("Slope", 20) << "\n";
-  }  // TMP
   // The sloping roof is ISO 9223's test panel.
   EXPECT_NEAR(roofs.loss_um("Slope", 1) / 1.359, 1, 0.1);
   EXPECT_NEAR(roofs.loss_um("Slope", 20) / (1.359 * std::pow(20, 0.667)), 1, 0.1);
