@@ -72,6 +72,12 @@ inline BakeOptions only(std::vector<std::string> maps) {
   return options;
 }
 
+inline Mesh inside_out(Mesh shape) {
+  for (Triangle& triangle : shape.triangles) std::swap(triangle[1], triangle[2]);
+  for (V3f& normal : shape.normals) normal.negate();
+  return shape;
+}
+
 inline Place facing(const V3f& direction) {
   return [direction](const V3f& /*position*/, const V3f& normal) { return normal.dot(direction.normalized()) > 0.99F; };
 }

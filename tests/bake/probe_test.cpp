@@ -32,10 +32,16 @@ TEST(Accessibility, IsOneOnConvexBodiesAndThinSheets) {
   }
 }
 
+TEST(Accessibility, ShowsNoFacetsInsideACoarseBowl) {
+  EXPECT_THAT(Baked(inside_out(sphere({0, 0, 0}, 1, 24)), probing("accessibility", 0.1), 256).values("accessibility"),
+              testing::Each(1));
+}
+
 TEST(Accessibility, DoesNotReachThroughAThinWall) {
   const Baked baked(combined({floor(1), floor(1, 0.01F, "Lid")}), probing("accessibility", 0.1));
   EXPECT_THAT(baked.values("accessibility", [](const V3f& p, const V3f&) { return p.y < 0.005F; }),
               testing::Each(testing::Lt(0.3F)));
+  EXPECT_THAT(baked.values("accessibility", [](const V3f& p, const V3f&) { return p.y > 0.005F; }), testing::Each(1));
 }
 
 TEST(Curvature, OfASphereIsOneOverItsRadius) {
@@ -45,13 +51,24 @@ TEST(Curvature, OfASphereIsOneOverItsRadius) {
   }
 }
 
+TEST(Curvature, OfADenseSphereShowsNoVoxelsAtTheDefaultRadius) {
+  BakeOptions options;
+  options.maps = {"curvature"};
+  EXPECT_THAT(Baked(sphere({0, 0, 0}, 1, 384), options, 512).values("curvature"), all_near(1, 0.1F));
+}
+
+TEST(Curvature, OfAThinPlateIsZeroOnBothSides) {
+  const Baked baked(box({-1, 0, -1}, {1, 0.002F, 1}), probing("curvature", 0.1));
+  const Place inland = [](const V3f& p, const V3f&) { return std::max(std::abs(p.x), std::abs(p.z)) < 0.75F; };
+  EXPECT_THAT(baked.values("curvature", inland), all_near(0, 0.01F));
+}
+
 TEST(Curvature, OfAnOpenTubeIsHalfThatAndNegativeInside) {
-  Mesh tube = cylinder({0, 0, 0}, 1, 2, 96);
-  const Place waist = [](const V3f& p, const V3f&) { return std::abs(p.y - 1) < 0.5F; };
-  EXPECT_THAT(Baked(tube, probing("curvature", 0.15)).values("curvature", waist), all_near(0.5F, 0.05F));
-  for (Triangle& triangle : tube.triangles) std::swap(triangle[1], triangle[2]);
-  for (V3f& normal : tube.normals) normal.negate();
-  EXPECT_THAT(Baked(tube, probing("curvature", 0.15)).values("curvature", waist), all_near(-0.5F, 0.05F));
+  const Mesh tube = cylinder({0, 0, 0}, 1, 0.6F, 192);
+  const Place waist = [](const V3f& p, const V3f&) { return std::abs(p.y - 0.3F) < 0.1F; };
+  EXPECT_THAT(Baked(tube, probing("curvature", 0.08), 256).values("curvature", waist), all_near(0.5F, 0.05F));
+  EXPECT_THAT(Baked(inside_out(tube), probing("curvature", 0.08), 256).values("curvature", waist),
+              all_near(-0.5F, 0.05F));
 }
 
 TEST(Curvature, ShowsACubesEdgesAndNotItsTriangles) {

@@ -37,9 +37,7 @@ TEST(Exposure, IsOneOnAConvexBodyHoweverCoarse) {
 }
 
 TEST(Exposure, LeaksNowhereIntoAClosedRoom) {
-  Mesh room = box({-1, 0, -1}, {1.3F, 2, 0.7F});
-  for (Triangle& triangle : room.triangles) std::swap(triangle[1], triangle[2]);
-  for (V3f& normal : room.normals) normal.negate();
+  const Mesh room = inside_out(box({-1, 0, -1}, {1.3F, 2, 0.7F}));
   EXPECT_THAT(Baked(room, only({"exposure"}), 50).values("exposure"), testing::Each(0));
 }
 

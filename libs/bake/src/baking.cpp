@@ -1,7 +1,6 @@
 #include "baking.h"
 
 #include "map_table.h"
-#include "patina/core/memory.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
 
@@ -41,6 +40,15 @@ Baking::Baking(const Mesh& baked_mesh, Raster& raster, const BakeOptions& bake_o
       positions_(map.vectors("position")),
       normals_(map.vectors("normal")) {}
 
+Baking::Footing Baking::footing(std::size_t site) const {
+  const std::uint32_t triangle = points[site].triangle;
+  const V3f face_normal(area_vector(mesh, triangle).normalized());
+  // A site on its triangle's edge may lie in the wall that meets it there, so step in from the edge as well as up.
+  const V3f inward = interpolate(mesh.positions, mesh.triangles[triangle], V2f(1.0F / 3)) - position(site);
+  const float inset = std::min(1.0F, 8 * tracer_->clearance() / (inward.length() + tracer_->clearance()));
+  return {tracer_->lift(position(site) + inward * inset, face_normal), face_normal};
+}
+
 V3f Baking::towards(double bearing_degrees) const {
   const float angle = radians(bearing_degrees + options.north);
   return {std::sin(angle), 0, -std::cos(angle)};
@@ -69,18 +77,10 @@ float Baking::diagonal() {
   return diagonal_;
 }
 
-const DistanceField& Baking::distance_field(float radius_m, std::string_view flag) {
-  if (field_ && radius_m == field_radius_m_) return *field_;
-  constexpr float voxels_a_radius = 3;
-  constexpr float reach_in_voxels = 5.5F;
-  constexpr double bytes_a_surface_voxel = 400;  // both sides of the band, in two grids and their scratch copies
-  const float voxel_m = radius_m / voxels_a_radius;
-  require_memory(ageing_area(mesh) / voxel_m / voxel_m * bytes_a_surface_voxel,
-                 fmt::format("a distance field for a radius of {:.3g} m", radius_m), fmt::format("raise {}", flag));
-  field_.reset();
-  field_ = std::make_unique<DistanceField>(mesh, voxel_m, reach_in_voxels * voxel_m);
-  field_radius_m_ = radius_m;
-  return *field_;
+const Probe& Baking::probe(const PatternLength& radius, std::string_view flag) {
+  const auto radius_m = static_cast<float>(radius.metres(diagonal()));
+  if (!probe_ || probe_->radius_m != radius_m) probe_.emplace(*this, radius_m, flag);
+  return *probe_;
 }
 
 }  // namespace patina

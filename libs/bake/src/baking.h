@@ -3,7 +3,7 @@
 #include "patina/bake/bake.h"
 #include "patina/maps/site_graph.h"
 #include "patina/trace/tracer.h"
-#include "patina/volume/distance_field.h"
+#include "probe.h"
 
 namespace patina {
 
@@ -22,6 +22,13 @@ class Baking {
   std::size_t site_count() const { return points.size(); }
   V3f position(std::size_t site) const { return {positions_[0][site], positions_[1][site], positions_[2][site]}; }
   V3f normal(std::size_t site) const { return {normals_[0][site], normals_[1][site], normals_[2][site]}; }
+  V3f centre() const { return V3f((map.header.bounds_min + map.header.bounds_max) / 2); }
+  struct Footing {
+    V3f origin;  ///< for rays that leave the site
+    V3f face_normal;
+  };
+  /// Only once `tracer` has been called.
+  Footing footing(std::size_t site) const;
   /// The level unit vector towards a bearing.
   V3f towards(double bearing_degrees) const;
 
@@ -31,8 +38,8 @@ class Baking {
   const SiteGraph& graph();
   /// The diagonal of the model's bounds, when it is turned about up so as to make that least.
   float diagonal();
-  /// A field that is fine and deep enough to probe with this radius. It lasts until the next call.
-  const DistanceField& distance_field(float radius_m, std::string_view flag);
+  /// It lasts until the next call.
+  const Probe& probe(const PatternLength& radius, std::string_view flag);
 
  private:
   std::array<std::span<const float>, 3> positions_;
@@ -40,8 +47,7 @@ class Baking {
   std::unique_ptr<Tracer> tracer_;
   std::optional<SiteGraph> graph_;
   float diagonal_ = 0;
-  std::unique_ptr<DistanceField> field_;
-  float field_radius_m_ = 0;
+  std::optional<Probe> probe_;
 };
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-// Mean curvature is half the Laplacian of the distance field. That is measured on a ring which floats above the site,
+// Mean curvature is half the Laplacian of the distance field. That is measured on a ring about the probe's centre,
 // where an unsigned field is as good as a signed one, and facets have been rounded off.
 #include "baking.h"
 #include "patina/core/parallel.h"
@@ -6,21 +6,30 @@
 namespace patina {
 namespace {
 
-constexpr int ring_size = 10;
+constexpr int ring_size = 7;
+constexpr float sharpest_rise = 0.236068F;  // √5 - 2, which is R = 1
 
 /// Over a ball of radius R, a ring of radius 1 at height 1 is further from the surface than its centre is, by
 /// rise = sqrt((R + 1)² + 1) - (R + 1). This is that solved for 1 / R, which also holds in a bowl.
 float curvature_of_rise(float rise) {
-  const float sharpest = std::sqrt(5.0F) - 2;  // R = 1
-  const float bounded = std::clamp(rise, -1.0F, sharpest);
+  const float bounded = std::clamp(rise, -1.0F, sharpest_rise);
   return 2 * bounded / (1 - bounded * bounded - 2 * bounded);
+}
+
+/// `ring` and `centre` are distances from the surface, in radii.
+float rise_of_ring(float ring, float centre, float room) {
+  // In a tight groove the centre is hemmed in too, and the ring passes through the walls, and both would make it seem
+  // to rise. There the lack of room decides.
+  constexpr float roomy = 0.95F;
+  const float rise = ring - std::max(centre, roomy);
+  return room < roomy ? std::min(rise, mix(-1.0F, sharpest_rise, room / roomy)) : rise;
 }
 
 }  // namespace
 
 std::vector<float> bake_curvature(Baking& baking) {
-  const auto radius = static_cast<float>(baking.options.curvature_radius.metres(baking.diagonal()));
-  const DistanceField& field = baking.distance_field(radius, "--curvature-radius");
+  const Probe& probe = baking.probe(baking.options.curvature_radius, "--curvature-radius");
+  const float radius = probe.radius_m;
   std::array<V3f, ring_size + 1> offsets;
   for (int i = 0; i < ring_size; ++i) {
     const float angle = 2 * pi * static_cast<float>(i) / ring_size;
@@ -28,26 +37,29 @@ std::vector<float> bake_curvature(Baking& baking) {
   }
   offsets.back() = {0, 0, radius};
 
-  std::vector<float> curvature(baking.site_count());
-  parallel_blocks(curvature.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    std::vector<V3f> points;
-    points.reserve((end - begin) * offsets.size());
-    for (std::size_t site = begin; site < end; ++site) {
-      const Frame frame(baking.normal(site));
-      for (const V3f& offset : offsets) points.push_back(baking.position(site) + frame.to_world(offset));
-    }
-    std::vector<float> distances(points.size());
-    field.interpolate(points, distances);
-
-    for (std::size_t site = begin; site < end; ++site) {
-      const float* ring = &distances[(site - begin) * offsets.size()];
-      float mean = 0;
-      for (int i = 0; i < ring_size; ++i) mean += ring[i] / (ring_size * radius);
-      // In a narrow groove the centre is hemmed in too, and would make the ring seem to rise.
-      const float centre = std::max(ring[ring_size] / radius, 0.9F);
-      curvature[site] = curvature_of_rise(mean - centre) / radius;
+  std::vector<float> rises(baking.site_count());
+  parallel_blocks(rises.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    // One offset at a time, so that each point is near the last, where the field is quick to read.
+    std::vector<V3f> points(end - begin);
+    std::vector<float> distances(end - begin);
+    std::vector<Frame> frames;
+    frames.reserve(end - begin);
+    for (std::size_t site = begin; site < end; ++site) frames.emplace_back(baking.normal(site));
+    for (const V3f& offset : offsets) {
+      for (std::size_t i = 0; i < points.size(); ++i)
+        points[i] = baking.position(begin + i) + frames[i].to_world(offset);
+      probe.field.interpolate(points, distances);
+      for (std::size_t site = begin; site < end; ++site) {
+        const float distance = distances[site - begin] / radius;
+        rises[site] = &offset == &offsets.back() ? rise_of_ring(rises[site], distance, probe.room[site])
+                                                 : rises[site] + distance / ring_size;
+      }
     }
   });
+
+  std::vector<float> curvature = probe.blur(baking, rises);
+  parallel_for(curvature.size(),
+               [&](std::size_t site) { curvature[site] = curvature_of_rise(curvature[site]) / radius; });
   return curvature;
 }
 

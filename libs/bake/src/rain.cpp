@@ -15,8 +15,8 @@ SkySample rain_sample(const Baking& baking, float u, float v) {
 }
 
 std::vector<float> bake_rain(Baking& baking) {
-  return gather_sky(baking, "rain", (baking.options.rays + 3) / 4, SkyFrame::world,
-                    [&](float u, float v) { return rain_sample(baking, u, v); });
+  const auto sample_at = [&](float u, float v) { return rain_sample(baking, u, v); };
+  return gather_sky(baking, {"rain", sample_at, (baking.options.rays + 3) / 4});
 }
 
 }  // namespace patina

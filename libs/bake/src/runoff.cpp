@@ -9,17 +9,15 @@
 namespace patina {
 namespace {
 
-std::vector<TrailMark> follow_droplets(const Terrain& terrain, const std::vector<Droplet>& droplets, Journal& journal) {
+std::vector<Trail> follow_droplets(const Terrain& terrain, const std::vector<Droplet>& droplets, Journal& journal) {
   constexpr std::size_t block = 128;
-  std::vector<std::vector<TrailMark>> trails((droplets.size() + block - 1) / block);
+  std::vector<Trail> trails((droplets.size() + block - 1) / block);
   std::atomic<std::size_t> done = 0;
   parallel_blocks(droplets.size(), block, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) follow_droplet(terrain, droplets[i], trails[begin / block]);
     journal.progress("run-off", static_cast<double>(++done) / static_cast<double>(trails.size()));
   });
-  std::vector<TrailMark> marks;
-  for (const auto& trail : trails) marks.insert(marks.end(), trail.begin(), trail.end());
-  return marks;
+  return trails;
 }
 
 }  // namespace

@@ -11,8 +11,11 @@ struct alignas(64) SitePacket {
   std::array<RayPacket::Lanes, 3> face_normal{};
 };
 
-/// Each lane's sum of the samples that nothing blocks.
-RayPacket::Lanes sum_open_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples,
-                                  SkyFrame frame);
+struct SampleSums {
+  RayPacket::Lanes open{};      ///< of the samples that nothing blocks
+  RayPacket::Lanes unshaded{};  ///< of all that are above the site's horizon
+};
+
+SampleSums sum_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples);
 
 }  // namespace patina

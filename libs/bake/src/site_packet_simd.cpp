@@ -10,27 +10,18 @@ namespace patina::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Points the rays along one sample, and gives what each will add if it is open.
-void aim_rays(const SitePacket& sites, const SkySample& sample, SkyFrame frame, RayPacket& rays,
-              RayPacket::Lanes& gains) {
+/// Points the rays along one sample, and gives what each will add if it is open. False if no site faces that way.
+bool aim_rays(const SitePacket& sites, const SkySample& sample, RayPacket& rays, RayPacket::Lanes& gains) {
   const hn::CappedTag<float, packet_size> d;
   const auto constant = [&](float value) HWY_ATTR { return hn::Set(d, value); };
+  const auto x = constant(sample.direction.x), y = constant(sample.direction.y), z = constant(sample.direction.z);
+  bool any_faces_it = false;
   for (std::size_t lane = 0; lane < packet_size; lane += hn::Lanes(d)) {
     const auto load = [&](const RayPacket::Lanes& lanes) HWY_ATTR { return hn::LoadU(d, &lanes[lane]); };
-    const auto nx = load(sites.normal[0]), ny = load(sites.normal[1]), nz = load(sites.normal[2]);
-    auto x = constant(sample.direction.x), y = constant(sample.direction.y), z = constant(sample.direction.z);
-    auto gain = constant(sample.weight);
-
-    if (frame == SkyFrame::surface) {
-      // The least rotation from up to the normal, which has no seam but straight down (Frisvad 2012).
-      const auto lean = x * nx + z * nz;
-      const auto along = y - lean / hn::Max(constant(1) + ny, constant(1e-4F));
-      x = x + along * nx;
-      z = z + along * nz;
-      y = y * ny - lean;
-    } else {
-      gain = gain * (x * nx + y * ny + z * nz);
-    }
+    const auto gain =
+        constant(sample.weight) * (x * load(sites.normal[0]) + y * load(sites.normal[1]) + z * load(sites.normal[2]));
+    const auto faces_it = gain > hn::Zero(d);
+    any_faces_it |= !hn::AllFalse(d, faces_it);
 
     // A smooth normal can send a ray under its own face. Mirror it to above, or a coarse ball would shade itself.
     const auto fx = load(sites.face_normal[0]), fy = load(sites.face_normal[1]), fz = load(sites.face_normal[2]);
@@ -38,21 +29,31 @@ void aim_rays(const SitePacket& sites, const SkySample& sample, SkyFrame frame, 
     hn::StoreU(x - sunk * fx, d, &rays.direction[0][lane]);
     hn::StoreU(y - sunk * fy, d, &rays.direction[1][lane]);
     hn::StoreU(z - sunk * fz, d, &rays.direction[2][lane]);
-    hn::StoreU(hn::IfThenElse(gain > hn::Zero(d), constant(unlimited), constant(-1)), d, &rays.reach[lane]);
-    hn::StoreU(hn::Max(gain, hn::Zero(d)), d, &gains[lane]);
+    hn::StoreU(hn::IfThenElse(faces_it, constant(unlimited), constant(-1)), d, &rays.reach[lane]);
+    hn::StoreU(hn::IfThenElseZero(faces_it, gain), d, &gains[lane]);
+  }
+  return any_faces_it;
+}
+
+void add_gains(const RayPacket::Lanes& gains, std::uint32_t blocked, SampleSums& sums) {
+  const hn::CappedTag<float, packet_size> d;
+  const hn::RebindToUnsigned<decltype(d)> bits;
+  for (std::size_t lane = 0; lane < packet_size; lane += hn::Lanes(d)) {
+    const auto is_open = hn::TestBit(hn::Set(bits, ~blocked), hn::Set(bits, 1) << hn::Iota(bits, lane));
+    const auto gain = hn::LoadU(d, &gains[lane]);
+    hn::StoreU(hn::LoadU(d, &sums.open[lane]) + hn::IfThenElseZero(hn::RebindMask(d, is_open), gain), d,
+               &sums.open[lane]);
+    hn::StoreU(hn::LoadU(d, &sums.unshaded[lane]) + gain, d, &sums.unshaded[lane]);
   }
 }
 
-RayPacket::Lanes sum_open_lanes(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples,
-                                SkyFrame frame) {
+SampleSums sum_lanes(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples) {
   RayPacket rays;
   rays.origin = sites.origin;
   RayPacket::Lanes gains{};
-  RayPacket::Lanes sums{};
+  SampleSums sums;
   for (const SkySample& sample : samples) {
-    aim_rays(sites, sample, frame, rays, gains);
-    const std::uint32_t blocked = tracer.occluded(rays);
-    for (int lane = 0; lane < packet_size; ++lane) sums[lane] += gains[lane] * static_cast<float>(~blocked >> lane & 1);
+    if (aim_rays(sites, sample, rays, gains)) add_gains(gains, tracer.occluded(rays, Beam::narrow), sums);
   }
   return sums;
 }
@@ -63,11 +64,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace patina {
 
-HWY_EXPORT(sum_open_lanes);
+HWY_EXPORT(sum_lanes);
 
-RayPacket::Lanes sum_open_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples,
-                                  SkyFrame frame) {
-  return HWY_DYNAMIC_DISPATCH(sum_open_lanes)(tracer, sites, samples, frame);
+SampleSums sum_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples) {
+  return HWY_DYNAMIC_DISPATCH(sum_lanes)(tracer, sites, samples);
 }
 
 }  // namespace patina

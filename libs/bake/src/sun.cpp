@@ -26,8 +26,8 @@ SkySample sun_sample(const Baking& baking, float day, float season) {
 }  // namespace
 
 std::vector<float> bake_sun(Baking& baking) {
-  return gather_sky(baking, "sun", (baking.options.rays + 3) / 4, SkyFrame::world,
-                    [&](float u, float v) { return sun_sample(baking, u, v); });
+  const auto sample_at = [&](float u, float v) { return sun_sample(baking, u, v); };
+  return gather_sky(baking, {"sun", sample_at, (baking.options.rays + 3) / 4});
 }
 
 }  // namespace patina

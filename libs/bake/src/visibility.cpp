@@ -1,97 +1,87 @@
-// Interleaved sampling (Keller and Heidrich 2001). Texel (x, y) takes the (x + 2y) mod 5-th of five sets of directions,
-// so a texel and its four neighbours hold all five, and their mean is nearly as good as five times the rays. Texels
-// with the same set are traced together as a packet.
+// Interleaved sampling (Keller and Heidrich 2001). Directions are fixed in the model's space, not about each normal, so
+// the rays of a packet are parallel, and Embree can cull for all of them at once.
 #include "visibility.h"
+
+#include <Imath/ImathBox.h>
 
 #include <atomic>
 
 #include "patina/core/parallel.h"
-#include "patina/mesh/measures.h"
 #include "site_packet.h"
 
 namespace patina {
 namespace {
 
-constexpr int set_count = 5;
-constexpr std::uint32_t band_rows = 10;
-
-/// A Fibonacci lattice, shifted so that the five sets fill one another's gaps.
-std::vector<SkySample> sample_set(int set, int rays, SkyFrame frame,
-                                  const std::function<SkySample(float, float)>& sample) {
-  std::vector<SkySample> samples(rays);
+/// Each set is a Fibonacci lattice, and they fill one another's gaps.
+std::vector<SkySample> sample_set(const Sky& sky, int set) {
+  std::vector<SkySample> samples(sky.samples);
   float on_flat_top = 0;
-  for (int i = 0; i < rays; ++i) {
-    const double u = (i + (set + 0.5) / set_count) / rays;
-    const double v = i * std::numbers::phi + (2 * set + 0.5) / set_count;
-    samples[i] = sample(static_cast<float>(u), static_cast<float>(v - std::floor(v)));
-    on_flat_top += samples[i].weight * (frame == SkyFrame::world ? std::max(samples[i].direction.y, 0.0F) : 1);
+  for (int i = 0; i < sky.samples; ++i) {
+    const double point = i * sky.interleaving.sets + set + 0.5;
+    samples[i] = sky.sample_at(static_cast<float>(point / sky.samples / sky.interleaving.sets),
+                               static_cast<float>(std::fmod(point * sky.interleaving.turn, 1.0)));
+    on_flat_top += samples[i].weight * std::max(samples[i].direction.y, 0.0F);
   }
   for (SkySample& each : samples) each.weight = on_flat_top > 0 ? each.weight / on_flat_top : 0;
   return samples;
 }
 
-/// The sites of a few rows of one tile.
-struct RowBand {
-  Site begin;
-  Site end;
-  std::uint32_t width;
+struct PlacedSite {
+  V3f position;
+  Site site;
 };
 
-std::vector<RowBand> row_bands(const Layout& layout) {
-  std::vector<RowBand> bands;
-  const auto texels = layout.texels.begin();
-  for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
-    const std::uint32_t width = layout.tiles[tile].width;
-    const Site tile_end = layout.first_sites[tile + 1];
-    for (Site begin = layout.first_sites[tile]; begin < tile_end; begin = bands.back().end) {
-      const auto end = std::lower_bound(texels + begin, texels + tile_end, (texels[begin] / width + band_rows) * width);
-      bands.push_back({begin, static_cast<Site>(end - texels), width});
-    }
-  }
-  return bands;
+/// Orders the sites so that each packet of them is compact in space, which a run of texels is not where a chart ends.
+void cluster_into_packets(std::span<PlacedSite> sites) {
+  if (sites.size() <= packet_size) return;
+  Imath::Box3f bounds;
+  for (const PlacedSite& each : sites) bounds.extendBy(each.position);
+  const int axis = static_cast<int>(bounds.majorAxis());
+  const std::size_t half = (sites.size() + 2 * packet_size - 1) / (2 * packet_size) * packet_size;
+  std::ranges::nth_element(sites, sites.begin() + half, {},
+                           [axis](const PlacedSite& each) { return each.position[axis]; });
+  cluster_into_packets(sites.first(half));
+  cluster_into_packets(sites.subspan(half));
 }
 
-/// Each set's sites, from left to right.
-std::array<std::vector<Site>, set_count> sites_by_set(const Layout& layout, const RowBand& band) {
-  std::vector<Site> columns(std::size_t{band.width} * band_rows, no_site);
-  const std::uint32_t top = layout.texels[band.begin] / band.width;
-  for (Site site = band.begin; site < band.end; ++site) {
-    columns[layout.texels[site] % band.width * band_rows + layout.texels[site] / band.width - top] = site;
+std::vector<PlacedSite> sites_of_set(const Baking& baking, const Interleaving& interleaving, int set, Site begin,
+                                     Site end) {
+  const Layout& layout = *baking.map.layout;
+  std::vector<PlacedSite> sites;
+  std::size_t tile = layout.tile_of(begin);
+  for (Site site = begin; site < end; ++site) {
+    while (site >= layout.first_sites[tile + 1]) ++tile;
+    const int width = layout.tiles[tile].width;
+    const auto texel = static_cast<int>(layout.texels[site]);
+    if ((texel % width + interleaving.row_shift * (texel / width)) % interleaving.sets == set) {
+      sites.push_back({baking.position(site), site});
+    }
   }
-  std::array<std::vector<Site>, set_count> sets;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i] != no_site) sets[(i / band_rows + 2 * (top + i % band_rows)) % set_count].push_back(columns[i]);
-  }
-  return sets;
+  cluster_into_packets(sites);
+  return sites;
 }
 
 /// Spare lanes repeat the last site.
-SitePacket pack_sites(const Baking& baking, const Tracer& tracer, std::span<const Site> sites) {
-  const Mesh& mesh = baking.mesh;
+SitePacket pack_sites(const Baking& baking, std::span<const PlacedSite> sites) {
   SitePacket packet;
   for (std::size_t lane = 0; lane < packet_size; ++lane) {
-    const Site site = sites[std::min(lane, sites.size() - 1)];
-    const std::uint32_t triangle = baking.points[site].triangle;
-    const V3f face_normal(area_vector(mesh, triangle).normalized());
-    // A site on its triangle's edge may lie in the wall that meets it there, so step in from the edge as well as up.
-    const V3f position = baking.position(site);
-    const V3f inward = interpolate(mesh.positions, mesh.triangles[triangle], V2f(1.0F / 3)) - position;
-    const float inset = std::min(1.0F, 8 * tracer.clearance() / (inward.length() + tracer.clearance()));
-    const V3f origin = tracer.lift(position + inward * inset, face_normal);
+    const Site site = sites[std::min(lane, sites.size() - 1)].site;
+    const Baking::Footing footing = baking.footing(site);
     const V3f normal = baking.normal(site);
     for (int axis = 0; axis < 3; ++axis) {
-      packet.origin[axis][lane] = origin[axis];
+      packet.origin[axis][lane] = footing.origin[axis];
       packet.normal[axis][lane] = normal[axis];
-      packet.face_normal[axis][lane] = face_normal[axis];
+      packet.face_normal[axis][lane] = footing.face_normal[axis];
     }
   }
   return packet;
 }
 
 /// A neighbour that differs by more than sampling can explain lies past a real edge, and is left out.
-std::vector<float> merge_sets(Baking& baking, const std::vector<float>& sums, int rays) {
+std::vector<float> merge_sets(Baking& baking, const Sky& sky, const std::vector<float>& sums) {
   const SiteGraph& graph = baking.graph();
-  const float noise = 2 * std::pow(static_cast<float>(rays), -0.75F);
+  const float noise = 3 * std::pow(static_cast<float>(sky.samples), -0.75F);
+  const float own_weight = 4 / static_cast<float>(sky.interleaving.sets - 1);
   std::vector<float> merged(sums.size());
   parallel_for(sums.size(), [&](std::size_t site) {
     float change = 0;
@@ -100,37 +90,36 @@ std::vector<float> merge_sets(Baking& baking, const std::vector<float>& sums, in
       change += step * smoothstep(2 * noise, noise, std::abs(step)) *
                 smoothstep(0.7F, 0.9F, baking.normal(site).dot(baking.normal(other)));
     }
-    merged[site] = sums[site] + change / static_cast<float>(1 + graph.neighbours(site).size());
+    merged[site] = sums[site] + change / (own_weight + static_cast<float>(graph.neighbours(site).size()));
   });
   return merged;
 }
 
 }  // namespace
 
-std::vector<float> gather_sky(Baking& baking, std::string_view task, int rays, SkyFrame frame,
-                              const std::function<SkySample(float u, float v)>& sample) {
-  std::array<std::vector<SkySample>, set_count> samples;
-  for (int set = 0; set < set_count; ++set) samples[set] = sample_set(set, rays, frame, sample);
+std::vector<float> gather_sky(Baking& baking, const Sky& sky) {
+  std::vector<std::vector<SkySample>> samples(sky.interleaving.sets);
+  for (int set = 0; set < sky.interleaving.sets; ++set) samples[set] = sample_set(sky, set);
 
   const Tracer& tracer = baking.tracer();
-  const Layout& layout = *baking.map.layout;
-  const std::vector<RowBand> bands = row_bands(layout);
   std::vector<float> sums(baking.site_count());
   std::atomic<std::size_t> done = 0;
-  const auto trace_band = [&](std::size_t b) {
-    const auto sets = sites_by_set(layout, bands[b]);
-    for (int set = 0; set < set_count; ++set) {
-      const auto trace_packet = [&](std::size_t begin, std::size_t end) {
-        const auto sites = std::span(sets[set]).subspan(begin, end - begin);
-        const auto open = sum_open_samples(tracer, pack_sites(baking, tracer, sites), samples[set], frame);
-        for (std::size_t lane = 0; lane < sites.size(); ++lane) sums[sites[lane]] = open[lane];
-      };
-      parallel_blocks(sets[set].size(), packet_size, trace_packet);
+  const std::size_t block = std::size_t{32} * std::ranges::max(baking.map.layout->tiles, {}, &Tile::width).width;
+  parallel_blocks(sums.size(), block, [&](std::size_t first, std::size_t last) {
+    for (int set = 0; set < sky.interleaving.sets; ++set) {
+      const std::vector<PlacedSite> placed = sites_of_set(baking, sky.interleaving, set, first, last);
+      parallel_blocks(placed.size(), packet_size, [&](std::size_t begin, std::size_t end) {
+        const auto sites = std::span(placed).subspan(begin, end - begin);
+        const auto [open, unshaded] = sum_samples(tracer, pack_sites(baking, sites), samples[set]);
+        for (std::size_t lane = 0; lane < sites.size(); ++lane) {
+          const bool is_share = sky.scale == SkyScale::unshaded_site;
+          sums[sites[lane].site] = !is_share ? open[lane] : unshaded[lane] > 0 ? open[lane] / unshaded[lane] : 1;
+        }
+      });
     }
-    baking.journal.progress(task, static_cast<double>(++done) / static_cast<double>(bands.size()));
-  };
-  parallel_for(bands.size(), trace_band, 1);
-  return merge_sets(baking, sums, rays);
+    baking.journal.progress(sky.task, static_cast<double>(done += last - first) / static_cast<double>(sums.size()));
+  });
+  return merge_sets(baking, sky, sums);
 }
 
 }  // namespace patina

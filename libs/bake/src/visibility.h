@@ -4,20 +4,34 @@
 
 namespace patina {
 
-/// A direction to look in, and what it adds to a site if nothing blocks it.
+/// A unit direction to look in. If nothing blocks it, it adds its weight times its cosine to a site's normal.
 struct SkySample {
   V3f direction;
   float weight = 1;
 };
 
-enum class SkyFrame {
-  surface,  ///< +Y is the site's normal
-  world,    ///< the model's own axes; a sample also counts by its cosine to the site's normal
+/// Neighbouring texels take different sets of directions, and then pool them. More sets give smoother shadows, but the
+/// texels that share a set lie further apart, and so are slower to trace.
+struct Interleaving {
+  int sets;
+  int row_shift;  ///< texel (x, y) takes set (x + row_shift y) mod sets, so that it and its neighbours hold them all
+  double turn;    ///< of the lattice that the sets make together; `sets` turns are the golden ratio, mod 1
+};
+inline constexpr Interleaving two_sets{2, 1, std::numbers::phi / 2};
+inline constexpr Interleaving five_sets{5, 2, (std::numbers::phi + 2) / 5};
+
+/// What gets a value of 1.
+enum class SkyScale { open_flat_top, unshaded_site };
+
+struct Sky {
+  std::string_view task;                                 ///< names the progress
+  std::function<SkySample(float u, float v)> sample_at;  ///< for evenly spread points of the unit square
+  int samples;                                           ///< a site
+  Interleaving interleaving = five_sets;
+  SkyScale scale = SkyScale::open_flat_top;
 };
 
-/// For each site, the sum of the samples that it sees, over that of an open flat top. `sample` maps evenly spread
-/// points of the unit square to samples, and a site takes `rays` of them. `task` names the progress.
-std::vector<float> gather_sky(Baking& baking, std::string_view task, int rays, SkyFrame frame,
-                              const std::function<SkySample(float u, float v)>& sample);
+/// For each site, the sum of the samples that it sees.
+std::vector<float> gather_sky(Baking& baking, const Sky& sky);
 
 }  // namespace patina

@@ -27,8 +27,11 @@ void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
   rtcIntersect16(valid, scene, &query);
 }
 
-void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query) {
-  rtcOccluded16(valid, scene, &query);
+void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query, Beam beam) {
+  RTCOccludedArguments options;
+  rtcInitOccludedArguments(&options);
+  if (beam == Beam::narrow) options.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  rtcOccluded16(valid, scene, &query, &options);
 }
 #else
 RTCIntersectContext plain_context() {
@@ -52,8 +55,9 @@ void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
   rtcIntersect16(valid, scene, &context, &query);
 }
 
-void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query) {
+void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query, Beam beam) {
   RTCIntersectContext context = plain_context();
+  if (beam == Beam::narrow) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   rtcOccluded16(valid, scene, &context, &query);
 }
 #endif
@@ -65,21 +69,29 @@ RTCRay to_embree(const Ray& ray) {
   return {o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, reach, all_geometry, 0, 0};
 }
 
+// Each lane's bit is looked up, since SSE2 can't shift lanes by different counts.
+constexpr auto lane_bits = [] {
+  std::array<std::uint32_t, packet_size> bits{};
+  for (int lane = 0; lane < packet_size; ++lane) bits[lane] = 1U << lane;
+  return bits;
+}();
+
 void to_embree(const RayPacket& rays, RTCRay16& query, int* valid) {
+  const auto copy = [](const RayPacket::Lanes& from, float* to) { std::memcpy(to, from.data(), sizeof(from)); };
+  copy(rays.origin[0], query.org_x);
+  copy(rays.origin[1], query.org_y);
+  copy(rays.origin[2], query.org_z);
+  copy(rays.direction[0], query.dir_x);
+  copy(rays.direction[1], query.dir_y);
+  copy(rays.direction[2], query.dir_z);
+  copy(rays.reach, query.tfar);
   for (int lane = 0; lane < packet_size; ++lane) {
-    query.org_x[lane] = rays.origin[0][lane];
-    query.org_y[lane] = rays.origin[1][lane];
-    query.org_z[lane] = rays.origin[2][lane];
-    query.dir_x[lane] = rays.direction[0][lane];
-    query.dir_y[lane] = rays.direction[1][lane];
-    query.dir_z[lane] = rays.direction[2][lane];
     query.tnear[lane] = 0;
-    query.tfar[lane] = rays.reach[lane];
     query.time[lane] = 0;
     query.mask[lane] = all_geometry;
     query.flags[lane] = 0;
-    valid[lane] = rays.reach[lane] >= 0 ? -1 : 0;
   }
+  for (int lane = 0; lane < packet_size; ++lane) valid[lane] = -static_cast<int>(rays.reach[lane] >= 0);
 }
 
 void check_embree(RTCDevice device) {
@@ -171,15 +183,15 @@ std::array<Hit, packet_size> Tracer::intersect(const RayPacket& rays) const {
   return hits;
 }
 
-std::uint32_t Tracer::occluded(const RayPacket& rays) const {
+std::uint32_t Tracer::occluded(const RayPacket& rays, Beam beam) const {
   alignas(64) int valid[packet_size];
   RTCRay16 query;
   to_embree(rays, query, valid);
-  occlude_packet(valid, embree_->scene.get(), query);
+  occlude_packet(valid, embree_->scene.get(), query, beam);
 
   std::uint32_t blocked = 0;
   for (int lane = 0; lane < packet_size; ++lane) {
-    blocked |= static_cast<std::uint32_t>(valid[lane] != 0 && query.tfar[lane] < 0) << lane;
+    blocked |= lane_bits[lane] & valid[lane] & -static_cast<int>(query.tfar[lane] < 0);
   }
   return blocked;
 }

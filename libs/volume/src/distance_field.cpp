@@ -5,9 +5,26 @@
 #include <openvdb/tools/Interpolation.h>
 #include <openvdb/tools/MeshToVolume.h>
 
+#include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
 
 namespace patina {
+namespace {
+
+/// Visits the triangles that are nearest to some voxels, once each.
+template <class Accessor, std::size_t Count, class Visit>
+void for_each_triangle(const Accessor& nearest, const std::array<openvdb::Coord, Count>& voxels, const Visit& visit) {
+  std::array<int, Count> seen{};
+  int* seen_end = seen.data();
+  for (const openvdb::Coord& voxel : voxels) {
+    int triangle = 0;
+    if (!nearest.probeValue(voxel, triangle) || std::find(seen.data(), seen_end, triangle) != seen_end) continue;
+    *seen_end++ = triangle;
+    visit(triangle);
+  }
+}
+
+}  // namespace
 
 /// Positions and distances are in voxels, from `origin`, so that nothing depends on the model's size or place.
 struct DistanceField::Grids {
@@ -30,6 +47,37 @@ struct DistanceField::Grids {
             point)
         .lengthSqr();
   }
+
+  /// As `squared_distance`, with the triangle taken to be half a voxel larger all round. Most triangles of a dense mesh
+  /// are no voxel's nearest, and the field would dimple between those that are.
+  double squared_distance_to_grown(const openvdb::Vec3d& point, int triangle) const {
+    const openvdb::Vec3I& t = triangles[triangle];
+    const openvdb::Vec3d a(corners[t[0]]), b(corners[t[1]]), c(corners[t[2]]);
+    const openvdb::Vec3d normal = (b - a).cross(c - a);
+    const double above = normal.dot(point - a);
+    return std::max(squared_distance(point, triangle) - 0.25, above * above / (normal.lengthSqr() + 1e-300));
+  }
+
+  /// OpenVDB grows its band a leaf at a time, and near a leaf's border can miss the nearest triangle by enough to swamp
+  /// a curvature. A neighbouring voxel has it.
+  void refine(openvdb::FloatTree::LeafNodeType& leaf) const {
+    const auto nearest = nearest_triangle.getConstUnsafeAccessor();
+    for (auto voxel = leaf.beginValueOn(); voxel; ++voxel) {
+      const openvdb::Coord at = voxel.getCoord();
+      const std::array cross{at,
+                             at.offsetBy(0, 0, -1),
+                             at.offsetBy(0, 0, 1),
+                             at.offsetBy(0, -1, 0),
+                             at.offsetBy(0, 1, 0),
+                             at.offsetBy(-1, 0, 0),
+                             at.offsetBy(1, 0, 0)};
+      double least = square(*voxel);
+      for_each_triangle(nearest, cross, [&](int triangle) {
+        least = std::min(least, squared_distance_to_grown(at.asVec3d(), triangle));
+      });
+      voxel.setValue(static_cast<float>(std::sqrt(least)));
+    }
+  }
 };
 
 DistanceField::DistanceField(const Mesh& mesh, float voxel_m, float reach_m) : grids_(std::make_unique<Grids>()) {
@@ -49,6 +97,11 @@ DistanceField::DistanceField(const Mesh& mesh, float voxel_m, float reach_m) : g
   const float band = reach_m / voxel_m;
   grids.distance = tools::meshToVolume<openvdb::FloatGrid>(never, polygons, openvdb::math::Transform(), band, band,
                                                            tools::UNSIGNED_DISTANCE_FIELD, &grids.nearest_triangle);
+
+  std::vector<openvdb::FloatTree::LeafNodeType*> leaves;
+  grids.distance->tree().getNodes(leaves);
+  parallel_for(
+      leaves.size(), [&](std::size_t i) { grids.refine(*leaves[i]); }, 16);
 }
 
 DistanceField::~DistanceField() = default;
@@ -66,15 +119,10 @@ void DistanceField::measure(std::span<const V3f> points, std::span<float> distan
     const openvdb::Vec3d point = grids_->to_voxels(points[i]);
     const openvdb::Coord cell = openvdb::Coord::floor(point);
     double least = square(grids_->distance->background());
-    std::array<int, 8> seen{};
-    int* seen_end = seen.data();
-    for (int corner = 0; corner < 8; ++corner) {
-      int triangle = 0;
-      if (!nearest.probeValue(cell.offsetBy(corner >> 2, (corner >> 1) & 1, corner & 1), triangle)) continue;
-      if (std::find(seen.data(), seen_end, triangle) != seen_end) continue;
-      *seen_end++ = triangle;
-      least = std::min(least, grids_->squared_distance(point, triangle));
-    }
+    std::array<openvdb::Coord, 8> corners;
+    for (int k = 0; k < 8; ++k) corners[k] = cell.offsetBy(k >> 2, (k >> 1) & 1, k & 1);
+    for_each_triangle(nearest, corners,
+                      [&](int triangle) { least = std::min(least, grids_->squared_distance(point, triangle)); });
     distances[i] = grids_->voxel_m * static_cast<float>(std::sqrt(least));
   }
 }

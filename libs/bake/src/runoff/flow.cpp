@@ -8,9 +8,11 @@ namespace patina {
 namespace {
 
 constexpr float level_slope = 0.004F;  // the sine of a slope too slight to turn water
-constexpr float mean_stride = 1.6F;    // in streak widths, as is the next
-constexpr float longest_cling = 4;
-constexpr int patience = 10;  // steps without getting lower, before it counts as being in a pool
+constexpr float longest_cling = 4;     // in streak widths, as is the next
+constexpr float splash_dwell = 10;     // where a drip lands, it wets as much as it would in running this far
+constexpr float level_thirst = 0.8F;   // how fast water dries, for each streak length that it runs
+constexpr float sheet_thirst = 19;     // the same on a wall, outside any rivulet
+constexpr int patience = 10;           // steps without getting lower, before it counts as being in a pool
 constexpr int most_overflows = 3;
 
 V3f in_plane(const V3f& v, const V3f& normal) {
@@ -24,33 +26,35 @@ V3f folded(const V3f& heading, const V3f& from, const V3f& to) {
 
 class Run {
  public:
-  Run(const Terrain& terrain, const Droplet& droplet)
+  Run(const Terrain& terrain, const Droplet& droplet, Trail& trail)
       : terrain_(terrain),
         droplet_(droplet),
+        trail_(trail),
         state_(droplet.key),
         hold_(terrain.crawler.stand_on(droplet.point)),
         heading_(any_heading()),
         lowest_(hold_.position.y),
         parts_{hold_.part, no_part},
-        moisture_(-std::log(1 - random() * 0.98F)),
+        moisture_(1 / std::sqrt(1 - random() * 0.99F) - 1),
+        breadth_(mix(finest_mark, broadest_mark, std::pow(random(), 5.0F))),
         grip_(0.65F + 0.33F * random()),
-        cling_(longest_cling * terrain.streak_width * square(random())),
-        docility_(random()) {}
+        cling_(longest_cling * terrain.streak_width * square(random())) {}
 
-  void follow(std::vector<TrailMark>& trail) {
-    const float stride = mean_stride * terrain_.streak_width;
+  void follow() {
+    const float stride = longest_mark * terrain_.streak_width;
     for (float run = 0; run < terrain_.longest_run && moisture_ > 0; run += stride) {
       steer();
-      // Strides vary, or droplets that set off from one edge would leave their marks in rows.
-      const float length = stride * (0.6F + 0.8F * random());
+      const float length = stride * (0.6F + 0.4F * random());
       const bool hangs = -hold_.normal.y > grip_;
       const Crawler::Step step =
           terrain_.crawler.step(hold_, heading_, hangs ? std::min(length, cling_ - hung_) : length);
-      mark(step.length, trail);
+      mark(step.length);
       hung_ = hangs ? hung_ + step.length : 0;
 
       if (step.next) {
+        const bool is_lip = !step.blocked && hold_.normal.y > 0.5F && step.next->normal.y < hold_.normal.y - 0.5F;
         move(*step.next, step.blocked);
+        if (is_lip) creep_along_lip();
       } else {
         hold_.position += heading_ * step.length;
       }
@@ -63,6 +67,7 @@ class Run {
   float random() { return unit_float(mix_bits(state_ += 0x9e3779b9U)); }
   float wobble() { return random() - random(); }
   float slope() const { return std::sqrt(square(hold_.normal.x) + square(hold_.normal.z)); }
+  V3f across() const { return V3f(hold_.normal.z, 0, -hold_.normal.x) / slope(); }
 
   /// Measured from an edge of the model's own, so that it turns with the model.
   V3f any_heading() {
@@ -75,22 +80,24 @@ class Run {
 
   void steer() {
     V3f want = heading_;
-    thirst_ = 0;
+    thirst_ = level_thirst;
     if (overflow_steps_ > 0) {
       --overflow_steps_;
     } else if (slope() > level_slope) {
-      const V3f across = V3f(hold_.normal.z, 0, -hold_.normal.x) / slope();
-      const Rivulets::Lie lie = terrain_.rivulets.at(hold_.position, across);
+      pattern_ = terrain_.rivulets.pattern_for(across(), pattern_);
+      const Rivulets::Lie lie = terrain_.rivulets.at(pattern_, hold_.position);
       const float steepness = smoothstep(0.1F, 0.95F, slope());
-      const V3f downhill =
-          across.cross(hold_.normal) + across * (0.42F * steepness * docility_ * lie.pull + 0.07F * wobble());
-      want = mix(downhill, heading_, 0.55F - 0.3F * steepness);
-      thirst_ = steepness * std::exp(2.2F * lie.thirst);
+      const V3f downhill = across().cross(hold_.normal) + across() * (lie.drift + 0.02F * wobble());
+      want = mix(downhill, heading_, 0.5F - 0.35F * steepness);
+      float groove = lie.groove;
       // In a crease, each side would send it back to the other. It runs along the crease instead.
       if (want.dot(last_wall_) < 0) {
         const V3f crease = last_wall_.cross(hold_.face).normalized();
         if (std::abs(crease.y) > 0.05F) want = crease.y < 0 ? crease : -crease;
+        groove += 1;
       }
+      channelled_ = mix(channelled_, groove, groove > channelled_ ? 0.6F : 0.25F);
+      thirst_ = mix(thirst_, sheet_thirst * std::exp(-3.4F * channelled_), square(square(steepness)));
     } else {
       want += hold_.face.cross(heading_) * (0.3F * wobble());
     }
@@ -98,12 +105,26 @@ class Run {
     heading_ = want.length2() > 1e-8F ? want.normalized() : any_heading();
   }
 
-  void mark(float length, std::vector<TrailMark>& trail) {
+  void leave_mark(const V3f& middle, float length, float water, float breadth) {
+    trail_.push_back({middle, heading_, hold_.face, length, water, breadth, parts_[parts_[0] == hold_.part ? 1 : 0]});
+  }
+
+  void mark(float length) {
     moisture_ -= thirst_ * length / terrain_.streak_length;
     // On gentle slopes water spreads out as a sheet.
-    const float breadth = mix(mark_length, 1.0F, smoothstep(0.2F, 0.8F, slope()));
-    trail.push_back({hold_.position + heading_ * (length * random()), heading_, hold_.normal,
-                     droplet_.water_m2 * length, breadth, parts_[0] != hold_.part ? parts_[0] : parts_[1]});
+    const float breadth = mix(broadest_mark, breadth_, smoothstep(0.1F, 0.9F, slope()));
+    leave_mark(hold_.position + heading_ * (length / 2), length, droplet_.water_m2, breadth);
+  }
+
+  /// Water that comes over an edge gathers at a few points of it.
+  void creep_along_lip() {
+    if (slope() < 0.5F) return;
+    pattern_ = terrain_.rivulets.pattern_for(across(), pattern_);
+    const float creep = terrain_.rivulets.creep(pattern_, hold_.position);
+    const V3f sideways = in_plane(across() * creep, hold_.face);
+    if (sideways.length2() == 0) return;
+    const Crawler::Step step = terrain_.crawler.step(hold_, sideways.normalized(), sideways.length());
+    if (step.next && step.next->face.dot(hold_.face) > 0.9F) move(*step.next, false);
   }
 
   void move(const Foothold& next, bool blocked) {
@@ -118,9 +139,14 @@ class Run {
     // A drip starts from rest, so the wind moves it far less than it does the rain.
     const auto landing = terrain_.crawler.fall(hold_, droplet_.slant * 0.1F - V3f(0, 1, 0));
     if (!landing) return false;
+    const float height = hold_.position.y;
     move(*landing, false);
     if (slope() < 0.7F) heading_ = any_heading();
     hung_ = 0;
+    const float width = terrain_.streak_width;
+    const float splash =
+        splash_dwell * saturate(hold_.normal.y) * smoothstep(2 * width, 12 * width, height - hold_.position.y);
+    if (splash > 0) leave_mark(hold_.position, 2 * width, droplet_.water_m2 * splash / 2, broadest_mark);
     return true;
   }
 
@@ -140,16 +166,19 @@ class Run {
 
   const Terrain& terrain_;
   const Droplet& droplet_;
+  Trail& trail_;
   std::uint32_t state_;
   Foothold hold_;
   V3f heading_;
   float lowest_;
   std::array<std::uint16_t, 2> parts_;  ///< the first two that it has run over
-  float moisture_;                      ///< how many streak lengths it has left in it
-  float grip_;                          ///< it can't run on a surface that faces down by more than this
-  float cling_;                         ///< how far it gets on such a surface before it drips
-  float docility_;                      ///< how closely it keeps to the rivulets
-  V3f last_wall_{0};                    ///< the face that it has just left, if that meets this one in a crease
+  float moisture_;                      ///< how many streak lengths it has left in it; for a few, many
+  float breadth_;         ///< on a wall. A few droplets are broad, so a strong stream is wider than a weak one
+  float grip_;            ///< it can't run on a surface that faces down by more than this
+  float cling_;           ///< how far it gets on such a surface before it drips
+  int pattern_ = -1;      ///< of the rivulets
+  float channelled_ = 0;  ///< how much of late it has run in grooves and creases, where it dries slowly
+  V3f last_wall_{0};      ///< the face that it has just left, if that meets this one in a crease
   float thirst_ = 0;
   float hung_ = 0;
   int idle_steps_ = 0;
@@ -159,8 +188,8 @@ class Run {
 
 }  // namespace
 
-void follow_droplet(const Terrain& terrain, const Droplet& droplet, std::vector<TrailMark>& trail) {
-  Run(terrain, droplet).follow(trail);
+void follow_droplet(const Terrain& terrain, const Droplet& droplet, Trail& trail) {
+  Run(terrain, droplet, trail).follow();
 }
 
 }  // namespace patina

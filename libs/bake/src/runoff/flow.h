@@ -18,6 +18,6 @@ struct Terrain {
 };
 
 /// Follows a droplet until it dries, settles in a pool or leaves the model, and adds its marks to `trail`.
-void follow_droplet(const Terrain& terrain, const Droplet& droplet, std::vector<TrailMark>& trail);
+void follow_droplet(const Terrain& terrain, const Droplet& droplet, Trail& trail);
 
 }  // namespace patina

@@ -1,54 +1,71 @@
 #include "runoff/flux.h"
 
-#include <map>
-
+#include "cell_index.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
-#include "runoff/cell_index.h"
-#include "runoff/mark_batch.h"
+#include "runoff/strokes.h"
 
 namespace patina {
+namespace {
 
-Flux gather_flux(const Baking& baking, std::span<const TrailMark> marks, float streak_width_m) {
-  const std::size_t count = baking.site_count();
+/// What can paint the sites of one cell.
+struct NearStrokes {
+  std::vector<std::uint32_t> blocks;
+  std::vector<std::uint16_t> sources;  ///< never empty
+
+  void find(const Strokes& strokes, const CellIndex& index, std::uint64_t cell, bool has_parts) {
+    blocks.clear();
+    sources.clear();
+    for (const CellIndex::Range& column : index.around(cell)) {
+      const std::uint32_t begin = index.starts[column.begin];
+      const std::uint32_t end = index.starts[column.end];
+      // Two columns may share a block. Its other strokes are out of reach, and add nothing.
+      for (std::uint32_t block = begin / Strokes::lanes; begin < end && block * Strokes::lanes < end; ++block) {
+        if (blocks.empty() || block > blocks.back()) blocks.push_back(block);
+      }
+      for (std::uint32_t i = begin; has_parts && i < end; ++i) {
+        const std::uint16_t source = strokes.source_of(i);
+        if (source != no_part && std::ranges::find(sources, source) == sources.end()) sources.push_back(source);
+      }
+    }
+    if (sources.empty()) sources.push_back(no_part);
+  }
+};
+
+}  // namespace
+
+Flux gather_flux(const Baking& baking, std::vector<Trail> trails, float streak_width_m) {
+  std::vector<const TrailMark*> marks;
+  for (const Trail& trail : trails) {
+    for (const TrailMark& mark : trail) marks.push_back(&mark);
+  }
   // A streak that is narrower than a texel would break into dots.
+  const std::size_t count = baking.site_count();
   const auto texel_m = static_cast<float>(std::sqrt(ageing_area(baking.mesh) / static_cast<double>(count)));
-  const float width_m = std::max(streak_width_m, 1.2F * texel_m);
-  const float length_m = std::max(mark_length * streak_width_m, width_m);
+  Strokes strokes(marks.size(), streak_width_m, 1.1F * texel_m);
+  const CellLattice lattice{baking.centre(), strokes.reach_m()};
+  const CellIndex index(lattice, marks.size(), [&](std::size_t mark) { return marks[mark]->middle; });
+  parallel_for(marks.size(), [&](std::size_t i) { strokes.set(i, *marks[index.items[i]]); });
+  trails.clear();
 
-  const SurfaceHeader& header = baking.map.header;
-  const CellLattice lattice{V3f((header.bounds_min + header.bounds_max) / 2), length_m};
-  const CellIndex sites(count, [&](std::size_t site) { return lattice.cell_of(baking.position(site)); });
-  const CellIndex trail(marks.size(), [&](std::size_t mark) { return lattice.cell_of(marks[mark].position); });
-
+  const CellIndex sites(lattice, count, [&](std::size_t site) { return baking.position(site); });
   Flux flux{std::vector<float>(count), std::vector<float>(count, -1), std::vector<float>(count)};
-  const auto gather_cell = [&](std::size_t c) {
-    const std::span cell_sites(&sites.items[sites.starts[c]], sites.starts[c + 1] - sites.starts[c]);
-    Imath::Box3f bounds;
-    for (const Site site : cell_sites) bounds.extendBy(baking.position(site));
-
-    std::map<std::uint16_t, MarkBatch> by_source;
-    for (int column = 0; column < 9; ++column) {
-      const std::uint64_t middle = CellLattice::beside(sites.cells[c], column / 3 - 1, 0, column % 3 - 1);
-      for (const std::uint32_t m : trail.between(middle - 1, middle + 1)) {
-        const TrailMark& mark = marks[m];
-        by_source[mark.source].add(mark, length_m, std::max(width_m, mark.breadth * streak_width_m));
+  parallel_blocks(sites.cells.size(), 64, [&](std::size_t begin, std::size_t end) {
+    NearStrokes near;
+    for (std::size_t c = begin; c < end; ++c) {
+      near.find(strokes, index, sites.cells[c], baking.mesh.parts.size() > 1);
+      for (const Site site : sites.items_of(c)) {
+        for (const std::uint16_t source : near.sources) {
+          const Strokes::Sum sum = strokes.flux_at(near.blocks, baking.position(site), baking.normal(site), source);
+          flux.catchment_m[site] = sum.all;
+          if (source == no_part || source == baking.map.parts[site]) continue;
+          if (sum.from_source <= flux.source_share[site] * sum.all) continue;
+          flux.source_part[site] = source;
+          flux.source_share[site] = sum.from_source / sum.all;
+        }
       }
     }
-
-    for (const Site site : cell_sites) {
-      float foreign = 0;
-      for (const auto& [source, batch] : by_source) {
-        const float water = batch.flux_at(baking.position(site), baking.normal(site));
-        flux.catchment_m[site] += water;
-        if (source == no_part || source == baking.map.parts[site] || water <= foreign) continue;
-        foreign = water;
-        flux.source_part[site] = source;
-      }
-      if (foreign > 0) flux.source_share[site] = foreign / flux.catchment_m[site];
-    }
-  };
-  parallel_for(sites.cells.size(), gather_cell, 64);
+  });
   return flux;
 }
 

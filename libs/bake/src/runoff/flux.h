@@ -13,6 +13,6 @@ struct Flux {
 };
 
 /// Sums the marks around each site, in space, so that charts and texels leave no trace.
-Flux gather_flux(const Baking& baking, std::span<const TrailMark> marks, float streak_width_m);
+Flux gather_flux(const Baking& baking, std::vector<Trail> trails, float streak_width_m);
 
 }  // namespace patina

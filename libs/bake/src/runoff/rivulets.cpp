@@ -6,30 +6,35 @@
 namespace patina {
 namespace {
 
+/// In streak widths.
 struct GrooveSize {
-  float spacing;  ///< in streak widths
+  float spacing;
   float length;
-  float pull;
-  float thirst;
 };
-constexpr std::array<GrooveSize, 3> groove_sizes{
-    {{2.3F, 45, 0.5F, 0.5F}, {6.1F, 90, 0.6F, 0.6F}, {17, 170, 0.35F, 0.5F}}};
+constexpr std::array<GrooveSize, 3> groove_sizes{{{19, 190}, {7.3F, 110}, {2.7F, 60}}};
 
-/// Two values in -1..1, eased between the corners of a lattice whose columns are staggered, so that no row shows.
-V2f groove_noise(std::uint32_t key, float across, float down) {
-  const float column = std::floor(across);
-  const auto column_value = [&](int side) {
-    const std::uint32_t column_key = mix_bits(key + static_cast<std::uint32_t>(static_cast<int>(column) + side));
-    const float place = down + unit_float(column_key);
-    const float row = std::floor(place);
-    const auto corner = [&](int below) {
-      const std::uint32_t bits = mix_bits(column_key + static_cast<std::uint32_t>(static_cast<int>(row) + below));
-      return V2f(static_cast<float>(bits >> 16), static_cast<float>(bits & 0xffffU)) * 0x1p-15F - V2f(1);
-    };
-    return mix(corner(0), corner(1), smoothstep(0, 1, place - row));
-  };
-  return mix(column_value(0), column_value(1), smoothstep(0, 1, across - column));
+/// Smooth in `place`, from 0 to 1.
+float noise_along(std::uint32_t key, float place) {
+  const float row = std::floor(place);
+  const std::uint32_t above = key + static_cast<std::uint32_t>(static_cast<int>(row));
+  return mix(unit_float(mix_bits(above)), unit_float(mix_bits(above + 1)), smoothstep(0, 1, place - row));
 }
+
+/// The groove of the strip that a place is in. Its lengths are shares of the strip's width.
+struct Groove {
+  float offset;  ///< from the place to its middle
+  float half_width;
+  float depth;  ///< 0 to 1; it comes and goes with the height
+
+  Groove(std::uint32_t key, const GrooveSize& size, const V2f& place) {
+    const float strip = std::floor(place.x / size.spacing);
+    key = mix_bits(key + static_cast<std::uint32_t>(static_cast<int>(strip)));
+    const auto byte = [&](int i) { return static_cast<float>(key >> 8 * i & 0xffU) / 256; };
+    half_width = mix(0.1F, 0.36F, byte(0));
+    offset = mix(half_width, 1 - half_width, byte(1)) - (place.x / size.spacing - strip);
+    depth = smoothstep(0.3F, 0.75F, noise_along(key, place.y / size.length + byte(2)));
+  }
+};
 
 /// The largest steep triangle. Of near equals it is the first, so that rounding can't change the choice.
 std::size_t main_wall(const Mesh& mesh) {
@@ -51,33 +56,53 @@ Rivulets::Rivulets(const Mesh& mesh, float width_m) : width_m_(width_m) {
   const std::size_t wall = main_wall(mesh);
   origin_ = mesh.positions[mesh.triangles[wall][0]];
   const V3d facing = area_vector(mesh, wall);
-  for (int i = 0; i < facing_count; ++i) {
-    const auto angle = static_cast<float>(std::atan2(facing.z, facing.x) + std::numbers::pi * i / facing_count);
+  for (std::size_t i = 0; i < axes_.size(); ++i) {
+    const float angle = static_cast<float>(std::atan2(facing.z, facing.x)) + 2 * pi * i / axes_.size();
     axes_[i] = {std::cos(angle), 0, std::sin(angle)};
   }
 }
 
-Rivulets::Lie Rivulets::at(const V3f& point, const V3f& across) const {
-  // Solid noise would wander on a slope. So each facing has a flat pattern of its own, which depends only on the height
-  // and on the place across the fall line.
-  int facing = 0;
-  float agreement = 0;
-  for (int i = 0; i < facing_count; ++i) {
-    const float cosine = axes_[i].dot(across);
-    if (std::abs(cosine) <= std::abs(agreement)) continue;
-    facing = i;
-    agreement = cosine;
-  }
-  const V3f place = (point - origin_) / width_m_;
+int Rivulets::pattern_for(const V3f& across, int last) const {
+  if (last >= 0 && axes_[last].dot(across) > 0.75F) return last;
+  const auto best = std::ranges::max_element(axes_, {}, [&](const V3f& axis) { return axis.dot(across); });
+  return static_cast<int>(best - axes_.begin());
+}
+
+V2f Rivulets::place_in(int pattern, const V3f& point) const {
+  return V2f((point - origin_).dot(axes_[pattern]), point.y - origin_.y) / width_m_;
+}
+
+Rivulets::Lie Rivulets::at(int pattern, const V3f& point) const {
+  const V2f place = place_in(pattern, point);
   Lie lie;
-  std::uint32_t key = random_bits(facing, agreement > 0);
+  std::uint32_t key = pattern;
   for (const GrooveSize& size : groove_sizes) {
-    key = mix_bits(key);
-    const V2f noise = groove_noise(key, place.dot(axes_[facing]) / size.spacing, place.y / size.length);
-    lie.pull += size.pull * noise.x;
-    lie.thirst += size.thirst * noise.y;
+    key = mix_bits(key + 1);
+    const Groove groove(key, size, place);
+    lie.drift += 0.15F * groove.depth * groove.offset;
+    lie.groove += groove.depth * smoothstep(1.15F, 0.7F, std::abs(groove.offset) / groove.half_width);
   }
+  // Neighbouring paths waver together.
+  const float strip = std::floor(place.x / 5);
+  const auto waver = [&](int side) {
+    const std::uint32_t strip_key = mix_bits(~key + static_cast<std::uint32_t>(static_cast<int>(strip) + side));
+    return noise_along(strip_key, place.y / 3.5F + unit_float(strip_key)) - 0.5F;
+  };
+  lie.drift += 0.25F * mix(waver(0), waver(1), place.x / 5 - strip);
   return lie;
+}
+
+float Rivulets::creep(int pattern, const V3f& point) const {
+  const V2f start = place_in(pattern, point);
+  V2f place = start;
+  std::uint32_t key = pattern;
+  for (const GrooveSize& size : groove_sizes) {
+    key = mix_bits(key + 1);
+    const Groove groove(key, size, place);
+    // Water goes all the way to a fine groove, and only part of the way to a broad one.
+    place.x += groove.depth * groove.offset * std::min(size.spacing, 5.0F);
+  }
+  return (place.x - start.x) * width_m_;
 }
 
 }  // namespace patina

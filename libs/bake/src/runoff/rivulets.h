@@ -5,22 +5,30 @@
 namespace patina {
 
 /// A sheet of water breaks into rivulets, which then keep to the paths that they have wetted. This is a field of such
-/// paths: unseen grooves that run downhill. It is tied to the model, so it moves and turns with it.
+/// paths: unseen grooves of several sizes that run downhill. It is tied to the model, so it moves and turns with it.
+/// `across` is always the level unit vector that lies in the surface.
 class Rivulets {
  public:
   Rivulets(const Mesh& mesh, float width_m);
 
+  /// Solid noise would wander on a slope. So each of a few bearings has a flat pattern of its own, which depends only
+  /// on the height and on the place across the fall line. This picks one, and keeps `last` (or -1) while it will do.
+  int pattern_for(const V3f& across, int last) const;
+
   struct Lie {
-    float pull = 0;    ///< towards the nearest groove, along `across`; about -1 to 1
-    float thirst = 0;  ///< how fast water dries here; about -1 to 1
+    float drift = 0;   ///< how far water moves along `across` for each metre that it runs
+    float groove = 0;  ///< 0 between grooves, and about 1 for each that the point is in
   };
-  /// `across` is the level unit vector that lies in the surface.
-  Lie at(const V3f& point, const V3f& across) const;
+  Lie at(int pattern, const V3f& point) const;
+
+  /// How far along `across` water creeps at a lip before it goes over, in metres.
+  float creep(int pattern, const V3f& point) const;
 
  private:
-  static constexpr int facing_count = 8;
+  V2f place_in(int pattern, const V3f& point) const;
+
   V3f origin_{0};
-  std::array<V3f, facing_count> axes_;
+  std::array<V3f, 8> axes_;
   float width_m_;
 };
 

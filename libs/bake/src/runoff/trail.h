@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "patina/core/vectors.h"
 
 namespace patina {
@@ -8,15 +10,21 @@ inline constexpr std::uint16_t no_part = 0xffff;
 
 /// A short stretch of a droplet's path.
 struct TrailMark {
-  V3f position;
+  V3f middle;
   V3f heading;
   V3f normal;
-  float passage_m3 = 0;            ///< the droplet's water times the stretch's length
-  float breadth = 1;               ///< of the wetted band, in streak widths, up to `mark_length`
+  float length_m = 0;
+  float water_m2 = 0;
+  float breadth = 0;               ///< half the width of the wetted band, in streak widths
   std::uint16_t source = no_part;  ///< the first part that the water ran over, other than the one it is on
 };
 
-/// How far a mark reaches along its heading, in streak widths.
-inline constexpr float mark_length = 2;
+/// The marks of some droplets.
+using Trail = std::vector<TrailMark>;
+
+/// The limits of a mark, in streak widths.
+inline constexpr float longest_mark = 2.6F;
+inline constexpr float finest_mark = 0.45F;
+inline constexpr float broadest_mark = 1.6F;
 
 }  // namespace patina

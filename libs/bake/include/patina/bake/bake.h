@@ -23,7 +23,7 @@ struct BakeOptions {
 
 /// runoff.Y is q / (q + this), where q is the level area that drains past a site for each metre across the flow, as a
 /// share of the diagonal.
-inline constexpr float half_runoff_catchment = 0.08F;
+inline constexpr float half_runoff_catchment = 0.05F;
 
 /// The names that `BakeOptions::maps` may hold, besides "all".
 std::vector<std::string> baked_map_names();

@@ -46,6 +46,9 @@ struct alignas(64) RayPacket {
   }
 };
 
+/// A narrow beam's rays are nearly parallel, and start close together. Saying so makes them quicker, and others slower.
+enum class Beam { wide, narrow };
+
 /// Ray queries on all of a mesh's triangles, from both sides and watertight. It keeps its own copy of them. Queries
 /// may run on any thread.
 class Tracer {
@@ -60,7 +63,7 @@ class Tracer {
 
   std::array<Hit, packet_size> intersect(const RayPacket& rays) const;
   /// Bit i is set if lane i is blocked.
-  std::uint32_t occluded(const RayPacket& rays) const;
+  std::uint32_t occluded(const RayPacket& rays, Beam beam = Beam::wide) const;
 
   /// Where a ray should start so as not to hit the surface that it leaves. `side` is the unit geometric normal, turned
   /// to the side that the ray goes to.

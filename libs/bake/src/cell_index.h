@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <vector>
@@ -16,12 +17,10 @@ struct CellLattice {
 
   std::uint64_t cell_of(const V3f& point) const {
     const auto index = [&](int axis) {
-      return static_cast<std::uint64_t>(std::floor((point[axis] - centre[axis]) / cell_m) + (1 << (bits - 1)));
+      return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::floor((point[axis] - centre[axis]) / cell_m)) +
+                                        (1 << (bits - 1)));
     };
     return index(0) << 2 * bits | index(2) << bits | index(1);
-  }
-  static std::uint64_t beside(std::uint64_t cell, std::int64_t x, std::int64_t y, std::int64_t z) {
-    return cell + x * (std::int64_t{1} << 2 * bits) + z * (1 << bits) + y;
   }
 };
 
@@ -31,9 +30,19 @@ struct CellIndex {
   std::vector<std::uint32_t> starts;  ///< of each cell's items, and then their count
   std::vector<std::uint32_t> items;
 
-  CellIndex(std::size_t count, const std::function<std::uint64_t(std::size_t item)>& cell_of);
-  /// The items of all cells from `first` to `last`.
-  std::span<const std::uint32_t> between(std::uint64_t first, std::uint64_t last) const;
+  CellIndex(const CellLattice& lattice, std::size_t count, const std::function<V3f(std::size_t item)>& position);
+
+  std::span<const std::uint32_t> items_of(std::size_t c) const {
+    return {items.data() + starts[c], items.data() + starts[c + 1]};
+  }
+
+  /// Indices into `cells`.
+  struct Range {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+  /// The 27 cells about a cell of the same lattice, as nine columns.
+  std::array<Range, 9> around(std::uint64_t cell) const;
 };
 
 }  // namespace patina

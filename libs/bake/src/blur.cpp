@@ -1,0 +1,97 @@
+// Sites are first pooled into patches of half the radius, so each has only some tens of things to sum.
+#include "blur.h"
+
+#include "cell_index.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+/// The means of some sites that lie close together and face the same way.
+struct Patch {
+  V3f position{0};
+  V3f normal{0};
+  float value = 0;
+  float area = 0;
+};
+
+/// Which of a cell's 8 corners a site is in, and which of the 6 axes it faces.
+int patch_slot(const V3f& in_cells, const V3f& normal) {
+  int slot = 0;
+  int facing = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    slot = 2 * slot + (in_cells[axis] - std::floor(in_cells[axis]) < 0.5F ? 0 : 1);
+    if (std::abs(normal[axis]) > std::abs(normal[facing])) facing = axis;
+  }
+  return 6 * slot + 2 * facing + (normal[facing] < 0 ? 0 : 1);
+}
+
+/// Positions are in cells, and areas in cells squared.
+std::vector<Patch> pool_sites(const Baking& baking, std::span<const float> values,
+                              std::span<const std::uint8_t> left_out, const CellLattice& lattice,
+                              std::span<const Site> sites) {
+  const std::vector<float>& areas = baking.map.channel("area.Y");
+  std::array<std::uint8_t, 48> slots{};
+  std::vector<Patch> patches;
+  patches.reserve(std::min<std::size_t>(sites.size(), 8));
+  for (const Site site : sites) {
+    if (left_out[site]) continue;
+    const V3f position = (baking.position(site) - lattice.centre) / lattice.cell_m;
+    std::uint8_t& slot = slots[patch_slot(position, baking.normal(site))];
+    if (slot == 0) {
+      patches.emplace_back();
+      slot = patches.size();
+    }
+    Patch& patch = patches[slot - 1];
+    const float area = areas[site] / square(lattice.cell_m) + 1e-12F;
+    patch.area += area;
+    const float share = area / patch.area;
+    patch.position = mix(patch.position, position, share);
+    patch.normal = mix(patch.normal, baking.normal(site), share);
+    patch.value = mix(patch.value, values[site], share);
+  }
+  return patches;
+}
+
+}  // namespace
+
+std::vector<float> blur_over_surface(const Baking& baking, std::span<const float> values,
+                                     std::span<const std::uint8_t> left_out, float radius_m) {
+  const CellLattice lattice{baking.centre(), radius_m};
+  const CellIndex index(lattice, values.size(), [&](std::size_t site) { return baking.position(site); });
+  std::vector<std::vector<Patch>> patches(index.cells.size());
+  parallel_for(
+      patches.size(),
+      [&](std::size_t c) { patches[c] = pool_sites(baking, values, left_out, lattice, index.items_of(c)); }, 256);
+
+  std::vector<float> blurred(values.size());
+  parallel_blocks(patches.size(), 64, [&](std::size_t begin, std::size_t end) {
+    std::vector<Patch> near;
+    for (std::size_t c = begin; c < end; ++c) {
+      near.clear();
+      for (const CellIndex::Range& column : index.around(index.cells[c])) {
+        for (std::size_t n = column.begin; n < column.end; ++n) {
+          near.insert(near.end(), patches[n].begin(), patches[n].end());
+        }
+      }
+      for (const Site site : index.items_of(c)) {
+        const V3f position = (baking.position(site) - lattice.centre) / radius_m;
+        const V3f normal = baking.normal(site);
+        float change = 0;
+        float total = 1e-20F;
+        for (const Patch& patch : near) {
+          // x + |x| is twice the positive part, with no branch to mispredict.
+          const float inside = 1 - (patch.position - position).length2();
+          const float facing = patch.normal.dot(normal) + 0.6F;
+          const float weight = square(inside + std::abs(inside)) * (facing + std::abs(facing)) * patch.area;
+          change += weight * (patch.value - values[site]);
+          total += weight;
+        }
+        blurred[site] = values[site] + (left_out[site] ? 0 : change / total);
+      }
+    }
+  });
+  return blurred;
+}
+
+}  // namespace patina
