@@ -112,6 +112,16 @@ TEST(Evaluator, AnAssetsNormalTextureIsGreenUpOnAnyUnwrap) {
   }
 }
 
+TEST(Evaluator, ATextureFinerThanTheMapIsAveraged) {
+  Wall wall(5);
+  Wall fine(40);
+  wall.mesh.materials[0].base_colour = V4f(1);
+  wall.mesh.materials[0].base_colour_texture =
+      fine.add_texture([](int column, int) { return V3f(column % 8 == 0 ? 1 : 0); });
+  wall.mesh.textures = fine.mesh.textures;
+  for (const MetallicRoughness& look : wall.looks()) EXPECT_NEAR(look.base_colour.y, 0.125, 1e-3);
+}
+
 TEST(Evaluator, ADamagedTextureIsLeftOutWithAWarning) {
   Wall wall(4);
   wall.mesh.textures.push_back({"torn.png", "no picture"});

@@ -5,7 +5,6 @@
 #define HWY_TARGET_INCLUDE "ground_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -27,9 +26,19 @@ HWY_INLINE void store(Vector values, Lanes& lanes, std::size_t first) {
   hn::Store(values, Tag(), &lanes.values[first]);
 }
 
-/// exp(-x). It stops at 2e-9, so that products of a few never become denormal, which is slow.
+/// exp(-x) to 2e-7, in half the steps of Highway's. It stops at 2e-9, so that products of a few never become denormal,
+/// which is slow.
 HWY_INLINE Vector decay(Vector x) {
-  return hn::Exp(Tag(), hn::Neg(hn::Min(x, all(20))));
+  // Adding this rounds a number, and leaves the whole part in the low bits.
+  constexpr float rounder = 0x1.8p23F;
+  const Vector power = hn::Mul(hn::Min(x, all(20)), all(-std::numbers::log2e_v<float>));
+  const Vector rounded = hn::Add(power, all(rounder));
+  const Vector f = hn::Sub(power, hn::Sub(rounded, all(rounder)));
+  Vector sum = hn::MulAdd(f, all(0.0013218672F), all(0.0096716979F));
+  sum = hn::MulAdd(f, hn::MulAdd(f, sum, all(0.0555089295F)), all(0.2402223800F));
+  sum = hn::MulAdd(f, hn::MulAdd(f, sum, all(0.6931468559F)), all(1));
+  const hn::RebindToUnsigned<Tag> bits;
+  return hn::BitCast(Tag(), hn::Add(hn::BitCast(bits, sum), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
 }
 
 HWY_INLINE Vector unless_negligible(Vector x) {
@@ -39,12 +48,11 @@ HWY_INLINE Vector unless_negligible(Vector x) {
 // Kubelka (1948) gives R = sinh(x) / D and T = b / D, with x = bSd and D = a sinh(x) + b cosh(x). That overflows for a
 // thick layer and is 0 / 0 where K or S is 0. With e = exp(-x) and q = (1 - e²) / bS, which tends to 2d, they are
 // R = Sq / D' and T = 2e / D', where D' = (K + S) q + 1 + e². Over a ground G the layer gives R + T² G / (1 - RG).
-HWY_INLINE Vector over_ground(float k, float s, Vector d, Vector below) {
-  const float bs = std::sqrt(k * (k + 2 * s));
+HWY_INLINE Vector over_ground(float k, float s, float bs, float per_bs, Vector d, Vector below) {
   const Vector x = hn::Mul(all(bs), d);
   const Vector e2 = decay(hn::Add(x, x));
   const Vector series = hn::Mul(d, hn::MulAdd(x, hn::MulAdd(x, all(4.0F / 3), all(-2)), all(2)));
-  const Vector closed = hn::Mul(hn::Sub(all(1), e2), all(1 / (bs + 1e-20F)));
+  const Vector closed = hn::Mul(hn::Sub(all(1), e2), all(per_bs));
   const Vector q = hn::IfThenElse(hn::Lt(x, all(0.02F)), series, closed);
   const Vector sq = hn::Mul(all(s), q);
   const Vector whole = hn::MulAdd(all(k + s), q, hn::Add(e2, all(1)));
@@ -52,7 +60,13 @@ HWY_INLINE Vector over_ground(float k, float s, Vector d, Vector below) {
   return hn::Div(hn::MulAdd(sq, trapping, hn::Mul(hn::Mul(all(4), e2), below)), hn::Mul(whole, trapping));
 }
 
-void cover_lanes(Ground& ground, const Pigment& pigment, const Lanes& thickness_um, Lanes& clear) {
+void cover_lanes(Ground& HWY_RESTRICT ground, const Pigment& pigment, const Lanes& thickness_um, Lanes& clear) {
+  Spectrum bs;
+  Spectrum per_bs;
+  for (std::size_t band = 0; band < band_count; ++band) {
+    bs[band] = std::sqrt(pigment.absorption[band] * (pigment.absorption[band] + 2 * pigment.scattering[band]));
+    per_bs[band] = 1 / (bs[band] + 1e-20F);
+  }
   for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
     const Vector d = load(thickness_um, first);
     const auto is_there = hn::Gt(d, all(0));
@@ -64,7 +78,7 @@ void cover_lanes(Ground& ground, const Pigment& pigment, const Lanes& thickness_
       const Vector mirror = load(ground.facing[band], first);
       const Vector unscattered = decay(hn::Mul(all(2 * (k + s)), d));
       const Vector facing = unless_negligible(hn::Mul(mirror, unscattered));
-      const Vector above = over_ground(k, s, d, hn::Add(diffuse, mirror));
+      const Vector above = over_ground(k, s, bs[band], per_bs[band], d, hn::Add(diffuse, mirror));
       store(hn::IfThenElse(is_there, hn::Sub(above, facing), diffuse), ground.diffuse[band], first);
       store(facing, ground.facing[band], first);
       store(unless_negligible(hn::Mul(load(ground.oblique[band], first), unscattered)), ground.oblique[band], first);
@@ -112,12 +126,18 @@ void blend_lanes(Spectra& spectra, const Spectra& other, const Lanes& share) {
 
 void weigh_lanes(const Spectra& spectra, const std::array<Spectrum, 3>& weights, std::array<Lanes, 3>& rgb) {
   for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
-    for (int c = 0; c < 3; ++c) {
-      Vector sum = all(0);
-      for (std::size_t band = 0; band < band_count; ++band)
-        sum = hn::MulAdd(load(spectra[band], first), all(weights[c][band]), sum);
-      store(sum, rgb[c], first);
+    Vector red = all(0);
+    Vector green = all(0);
+    Vector blue = all(0);
+    for (std::size_t band = 0; band < band_count; ++band) {
+      const Vector value = load(spectra[band], first);
+      red = hn::MulAdd(value, all(weights[0][band]), red);
+      green = hn::MulAdd(value, all(weights[1][band]), green);
+      blue = hn::MulAdd(value, all(weights[2][band]), blue);
     }
+    store(red, rgb[0], first);
+    store(green, rgb[1], first);
+    store(blue, rgb[2], first);
   }
 }
 

@@ -96,13 +96,9 @@ std::vector<Palette> Evaluator::shade_each(const ThicknessMap& thickness, const 
 AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {
   AppearanceMap map;
   map.sites.resize(surface_.site_count());
-  map.finishes.resize(surface_.site_count());
   map.palettes = shade_each(thickness, [&](std::size_t site, const Shade& shade, const Palette&) {
     map.sites[site] = shade.appearance;
-    map.finishes[site] = shade.finish;
   });
-  for (std::size_t part = 0; part < map.palettes.size(); ++part)
-    map.plain.push_back(appearance_of(plain_look(cache_->mesh, part)));
   return map;
 }
 
@@ -110,19 +106,18 @@ std::vector<V3f> Evaluator::tilts(const ThicknessMap& thickness) const {
   const PartStacks stacks(thickness, surface_);
   const Relief& relief =
       cache_->relief.get([&] { return Relief(surface_, own_normals(surface_, cache_->mesh, cache_->journal)); });
-  std::vector<float> height_um(surface_.site_count());
-  std::vector<float> grain(surface_.site_count());
-  stacks.for_each_run([&](const StackOptics& optics, StackPoints& points, std::size_t first, std::size_t count) {
-    Lanes heights;
-    for (const Lanes& layer : points.thickness_um) heights = heights + layer;
-    std::copy_n(heights.values.begin(), count, &height_um[first]);
-    std::copy_n(optics.grain(points).values.begin(), count, &grain[first]);
-  });
   const Unevenness& unevenness = cache_->unevenness_of(surface_);
+  std::vector<float> height_um(surface_.site_count());
   std::vector<V3f> tilts(surface_.site_count());
-  parallel_for(tilts.size(), [&](std::size_t site) {
-    tilts[site] = relief.tilt(site, height_um, unevenness.bump(site) * grain[site]);
+  stacks.for_each_run([&](const StackOptics& optics, StackPoints& points, std::size_t first, std::size_t count) {
+    const Lanes heights = points.height_um();
+    const Lanes grain = optics.grain(points);
+    for (std::size_t i = 0; i < count; ++i) {
+      height_um[first + i] = heights[i];
+      tilts[first + i] = unevenness.bump(first + i) * grain[i];
+    }
   });
+  parallel_for(tilts.size(), [&](std::size_t site) { tilts[site] = relief.tilt(site, height_um, tilts[site]); });
   return tilts;
 }
 

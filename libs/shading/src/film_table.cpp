@@ -38,7 +38,7 @@ FilmTable::FilmTable(const RefractiveIndex& film, float limit_um, const Refracti
 }
 
 Lanes FilmTable::share(const Lanes& thickness_um) const {
-  const Lanes t = max(1 - max(thickness_um * (1 / limit_um_) - whole_film, 0) * (1 / (1 - whole_film)), 0);
+  const Lanes t = min(max(limit_um_ - thickness_um, 0) * (1 / ((1 - whole_film) * limit_um_)), 1);
   const Lanes fade = t * t * (3 - 2 * t);
   return Lanes::zip(fade, thickness_um, [](float f, float d) { return d > 0 ? f * f : 0; });
 }

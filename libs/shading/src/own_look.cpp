@@ -12,22 +12,51 @@ const SourceMaterial& material_of(const Mesh& mesh, std::size_t part) {
   return mesh.materials[mesh.parts[part].material];
 }
 
+/// The area of each part in its source's UVs, over the count of its sites.
+std::vector<double> uv_areas_of_sites(const SurfaceMap& surface, const Mesh& mesh) {
+  std::vector<double> areas(mesh.parts.size());
+  for (std::size_t t = 0; t < mesh.triangles.size() && !mesh.source_uvs.empty(); ++t) {
+    const auto& [a, b, c] = mesh.triangles[t];
+    const std::vector<V2f>& uvs = mesh.source_uvs;
+    areas[mesh.triangle_parts[t]] += std::abs((uvs[b] - uvs[a]).cross(uvs[c] - uvs[a])) / 2;
+  }
+  std::vector<double> counts(mesh.parts.size());
+  for (const std::uint16_t part : surface.parts) ++counts[part];
+  for (std::size_t part = 0; part < areas.size(); ++part) areas[part] /= std::max(counts[part], 1.0);
+  return areas;
+}
+
+Image halved(const Image& image) {
+  Image half((image.width + 1) / 2, (image.height + 1) / 2, 4);
+  parallel_for(half.pixel_count(), [&](std::size_t pixel) {
+    const int x = static_cast<int>(pixel % half.width);
+    const int y = static_cast<int>(pixel / half.width);
+    const V4f mean = sample_bilinear(image, {(x + 0.5F) / half.width, 1 - (y + 0.5F) / half.height});
+    for (int c = 0; c < 4; ++c) half.at(x, y)[c] = mean[c];
+  });
+  return half;
+}
+
 /// Decodes the asset's textures one at a time, and keeps the last, since roughness and metalness often share one.
 class TextureReader {
  public:
   TextureReader(const SurfaceMap& surface, const Mesh& mesh, Journal& journal)
-      : surface_(surface), mesh_(mesh), journal_(journal) {}
+      : surface_(surface), mesh_(mesh), journal_(journal), uv_areas_(uv_areas_of_sites(surface, mesh)) {}
 
   /// Calls `use(site, its material, texel)` for each site whose material has this texture in this slot.
   template <class Use>
   void read(int texture, TextureSlot slot, const Use& use) {
-    bool is_used = false;
+    std::optional<double> least_uv_area;
     for (std::size_t part = 0; part < mesh_.parts.size(); ++part) {
-      is_used = is_used || (!mesh_.parts[part].occluder && (material_of(mesh_, part).*slot).texture == texture);
+      if (mesh_.parts[part].occluder || (material_of(mesh_, part).*slot).texture != texture) continue;
+      least_uv_area = std::min(least_uv_area.value_or(uv_areas_[part]), uv_areas_[part]);
     }
-    if (!is_used || !surface_.channels.contains("uv.U") ||
+    if (!least_uv_area || !surface_.channels.contains("uv.U") ||
         !decode(texture, slot == &SourceMaterial::base_colour_texture))
       return;
+    // Detail finer than the map would come out as noise.
+    while (image_.pixel_count() > 1 && *least_uv_area * static_cast<double>(image_.pixel_count()) > 3)
+      image_ = halved(image_);
     const std::vector<float>& u = surface_.channel("uv.U");
     const std::vector<float>& v = surface_.channel("uv.V");
     // A site at a chart's border is off its texel's centre. On the texture's own grid it still takes that very texel.
@@ -63,6 +92,7 @@ class TextureReader {
   const SurfaceMap& surface_;
   const Mesh& mesh_;
   Journal& journal_;
+  std::vector<double> uv_areas_;
   Image image_;
   std::pair<int, bool> decoded_{-1, false};
 };

@@ -8,8 +8,13 @@ namespace {
 /// A map may have been painted by hand. What is negative, not a number, or far thinner than an atom counts as 0.
 Lanes sound_lanes(const std::vector<float>& values, std::size_t first, std::size_t count, float most) {
   Lanes lanes;
-  std::copy_n(&values[first], count, lanes.values.begin());
-  return Lanes::zip(lanes, most, [](float x, float limit) { return x > 1e-5F ? (x < limit ? x : limit) : 0; });
+  // A copy of a fixed size needs no call.
+  if (count == lane_count) {
+    std::copy_n(&values[first], lane_count, lanes.values.begin());
+  } else {
+    std::copy_n(&values[first], count, lanes.values.begin());
+  }
+  return min(Lanes::zip(lanes, 1e-5F, [](float x, float least) { return x > least ? x : 0; }), most);
 }
 
 }  // namespace

@@ -37,16 +37,16 @@ Fold own_fold(const StackPoints& points) {
   return fold;
 }
 
-std::array<Shade, lane_count> shades_of(const Fold& fold, const Lanes& blotch, const Lanes& height_um,
-                                        const Palette& palette) {
+std::array<Shade, lane_count> shades_of(const Fold& fold, const StackPoints& points, const Palette& palette) {
   const auto mottled = [&](const Spectra& spectra) {
     RgbLanes rgb = rgb_from_spectra(spectra);
-    for (int c = 0; c < 3; ++c) rgb[c] = rgb[c] * (1 + fold.mottle[c] * blotch);
+    for (int c = 0; c < 3; ++c) rgb[c] = rgb[c] * (1 + fold.mottle[c] * points.blotch);
     return rgb;
   };
   const RgbLanes diffuse = mottled(fold.ground.diffuse);
   const RgbLanes facing = mottled(fold.ground.facing);
   const RgbLanes oblique = mottled(fold.ground.oblique);
+  const Lanes height_um = points.height_um();
   std::array<float, palette_size> peaks{};
   for (std::size_t slot = 0; slot < palette_size; ++slot)
     peaks[slot] = palette.lobes[slot].model->peak_albedo(palette.lobes[slot].knob);
@@ -75,6 +75,12 @@ std::array<Shade, lane_count> shades_of(const Fold& fold, const Lanes& blotch, c
 
 }  // namespace
 
+Lanes StackPoints::height_um() const {
+  Lanes sum;
+  for (const Lanes& layer : thickness_um) sum = sum + layer;
+  return sum;
+}
+
 StackOptics::StackOptics(const Material* base, bool keeps_look, const std::vector<const Material*>& layers)
     : palette_(make_palette(keeps_look ? nullptr : base, layers)) {
   if (base != nullptr && !keeps_look) base_ = std::make_unique<Stratum>(*base, palette_, nullptr);
@@ -92,12 +98,8 @@ StackOptics::StackOptics(StackOptics&&) noexcept = default;
 
 std::array<Shade, lane_count> StackOptics::shade(const StackPoints& points) const {
   Fold fold = base_ ? base_->bare(points) : own_fold(points);
-  Lanes height_um;
-  for (std::size_t i = 0; i < layers_.size(); ++i) {
-    layers_[i].lay(fold, points.thickness_um[i], points);
-    height_um = height_um + points.thickness_um[i];
-  }
-  return shades_of(fold, points.blotch, height_um, palette_);
+  for (std::size_t i = 0; i < layers_.size(); ++i) layers_[i].lay(fold, points.thickness_um[i], points);
+  return shades_of(fold, points, palette_);
 }
 
 Shade StackOptics::shade(std::span<const float> thickness_um, float polish, const MetallicRoughness& own) const {

@@ -60,9 +60,8 @@ Fold Stratum::bare(const StackPoints& points) const {
 
 Lanes Stratum::takeover(const Lanes& thickness_um) const {
   // (1 - x / 16)^16 is within 0.02 of exp(-x). The floor keeps it clear of denormals.
-  Lanes left = max(1 - thickness_um * (takeover_per_um_ / 16), 0.1F);
-  for (int squaring = 0; squaring < 4; ++squaring) left = left * left;
-  return 1 - left;
+  const auto squared = [](const Lanes& x) { return x * x; };
+  return 1 - squared(squared(squared(squared(max(1 - thickness_um * (takeover_per_um_ / 16), 0.1F)))));
 }
 
 void Stratum::lay(Fold& fold, const Lanes& thickness_um, const StackPoints& points) const {

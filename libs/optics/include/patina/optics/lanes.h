@@ -30,6 +30,7 @@ struct alignas(64) Lanes {
   friend Lanes operator-(const Lanes& a, const Lanes& b) { return zip(a, b, [](float x, float y) { return x - y; }); }
   friend Lanes operator*(const Lanes& a, const Lanes& b) { return zip(a, b, [](float x, float y) { return x * y; }); }
   friend Lanes operator/(const Lanes& a, const Lanes& b) { return zip(a, b, [](float x, float y) { return x / y; }); }
+  friend Lanes min(const Lanes& a, const Lanes& b) { return zip(a, b, [](float x, float y) { return x < y ? x : y; }); }
   friend Lanes max(const Lanes& a, const Lanes& b) { return zip(a, b, [](float x, float y) { return x > y ? x : y; }); }
   friend Lanes blend(const Lanes& a, const Lanes& b, const Lanes& t) { return a + (b - a) * t; }
   // clang-format on

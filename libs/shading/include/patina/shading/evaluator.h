@@ -14,9 +14,7 @@ namespace patina {
 /// A thickness map as it looks.
 struct AppearanceMap {
   std::vector<Appearance> sites;
-  std::vector<Finish> finishes;   ///< one a site
   std::vector<Palette> palettes;  ///< one a part
-  std::vector<Appearance> plain;  ///< one a part: its own look without textures, for an occluder
 };
 
 /// The one place where layers become reflectance. Make one for a model, and call it for each frame, from any thread.

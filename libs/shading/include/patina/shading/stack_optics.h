@@ -17,6 +17,9 @@ struct StackPoints {
   Lanes polish;                     ///< from 0 to 1
   Lanes blotch;  ///< a noise from -2 to 2 with a deviation near 1, which the materials' mottle scales
   std::array<MetallicRoughness, lane_count> own;  ///< the asset's look, if the stack keeps it
+
+  /// Of all layers together.
+  Lanes height_um() const;
 };
 
 /// A base and its layers, made ready to shade many points. Light is followed band by band from the base upward: a
