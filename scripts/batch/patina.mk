@@ -51,7 +51,7 @@ patina_flags.export = $(EXPORT_FLAGS)
 
 # A stage also runs again if its output is gone, or if its flags are not those of its last success.
 patina_stage = $(basename $(@F))
-patina_record = flags: $(strip $(patina_flags.$(patina_stage)))
+patina_record = $(strip flags: $(patina_flags.$(patina_stage)))
 patina_same = $(and $(findstring $1,$2),$(findstring $2,$1))
 patina_if_stale = $(if $(and $(wildcard $(patina_output.$(patina_stage))),\
   $(call patina_same,$(patina_record),$(strip $(file <$(@:.json=.flags))))),,patina_always)

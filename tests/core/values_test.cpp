@@ -108,6 +108,7 @@ TEST(Toml, KeysSetParametersInAnyCaseAndPathsLeadFromTheFile) {
 
 TEST(Toml, AMistakeGivesTheFileTheLineAndTheMend) {
   const auto mistake = [](std::string_view toml) { return error_of([&] { sample_from(toml); }); };
+  EXPECT_EQ(unknown_name("word", "dsut", {"sun", "dust"}), "unknown word 'dsut'; did you mean 'dust'?");
   EXPECT_EQ(mistake("\ndpeth = '1um'"), "in/r.toml:2: unknown key 'dpeth'; did you mean 'depth'?");
   EXPECT_EQ(mistake("depth = 3"), "in/r.toml:1: depth: '3' has no unit; write it as 3um");
   EXPECT_EQ(mistake("depth = '1mm'"), "in/r.toml:1: depth: '1mm' is out of range; the limits are 0 to 100um");

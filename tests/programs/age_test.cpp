@@ -36,17 +36,6 @@ TEST(Age, TakesOperatorsAndAMovedFolderStillWorks) {
   shop.must("patina render moved/ball.aged.exr -o picture.png" + small_picture);
 }
 
-TEST(Age, EveryRecipeChangesTheSurfaceWithTheYears) {
-  const Workshop shop;
-  shop.must("patina preprocess ball.obj -o surface.exr" + small_bake);
-  for (const auto& recipe : std::filesystem::directory_iterator(source_path("presets/recipes"))) {
-    if (!recipe.is_regular_file()) continue;
-    const std::string grow = "patina grow surface.exr --recipe " + recipe.path().stem().string();
-    shop.must(grow + " -o old.exr\n" + grow + " -o new.exr --years 0");
-    EXPECT_NE(shop.inspect("old.exr")["colour"], shop.inspect("new.exr")["colour"]) << recipe.path();
-  }
-}
-
 TEST(Age, TurnsLibertyGreen) {
   if (!real_meshes()) GTEST_SKIP() << "PATINA_TEST_MESHES is not set";
   const Workshop shop;

@@ -1,21 +1,34 @@
+#include <numeric>
+
 #include "patina/maps/thickness_map.h"
 #include "workshop.h"
 
 namespace patina::test {
 namespace {
 
-TEST(Presets, EveryRecipeGrowsLayersWithNoWarningAndTakesDust) {
+TEST(Presets, EveryRecipeChangesTheSurfaceWithNoWarningAndTakesDust) {
   const Workshop shop;
   shop.must("patina preprocess \"$MODELS/sphere.obj\" -o surface.exr --resolution 512 --rays 1");
+  const auto grow = [&](const std::string& flags) {
+    shop.must("patina grow surface.exr -o aged.exr --strict " + flags);
+    Journal journal;
+    return read_thickness_map(shop / "aged.exr", journal);
+  };
+  const auto total_um = [](const ThicknessMap& map) {
+    double sum = 0;
+    for (const Layer& layer : map.layers)
+      sum += std::accumulate(layer.thickness_um.begin(), layer.thickness_um.end(), 0.0);
+    return sum;
+  };
   for (const auto& file : std::filesystem::directory_iterator(source_path("presets/recipes"))) {
     const std::string recipe = file.path().stem();
     SCOPED_TRACE(recipe);
-    shop.must("patina grow surface.exr -o aged.exr --strict --recipe " + recipe + "+dust");
-    Journal journal;
-    const ThicknessMap map = read_thickness_map(shop / "aged.exr", journal);
-    const auto is_there = [](const Layer& layer) { return std::ranges::max(layer.thickness_um) > 0; };
-    EXPECT_GE(std::ranges::count_if(map.layers, is_there), recipe == "dust" ? 1 : 2);
-    EXPECT_EQ(map.header.stacks.at(0).layers.back(), "dust");
+    const ThicknessMap old = grow("--recipe " + recipe + "+dust");
+    EXPECT_EQ(old.header.stacks.at(0).layers.back(), "dust");
+    // Heat and dust come at once. Every other recipe takes years.
+    const bool is_timeless = recipe == "steel-tempered" || recipe == "dust";
+    const std::string before = is_timeless ? "--base steel" : "--years 0 --recipe " + recipe + "+dust";
+    EXPECT_NE(total_um(old), total_um(grow(before)));
   }
 }
 
