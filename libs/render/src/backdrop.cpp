@@ -8,9 +8,9 @@ namespace {
 
 /// About 0. The marks keep their size beside the model, and only those wider than the blur of a lens are drawn.
 float floor_marks(const Shot& shot, const Ray& ray) {
-  const Imath::Box3f& bounds = shot.scene.bounds();
+  const Imath::Box3f& bounds = shot.model.bounds();
   const float size = bounds.size().length();
-  const float height = ray.origin.y - shot.scene.ground_height();
+  const float height = ray.origin.y - shot.model.ground_height();
   if (shot.options.light.no_ground || !(height > 0 && ray.direction.y < -1e-3F)) return 0;
   const float distance = -height / ray.direction.y;
   const V3f place = (ray.origin + ray.direction * distance - bounds.center()) / size;

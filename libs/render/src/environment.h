@@ -15,7 +15,7 @@ V3f direction_on_map(const V2f& uv);
 struct Lights {
   Triples direction;
   Triples radiance;
-  Lanes density;
+  Scalars density;
 };
 
 /// A panorama, prepared for sampling.
@@ -54,7 +54,7 @@ class Environment {
   void sample(const SamplePairs& u, Lights& lights) const;
   /// What rays that were drawn with `densities` see if they escape, weighted against `sample` by Veach's power
   /// heuristic; and the albedo that the ground must have to look like the map in their directions.
-  void look_along(const Triples& directions, const Lanes& densities, Triples& sky, Triples& ground) const;
+  void look_along(const Triples& directions, const Scalars& densities, Triples& sky, Triples& ground) const;
   /// For the camera: softly between texels, as if out of focus.
   V3f seen_along(const V3f& direction) const;
 

@@ -43,7 +43,7 @@ void pick_lights(const LightTables& tables, const V2f& turn, const SamplePairs& 
   }
 }
 
-void look_up_sky(const LightTables& tables, const V2f& turn, const Triples& directions, const Lanes& densities,
+void look_up_sky(const LightTables& tables, const V2f& turn, const Triples& directions, const Scalars& densities,
                  Triples& sky, Triples& ground) {
   const FloatTag d;
   const Image& map = tables.map;
@@ -76,7 +76,7 @@ void Environment::sample(const SamplePairs& u, Lights& lights) const {
   HWY_DYNAMIC_DISPATCH(pick_lights)(*tables_, turn_, u, lights);
 }
 
-void Environment::look_along(const Triples& directions, const Lanes& densities, Triples& sky, Triples& ground) const {
+void Environment::look_along(const Triples& directions, const Scalars& densities, Triples& sky, Triples& ground) const {
   HWY_DYNAMIC_DISPATCH(look_up_sky)(*tables_, turn_, directions, densities, sky, ground);
 }
 

@@ -1,88 +1,114 @@
-// The ground is a shadow catcher: a pixel of it is the backdrop, times the light that the ground gets over the light
-// that the same directions would have brought with no mesh there. So it has no horizon, and the noise of the two
-// cancels wherever nothing is in the way (Heitz, Hill and McGuire 2018).
 #include "exposure.h"
 
 #include <atomic>
+#include <utility>
 
-#include "backdrop.h"
 #include "path_tracer.h"
 #include "patina/core/parallel.h"
-#include "radiance.h"
+#include "pixel_sums.h"
 
 namespace patina {
 namespace {
 
 constexpr int tile_pixels = 16;
-/// The most that one path's bounced light may add, in whites.
-constexpr float bounce_limit = 8;
+/// Pixels are judged for noise together, in squares of this side, because one pixel's estimate is itself noisy.
+constexpr int block_pixels = 4;
 
-/// A pixel's paths.
-struct PixelSums {
-  RadianceSums by_path;
-  RadianceSums by_frame;
-  Triples unshadowed{};
-  int mesh_count = 0;
-  int ground_count = 0;
-};
+/// Without --samples. A sequence can't adapt, since a pixel's paths must not depend on the frame.
+constexpr int sequence_samples = 64;
+constexpr int most_adaptive_samples = 256;
 
-V3f lane_total(const Triples& lanes) {
-  V3f total(0);
-  for (int lane = 0; lane < packet_size; ++lane) total += triple_at(lanes, lane);
-  return total;
+/// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
+constexpr float mesh_tolerance = 0.011F;
+constexpr float ground_tolerance = 0.005F;
+
+/// About as a screen shows it, over white if it is transparent.
+float shown_brightness(const PixelSums& sums) {
+  V4f colour;
+  sums.resolve({&colour, 1});
+  const float brightness = luminance({colour.x, colour.y, colour.z}) + 1 - colour.w;
+  return std::sqrt(brightness / (1 + brightness));
 }
 
-void finish_pixel(const Shot& shot, const PixelSums& sums, int x, int y, std::vector<Image>& images) {
-  const LightOptions& light = shot.options.light;
-  const auto samples = static_cast<float>(shot.options.samples);
-  const V3f backdrop = light.transparent ? V3f(0) : backdrop_at(shot, x, y);
-  // A little open ground on both sides steadies the ratio where few paths saw the ground.
-  const V3f prior = shot.environment.white() * 0.1F + V3f(1e-20F);
-  const V3f mesh = lane_total(sums.by_path.mesh);
-  const V3f ground = lane_total(sums.by_path.ground) + prior;
-  const V3f unshadowed = lane_total(sums.unshadowed) + prior;
-  const float gain = std::exp2(static_cast<float>(shot.options.film.exposure_stops)) / samples;
-  for (int frame = 0; frame < static_cast<int>(images.size()); ++frame) {
-    const V3f lit = (ground + triple_at(sums.by_frame.ground, frame)) / unshadowed;
-    const V3f behind = V3f(samples - sums.mesh_count - sums.ground_count) + lit * sums.ground_count;
-    const V3f colour = (mesh + triple_at(sums.by_frame.mesh, frame) + backdrop * behind) * gain;
-    float* pixel = images[frame].at(x, y);
-    for (int c = 0; c < 3; ++c) pixel[c] = std::max(colour[c], 0.0F);
-    const float shadow = saturate(luminance(V3f(1) - lit));
-    pixel[3] = light.transparent ? (sums.mesh_count + sums.ground_count * shadow) / samples : 1;
+/// A square of pixels.
+class PixelBlock {
+ public:
+  PixelBlock(const Shot& shot, const FrameBatch* batch, PathTracer& tracer, int left, int top)
+      : shot_(shot), batch_(batch), tracer_(tracer) {
+    pixels_.reserve(block_pixels * block_pixels);
+    for (int y = top; y < std::min(top + block_pixels, shot.size.height); ++y) {
+      for (int x = left; x < std::min(left + block_pixels, shot.size.width); ++x) pixels_.emplace_back(shot, x, y);
+    }
   }
-}
+
+  /// Brings each pixel up to `count` paths, of the `most` that it may get.
+  void trace(int count, int most) {
+    for (Pixel& pixel : pixels_) {
+      for (int first = pixel.sums.count(); first < count; first += packet_size) {
+        const PacketSamples samples(shot_.options.noise_seed, pixel.x, pixel.y, first, most);
+        const int lanes = std::min(packet_size, count - first);
+        pixel.sums.add(tracer_.trace(pixel.x, pixel.y, samples, lanes), lanes, batch_);
+      }
+    }
+  }
+
+  /// Doubles the paths until that hardly changes the pixels: the change is as large as the noise that is left.
+  void trace_until_smooth() {
+    for (int count = packet_size; count <= most_adaptive_samples; count *= 2) {
+      trace(count, most_adaptive_samples);
+      float excess = 0;
+      for (Pixel& pixel : pixels_) {
+        const float before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
+        excess += square((pixel.shown - before) / (pixel.sums.shows_mesh() ? mesh_tolerance : ground_tolerance)) - 1;
+      }
+      if (count > packet_size && excess < 0) return;
+    }
+  }
+
+  void write(std::vector<Image>& images) const {
+    std::array<V4f, batch_size> colours;
+    for (const Pixel& pixel : pixels_) {
+      pixel.sums.resolve(std::span(colours).first(images.size()));
+      for (std::size_t i = 0; i < images.size(); ++i) std::copy_n(&colours[i].x, 4, images[i].at(pixel.x, pixel.y));
+    }
+  }
+
+ private:
+  struct Pixel {
+    PixelSums sums;
+    int x;
+    int y;
+    float shown = 0;
+
+    Pixel(const Shot& shot, int column, int row) : sums(shot, column, row), x(column), y(row) {}
+  };
+
+  const Shot& shot_;
+  const FrameBatch* batch_;
+  PathTracer& tracer_;
+  std::vector<Pixel> pixels_;
+};
 
 /// With no batch, it is a still.
 std::vector<Image> expose(const Shot& shot, const Skin& skin, const FrameBatch* batch, int frames,
                           const Progress& progress) {
-  const auto [width, height] = shot.size;
-  const int samples = shot.options.samples;
-  const float limit = bounce_limit * luminance(shot.environment.white()) + 1e-20F;
-  std::vector<Image> images(frames, Image(width, height, 4));
-
-  const auto expose_pixel = [&](PathTracer& tracer, int x, int y) {
-    PixelSums sums;
-    for (int first = 0; first < samples; first += packet_size) {
-      const PacketSamples numbers(shot.options.noise_seed, x, y, first, samples);
-      const PathPacket& packet = tracer.trace(x, y, numbers, std::min(packet_size, samples - first));
-      add_fixed_paths(packet, limit, sums.by_path, sums.unshadowed);
-      if (batch != nullptr) add_glancing_paths(packet, *batch, limit, sums.by_frame);
-      sums.mesh_count += std::popcount(packet.on_mesh);
-      sums.ground_count += std::popcount(packet.on_ground);
-    }
-    finish_pixel(shot, sums, x, y, images);
-  };
-
-  const int columns = (width + tile_pixels - 1) / tile_pixels;
-  const int tile_count = columns * ((height + tile_pixels - 1) / tile_pixels);
+  std::vector<Image> images(frames, Image(shot.size.width, shot.size.height, 4));
+  const int samples = shot.options.samples.value_or(sequence_samples);
+  const int columns = (shot.size.width + tile_pixels - 1) / tile_pixels;
+  const int tile_count = columns * ((shot.size.height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
-  const auto expose_tile = [&](std::size_t tile) {
+  const auto expose_tile = [&](int tile) {
     PathTracer tracer(shot, skin, batch != nullptr ? Sampling::sequence : Sampling::still);
-    const int left = static_cast<int>(tile) % columns * tile_pixels;
-    const int top = static_cast<int>(tile) / columns * tile_pixels;
-    for (int y = top; y < std::min(top + tile_pixels, shot.size.height); ++y) {
-      for (int x = left; x < std::min(left + tile_pixels, shot.size.width); ++x) expose_pixel(tracer, x, y);
+    for (int y = 0; y < tile_pixels; y += block_pixels) {
+      for (int x = 0; x < tile_pixels; x += block_pixels) {
+        PixelBlock block(shot, batch, tracer, tile % columns * tile_pixels + x, tile / columns * tile_pixels + y);
+        if (shot.options.samples || batch != nullptr) {
+          block.trace(samples, samples);
+        } else {
+          block.trace_until_smooth();
+        }
+        block.write(images);
+      }
     }
     progress(static_cast<double>(++done) / tile_count);
   };

@@ -14,15 +14,12 @@ FrameBatch::FrameBatch(std::size_t site_count, int frames) {
 }
 
 void FrameBatch::store(int frame, const Skin& skin, const Skin& bare) {
-  parallel_for(skin.map.sites.size(), [&](std::size_t site) {
+  parallel_for(skin.sites.size(), [&](std::size_t site) {
     std::int16_t* out = &values_[site * field_count * capacity_ + frame];
-    const auto put = [&](float value) {
-      const float scaled = std::clamp(value, -1.99F, 1.99F) * fixed_one;
-      *out = static_cast<std::int16_t>(scaled + std::copysign(0.5F, scaled));
-      out += capacity_;
-    };
-    for (const float field : fields_of(skin.map.sites[site])) put(field);
-    for (int axis = 0; axis < 3; ++axis) put(skin.tilts[site][axis] - bare.tilts[site][axis]);
+    for (std::size_t field = 0; field < field_count; ++field, out += capacity_) {
+      const int from = field < Skin::tilt_field ? 0 : bare.sites[site][field];
+      *out = static_cast<std::int16_t>(std::clamp(skin.sites[site][field] - from, -32'768, 32'767));
+    }
   });
 }
 

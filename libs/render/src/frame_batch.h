@@ -12,9 +12,7 @@ inline constexpr int batch_size = packet_size;
 class FrameBatch {
  public:
   /// An appearance's fields, and the tilt from the bare model's normal.
-  static constexpr std::size_t field_count = std::tuple_size_v<AppearanceFields> + 3;
-  /// The stored value of 1. It leaves room for colours a little out of gamut, and for steep tilts.
-  static constexpr float fixed_one = 16'384;
+  static constexpr std::size_t field_count = Skin::tilt_field + 3;
 
   /// It holds fewer than `frames` if they would take more than a gigabyte or so.
   FrameBatch(std::size_t site_count, int frames);

@@ -7,9 +7,9 @@
 // Sixteen things side by side, for vector instructions: the paths of a packet, or the frames of a batch.
 namespace patina {
 
-using Lanes = RayPacket::Lanes;
+using Scalars = RayPacket::Lanes;
 /// Points, directions or colours.
-using Triples = std::array<Lanes, 3>;
+using Triples = std::array<Scalars, 3>;
 
 inline V3f triple_at(const Triples& triples, int lane) {
   return {triples[0][lane], triples[1][lane], triples[2][lane]};

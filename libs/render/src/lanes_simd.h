@@ -37,7 +37,7 @@ HWY_INLINE Floats3 all(const V3f& value) {
   return {all(value.x), all(value.y), all(value.z)};
 }
 
-HWY_INLINE Floats load(const Lanes& lanes, int first) {
+HWY_INLINE Floats load(const Scalars& lanes, int first) {
   return hn::LoadU(FloatTag(), &lanes[first]);
 }
 
@@ -45,7 +45,7 @@ HWY_INLINE Floats3 load(const Triples& triples, int first) {
   return {load(triples[0], first), load(triples[1], first), load(triples[2], first)};
 }
 
-HWY_INLINE void store(Floats values, Lanes& lanes, int first) {
+HWY_INLINE void store(Floats values, Scalars& lanes, int first) {
   hn::StoreU(values, FloatTag(), &lanes[first]);
 }
 

@@ -12,13 +12,13 @@ Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thic
   layers.reserve(thickness.layers.size());
   for (const Layer& layer : thickness.layers)
     layers.push_back(&(passes.thickness[layer.name] = Image(width, height, 1)));
-  const int count = std::min(shot.options.samples, packet_size);
+  const int samples = shot.options.samples.value_or(packet_size);
+  const int count = std::min(samples, packet_size);
 
   const auto add_hit = [&](int x, int y, const V3f& direction, const Hit& hit) {
-    const MeshPoint point = shot.scene.point_at(hit, direction, Detail::blended);
-    const V3f colour = albedo(point.has_sites() ? skin.appearance_at(point.blend) : shot.scene.own_look(hit),
-                              skin.map.palettes[point.part]);
-    const V3f normal = skin.normal_at(point, -direction);
+    const MeshPoint point = shot.model.point_at(hit, direction, Detail::blended);
+    const auto [appearance, normal] = skin.at(shot.model, point, -direction);
+    const V3f colour = albedo(appearance, skin.palettes[point.part]);
     for (int c = 0; c < 3; ++c) {
       passes.albedo.at(x, y)[c] += colour[c] / count;
       passes.normal.at(x, y)[c] += normal[c] / count;
@@ -36,9 +36,9 @@ Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thic
     const int x = static_cast<int>(pixel % width);
     const int y = static_cast<int>(pixel / width);
     RayPacket rays;
-    shot.aim_through(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, shot.options.samples), rays);
+    shot.aim_through(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, samples), rays);
     std::array<Hit, packet_size> hits;
-    for_each_lane(shot.scene.intersect(rays, lane_bit(count) - 1, hits),
+    for_each_lane(shot.model.intersect(rays, lane_bit(count) - 1, hits),
                   [&](int lane) { add_hit(x, y, triple_at(rays.direction, lane), hits[lane]); });
   };
   parallel_for(passes.depth.pixel_count(), trace_pixel, 512);

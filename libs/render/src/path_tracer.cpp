@@ -23,16 +23,16 @@ PathTracer::PathTracer(const Shot& shot, const Skin& skin, Sampling sampling)
     : shot_(shot),
       skin_(skin),
       sampling_(sampling),
-      ground_height_(shot.options.light.no_ground ? unlimited : shot.scene.ground_height()) {
+      ground_height_(shot.options.light.no_ground ? unlimited : shot.model.ground_height()) {
   if (sampling == Sampling::sequence) {
-    std::ranges::transform(skin.map.palettes, std::back_inserter(fixed_mixtures_), fixed_mixture);
+    std::ranges::transform(skin.palettes, std::back_inserter(fixed_mixtures_), fixed_mixture);
   }
 }
 
 /// Follows the rays of `lanes`, and returns those that come to a stop.
 LaneSet PathTracer::advance(LaneSet lanes) {
   const LaneSet flying = lanes & ~coming_out_;
-  const LaneSet on_mesh = shot_.scene.intersect(rays_, flying, hits_);
+  const LaneSet on_mesh = shot_.model.intersect(rays_, flying, hits_);
   on_ground_ = land_rays(ground_height_, flying & ~on_mesh, rays_);
   if (depth_ == 0) {
     packet_.on_mesh = on_mesh;
@@ -44,7 +44,7 @@ LaneSet PathTracer::advance(LaneSet lanes) {
 }
 
 /// Russian roulette, for the light that the paths would gather from their new stops on.
-LaneSet PathTracer::survivors(LaneSet lanes, const Lanes& u) {
+LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
   if (depth_ > shot_.options.bounces) return coming_out_;
   Vertices& last = packet_.depths[depth_ - 1];
   for_each_lane(lanes, [&](int lane) {
@@ -68,8 +68,8 @@ void PathTracer::arrive(LaneSet lanes) {
   for_each_lane(lanes, [&](int lane) {
     const V3f direction = triple_at(rays_.direction, lane);
     const Detail detail = least_roughnesses_[lane] < 0.15F ? Detail::blended : Detail::nearest;
-    walkers_[lane] = {shot_.scene.point_at(hits_[lane], direction, detail), -direction};
-    if (sampling_ == Sampling::still) skin_.prefetch(walkers_[lane].point);
+    walkers_[lane] = {shot_.model.point_at(hits_[lane], direction, detail), -direction};
+    skin_.prefetch(walkers_[lane].point);
   });
 }
 
@@ -81,23 +81,24 @@ LaneSet PathTracer::find_light(LaneSet lanes, const SamplePairs& u) {
   for_each_lane(lanes & ~on_ground_, [&](int lane) {
     const MeshPoint& point = walkers_[lane].point;
     const V3f direction = triple_at(lights_.direction, lane);
-    const Translucency& base = skin_.map.palettes[point.part].translucency;
+    const Translucency& base = skin_.palettes[point.part].translucency;
     if (point.normal.dot(direction) > 0 || (base.share > 0 && !base.is_solid())) {
-      set_triple(shadow_rays_.origin, lane, shot_.scene.start_of(point, direction));
+      set_triple(shadow_rays_.origin, lane, shot_.model.start_of(point, direction));
     } else {
       lanes &= ~lane_bit(lane);
     }
   });
-  return lanes & ~shot_.scene.occluded(shadow_rays_, lanes);
+  return lanes & ~shot_.model.occluded(shadow_rays_, lanes);
 }
 
 /// Sends a path on from the mesh, by a ray or by a walk beneath the surface.
 void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const Draws& draws) {
   Walker& walker = walkers_[lane];
   const MeshPoint& point = walker.point;
-  const Translucency& base = skin_.map.palettes[point.part].translucency;
+  const Translucency& base = skin_.palettes[point.part].translucency;
   if (goes_through && base.is_solid()) {
-    const WalkExit exit = walk_beneath(shot_.scene, point, direction, base.mean_free_path_m, draws.key);
+    const WalkExit exit =
+        walk_beneath(shot_.model, point, direction, base.mean_free_path_m, draws.samples.key(lane, depth_));
     set_triple(vertices().weight, lane, triple_at(vertices().weight, lane) * exit.weight);
     walker = {exit.point, exit.point.normal};
     coming_out_ |= lane_bit(lane);
@@ -106,32 +107,29 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
   // A smooth or tilted normal can send a reflection into its own triangle, where it would be lost. It is mirrored out.
   const float sunk = goes_through ? 0 : std::min(direction.dot(point.face_normal), 0.0F);
   const V3f way = direction - point.face_normal * (2 * sunk);
-  set_triple(rays_.origin, lane, shot_.scene.start_of(point, way));
+  set_triple(rays_.origin, lane, shot_.model.start_of(point, way));
   set_triple(rays_.direction, lane, way);
 }
 
 /// Returns whether the path goes on.
-bool PathTracer::scatter_on_mesh(int lane, const Draws& draws) {
+[[gnu::flatten]] bool PathTracer::scatter_on_mesh(int lane, const Draws& draws) {
   Vertices& at = vertices();
   const auto& [point, to_viewer] = walkers_[lane];
   const bool comes_out = has_lane(coming_out_, lane);
   coming_out_ &= ~lane_bit(lane);
-  const Frame frame(comes_out ? point.normal : skin_.normal_at(point, to_viewer));
+  Skin::Spot spot = comes_out ? Skin::Spot{{.diffuse = V3f(1)}, point.normal} : skin_.at(shot_.model, point, to_viewer);
+  const Frame frame(spot.normal);
   const View view(frame.to_local(to_viewer));
-  const Palette& palette = comes_out ? matte_ : skin_.map.palettes[point.part];
+  const Palette& palette = comes_out ? matte_ : skin_.palettes[point.part];
   float& least_roughness = least_roughnesses_[lane];
 
   Glance* glance = nullptr;
-  Appearance appearance;
-  if (comes_out) {
-    appearance.diffuse = V3f(1);
-  } else if (sampling_ == Sampling::sequence && point.has_sites()) {
+  Appearance& appearance = spot.appearance;
+  appearance.roughness = std::max(appearance.roughness, least_roughness);
+  if (sampling_ == Sampling::sequence && point.has_sites() && !comes_out) {
     at.glancing |= lane_bit(lane);
     at.glances[lane] = static_cast<int>(packet_.glances.size());
     glance = &packet_.glances.emplace_back(Glance{point.blend, frame.z, point.side, least_roughness, to_viewer, view});
-  } else {
-    appearance = point.has_sites() ? skin_.appearance_at(point.blend) : shot_.scene.own_look(hits_[lane]);
-    appearance.roughness = std::max(appearance.roughness, least_roughness);
   }
   const LobeMixture mixture = glance ? fixed_mixtures_[point.part] : fitted_mixture(appearance, palette, view);
   const auto reflected = [&](const V3f& direction, const V3f& wi, std::optional<Glance::Way> Glance::*way) {
@@ -168,7 +166,7 @@ bool PathTracer::scatter_on_mesh(int lane, const Draws& draws) {
 
 const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, int count) {
   shot_.aim_through(x, y, samples, rays_);
-  for (Lanes& channel : ground_albedo_) channel.fill(1);
+  for (Scalars& channel : ground_albedo_) channel.fill(1);
   throughputs_.fill(1);
   least_roughnesses_.fill(0);
   coming_out_ = packet_.glancing = 0;
@@ -198,7 +196,7 @@ const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, 
       for_each_lane(lanes & on_ground_, [&](int lane) { least_roughnesses_[lane] = roughness_after_ground; });
     }
     for_each_lane(lanes & ~on_ground_, [&](int lane) {
-      const Draws draws{{directions.x[lane], directions.y[lane]}, choices.x[lane], samples.key(lane, depth_)};
+      const Draws draws{{directions.x[lane], directions.y[lane]}, choices.x[lane], samples};
       if (!scatter_on_mesh(lane, draws)) lanes &= ~lane_bit(lane);
     });
     packet_.glancing |= at.glancing;

@@ -30,11 +30,11 @@ class PathTracer {
   struct Draws {
     V2f direction;
     float lobe;
-    std::uint32_t key;
+    const PacketSamples& samples;
   };
 
   LaneSet advance(LaneSet lanes);
-  LaneSet survivors(LaneSet lanes, const Lanes& u);
+  LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
   LaneSet find_light(LaneSet lanes, const SamplePairs& u);
   bool scatter_on_mesh(int lane, const Draws& draws);
@@ -55,9 +55,9 @@ class PathTracer {
   RayPacket shadow_rays_;
   alignas(64) Lights lights_{};
   alignas(64) Triples ground_albedo_{};
-  Lanes densities_{};  ///< of the rays' directions
-  Lanes throughputs_{};
-  Lanes least_roughnesses_{};
+  Scalars densities_{};  ///< of the rays' directions
+  Scalars throughputs_{};
+  Scalars least_roughnesses_{};
   std::array<Hit, packet_size> hits_;
   std::array<Walker, packet_size> walkers_;
   PathPacket packet_;

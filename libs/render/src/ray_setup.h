@@ -22,6 +22,6 @@ LaneSet land_rays(float height, LaneSet lanes, RayPacket& rays);
 /// Treats every lane as a point of matte ground. Gives what it would reflect of `lights` if nothing were in the way,
 /// and draws the next directions and their densities.
 void scatter_on_ground(const Triples& albedo, const Lights& lights, const SamplePairs& u, Triples& reflected,
-                       Triples& directions, Lanes& densities);
+                       Triples& directions, Scalars& densities);
 
 }  // namespace patina

@@ -61,7 +61,7 @@ LaneSet land_lanes(float height, LaneSet lanes, RayPacket& rays) {
 }
 
 void scatter_lanes(const Triples& albedo, const Lights& lights, const SamplePairs& u, Triples& reflected,
-                   Triples& directions, Lanes& densities) {
+                   Triples& directions, Scalars& densities) {
   for (int i = 0; i < packet_size; i += lane_step) {
     const Floats shape = hn::Max(load(lights.direction[1], i), all(0)) * all(1 / pi);
     const Floats density = load(lights.density, i);
@@ -100,7 +100,7 @@ LaneSet land_rays(float height, LaneSet lanes, RayPacket& rays) {
 }
 
 void scatter_on_ground(const Triples& albedo, const Lights& lights, const SamplePairs& u, Triples& reflected,
-                       Triples& directions, Lanes& densities) {
+                       Triples& directions, Scalars& densities) {
   HWY_DYNAMIC_DISPATCH(scatter_lanes)(albedo, lights, u, reflected, directions, densities);
 }
 

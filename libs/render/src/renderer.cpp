@@ -67,7 +67,7 @@ struct Renderer::Parts {
   Journal& journal;
   CameraRig rig;
   Environment environment;
-  Scene scene;
+  TracedMesh model;
   Evaluator evaluator;
 
   Parts(const Mesh& mesh, const SurfaceMap& surface, const RenderOptions& wanted, WithPasses with, Journal& log)
@@ -77,11 +77,11 @@ struct Renderer::Parts {
         rig(mesh, options.camera, options.size, journal),
         environment(
             environment_for(options.light, rig.at(options.camera.first_frame), surface.header.north_degrees, journal)),
-        scene(mesh, surface, journal),
+        model(mesh, surface, journal),
         evaluator(surface, mesh, journal) {}
 
   Shot shot(int frame) const {
-    return {scene, options, rig.size(), rig.at(frame), environment.turned_by(rig.turn(frame))};
+    return {model, options, rig.size(), rig.at(frame), environment.turned_by(rig.turn(frame))};
   }
 
   bool needs_passes() const { return passes == WithPasses::yes || options.film.denoise; }
@@ -166,7 +166,7 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
       bare.emplace(parts.evaluator, stripped(thickness));
     }
     if (!batch)
-      batch.emplace(bare->tilts.size(),
+      batch.emplace(bare->sites.size(),
                     std::min(frames.size() > 1 ? batch_size : 1, parts.pictures_that_fit(thickness)));
     const Skin skin(parts.evaluator, thickness);
     batch->store(static_cast<int>(waiting.size()), skin, *bare);

@@ -5,8 +5,8 @@
 namespace patina {
 
 struct alignas(64) SamplePairs {
-  Lanes x;
-  Lanes y;
+  Scalars x;
+  Scalars y;
 };
 
 /// The numbers of one packet of a pixel's paths: Sobol points with Owen's scrambling, a pair of dimensions at a time

@@ -2,13 +2,13 @@
 
 #include "camera.h"
 #include "ray_setup.h"
-#include "scene.h"
+#include "traced_mesh.h"
 
 namespace patina {
 
 /// All of a picture but the model's surface.
 struct Shot {
-  const Scene& scene;
+  const TracedMesh& model;
   const RenderOptions& options;
   PixelSize size;
   Camera camera;

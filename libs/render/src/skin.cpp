@@ -1,28 +1,43 @@
 #include "skin.h"
 
+#include <cstring>
+
 namespace patina {
 
-Skin::Skin(const Evaluator& evaluator, const ThicknessMap& thickness)
-    : map(evaluator.evaluate(thickness)), tilts(evaluator.tilts(thickness)) {}
-
-Appearance Skin::appearance_at(const SiteBlend& blend) const {
-  if (blend.size() == 1) return map.sites[blend.sites[0]];
-  AppearanceFields sum{};
-  for (std::size_t i = 0; i < blend.sites.size(); ++i) {
-    const AppearanceFields fields = fields_of(map.sites[blend.sites[i]]);
-    for (std::size_t field = 0; field < sum.size(); ++field) sum[field] += fields[field] * blend.weights[i];
-  }
-  Appearance blended;
-  std::memcpy(static_cast<void*>(&blended), sum.data(), sizeof blended);
-  return blended;
+Skin::Skin(const Evaluator& evaluator, const ThicknessMap& thickness) {
+  const std::vector<V3f> tilts = evaluator.tilts(thickness);
+  sites.resize(tilts.size());
+  palettes = evaluator.shade_each(thickness, [&](std::size_t site, const Shade& shade, const Palette&) {
+    std::array<float, std::tuple_size_v<Fields>> values{};
+    std::memcpy(values.data(), &shade.appearance, sizeof(Appearance));
+    std::copy_n(&tilts[site].x, 3, &values[tilt_field]);
+    for (std::size_t field = 0; field < values.size(); ++field) {
+      const float value = values[field] > -1.99F ? values[field] : -1.99F;
+      // Shifted, so that truncating rounds.
+      const auto shifted = static_cast<int>((value < 1.99F ? value : 1.99F) * fixed_one + 32'768.5F);
+      sites[site][field] = static_cast<std::int16_t>(shifted - 32'768);
+    }
+  });
 }
 
-V3f Skin::normal_at(const MeshPoint& point, const V3f& to_viewer) const {
+Skin::Spot Skin::at(const TracedMesh& model, const MeshPoint& point, const V3f& to_viewer) const {
+  Spot spot{{}, point.normal};
+  if (point.has_sites()) {
+    std::array<float, std::tuple_size_v<Fields>> sum{};
+    for (std::size_t corner = 0; corner < point.blend.size(); ++corner) {
+      const Fields& fields = sites[point.blend.sites[corner]];
+      const float weight = point.blend.weights[corner] / fixed_one;
+      for (std::size_t field = 0; field < sum.size(); ++field) sum[field] += fields[field] * weight;
+    }
+    std::memcpy(static_cast<void*>(&spot.appearance), sum.data(), sizeof(Appearance));
+    spot.normal = unit(point.normal + V3f(sum[tilt_field], sum[tilt_field + 1], sum[tilt_field + 2]) * point.side);
+  } else {
+    spot.appearance = model.own_look(point);
+  }
   constexpr float least_cosine = 0.02F;
-  V3f normal = point.normal;
-  if (point.has_sites()) normal = unit(normal + point.blend.of(tilts) * point.side);
-  const float cosine = normal.dot(to_viewer);
-  return cosine < least_cosine ? unit(normal + to_viewer * (least_cosine - cosine)) : normal;
+  const float cosine = spot.normal.dot(to_viewer);
+  if (cosine < least_cosine) spot.normal = unit(spot.normal + to_viewer * (least_cosine - cosine));
+  return spot;
 }
 
 }  // namespace patina

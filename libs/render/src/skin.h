@@ -1,40 +1,37 @@
 #pragma once
 
-#include <cstring>
-
 #include "patina/shading/evaluator.h"
-#include "scene.h"
+#include "traced_mesh.h"
 
 namespace patina {
 
-/// An `Appearance` as plain numbers, for blending.
-using AppearanceFields = std::array<float, sizeof(Appearance) / sizeof(float)>;
+/// The model's surface in one frame. Sites are held in fixed point, since paths wait mostly on memory.
+class Skin {
+ public:
+  /// An `Appearance`'s numbers, then the tilt of the normal, and one spare.
+  static constexpr std::size_t tilt_field = sizeof(Appearance) / sizeof(float);
+  using Fields = std::array<std::int16_t, tilt_field + 4>;
+  /// The stored value of 1. It leaves room for colours a little out of gamut, and for steep tilts.
+  static constexpr float fixed_one = 16'384;
 
-inline AppearanceFields fields_of(const Appearance& appearance) {
-  AppearanceFields fields;
-  std::memcpy(fields.data(), &appearance, sizeof fields);
-  return fields;
-}
-
-/// The model's surface in one frame.
-struct Skin {
-  AppearanceMap map;
-  std::vector<V3f> tilts;
+  /// How a point looks, and its normal: with its relief, and bent so that the viewer is above it.
+  struct Spot {
+    Appearance appearance;
+    V3f normal;
+  };
 
   Skin(const Evaluator& evaluator, const ThicknessMap& thickness);
 
-  /// Starts to fetch what the other functions will need.
+  /// Starts to fetch what `at` will need.
   void prefetch(const MeshPoint& point) const {
     if (!point.has_sites()) return;
-    const Site site = point.blend.sites[0];
-    __builtin_prefetch(&map.sites[site]);
-    __builtin_prefetch(&map.sites[site].lobes.back());
-    __builtin_prefetch(&tilts[site]);
+    __builtin_prefetch(&sites[point.blend.sites[0]].front());
+    __builtin_prefetch(&sites[point.blend.sites[0]].back());
   }
+  Spot at(const TracedMesh& model, const MeshPoint& point, const V3f& to_viewer) const;
 
-  Appearance appearance_at(const SiteBlend& blend) const;
-  /// With its relief, and bent so that the viewer is above it.
-  V3f normal_at(const MeshPoint& point, const V3f& to_viewer) const;
+  std::vector<Fields> sites;
+  std::vector<Palette> palettes;  ///< one a part
 };
 
 }  // namespace patina

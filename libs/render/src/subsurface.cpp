@@ -22,9 +22,9 @@ V3f with_mean_of_one(const V3f& likelihoods) {
 
 }  // namespace
 
-WalkExit walk_beneath(const Scene& scene, const MeshPoint& entry, const V3f& direction, const V3f& mean_free_path_m,
-                      std::uint32_t key) {
-  const Tracer& tracer = scene.tracer();
+WalkExit walk_beneath(const TracedMesh& model, const MeshPoint& entry, const V3f& direction,
+                      const V3f& mean_free_path_m, std::uint32_t key) {
+  const Tracer& tracer = model.tracer();
   if (std::min({mean_free_path_m.x, mean_free_path_m.y, mean_free_path_m.z}) < 4 * tracer.clearance()) {
     return {entry, V3f(1)};
   }
@@ -38,14 +38,14 @@ WalkExit walk_beneath(const Scene& scene, const MeshPoint& entry, const V3f& dir
     const V3f depth = rates * (hit ? hit.distance : ray.reach);
     weight = with_mean_of_one(weight * V3f(std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)) *
                               (hit ? V3f(1) : rates));
-    if (hit) return {scene.point_at(hit, -ray.direction, Detail::nearest), weight};
+    if (hit) return {model.point_at(hit, -ray.direction, Detail::nearest), weight};
     ray = {ray.origin + ray.direction * ray.reach,
            any_direction({random_unit(key, step, 1), random_unit(key, step, 2)})};
   }
   // What is still inside goes straight for the surface, or leaves where it came in if the mesh is open there.
   const Ray outward{ray.origin, entry.face_normal, max_steps * followed};
   const Hit hit = tracer.intersect(outward);
-  return {hit ? scene.point_at(hit, -outward.direction, Detail::nearest) : entry, weight};
+  return {hit ? model.point_at(hit, -outward.direction, Detail::nearest) : entry, weight};
 }
 
 }  // namespace patina

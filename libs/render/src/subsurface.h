@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene.h"
+#include "traced_mesh.h"
 
 namespace patina {
 
@@ -12,7 +12,7 @@ struct WalkExit {
 
 /// Follows light that enters at `entry` along `direction`, scattering evenly and losing nothing: the surface's
 /// reflectance has already coloured it. `key` draws the steps.
-WalkExit walk_beneath(const Scene& scene, const MeshPoint& entry, const V3f& direction, const V3f& mean_free_path_m,
-                      std::uint32_t key);
+WalkExit walk_beneath(const TracedMesh& model, const MeshPoint& entry, const V3f& direction,
+                      const V3f& mean_free_path_m, std::uint32_t key);
 
 }  // namespace patina

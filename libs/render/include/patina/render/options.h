@@ -57,7 +57,7 @@ struct FilmOptions {
 
 struct RenderOptions {
   std::optional<PixelSize> size;  ///< else about a megapixel, in the shape of the model or of the glTF camera
-  int samples = 128;
+  std::optional<int> samples;     ///< else a still takes more where it is noisier
   int bounces = 6;
   int noise_seed = 1;
   CameraOptions camera;

@@ -1,4 +1,4 @@
-#include "scene.h"
+#include "traced_mesh.h"
 
 #include "patina/mesh/measures.h"
 #include "patina/picture/image_files.h"
@@ -27,7 +27,7 @@ V3f bulge_at(const Mesh& mesh, const Triangle& triangle, const V2f& weights, con
 
 }  // namespace
 
-Scene::Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal)
+TracedMesh::TracedMesh(const Mesh& mesh, const SurfaceMap& surface, Journal& journal)
     : mesh_(mesh), tracer_(mesh), lookup_(surface), textures_(mesh.textures.size()) {
   for (const V3f& position : mesh.positions) bounds_.extendBy(position);
   bounds_.min -= V3f(4 * tracer_.clearance());
@@ -44,7 +44,7 @@ Scene::Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal)
   }
 }
 
-LaneSet Scene::intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const {
+LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const {
   const LaneSet near = keep_rays_through(bounds_, lanes, rays);
   const bool are_few = std::popcount(near) < least_packet;
   if (!are_few) hits = tracer_.intersect(rays);
@@ -56,7 +56,7 @@ LaneSet Scene::intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_
   return found;
 }
 
-LaneSet Scene::occluded(RayPacket& rays, LaneSet lanes) const {
+LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
   const LaneSet near = keep_rays_through(bounds_, lanes, rays);
   if (std::popcount(near) >= least_packet) return tracer_.occluded(rays);
   LaneSet blocked = 0;
@@ -64,10 +64,12 @@ LaneSet Scene::occluded(RayPacket& rays, LaneSet lanes) const {
   return blocked;
 }
 
-MeshPoint Scene::point_at(const Hit& hit, const V3f& direction, Detail detail) const {
+[[gnu::flatten]] MeshPoint TracedMesh::point_at(const Hit& hit, const V3f& direction, Detail detail) const {
   const Triangle& triangle = mesh_.triangles[hit.triangle];
   const V2f weights(hit.u, hit.v);
   MeshPoint point;
+  point.triangle = hit.triangle;
+  point.weights = weights;
   point.position = interpolate(mesh_.positions, triangle, weights);
   point.side = hit.normal.dot(direction) > 0 ? -1 : 1;
   point.face_normal = hit.normal.normalized() * point.side;
@@ -81,20 +83,20 @@ MeshPoint Scene::point_at(const Hit& hit, const V3f& direction, Detail detail) c
   return point;
 }
 
-V3f Scene::start_of(const MeshPoint& point, const V3f& direction) const {
+V3f TracedMesh::start_of(const MeshPoint& point, const V3f& direction) const {
   const float rise = point.face_normal.dot(direction);
   if (rise < 0 && point.normal.dot(direction) < 0) return tracer_.lift(point.position, -point.face_normal);
   // Only a grazing ray needs to start from the smooth surface; a steep one would lose the shadows of nearby things.
   return tracer_.lift(point.position + point.bulge * smoothstep(0.6F, 0.2F, rise), point.face_normal);
 }
 
-Appearance Scene::own_look(const Hit& hit) const {
-  const Triangle& triangle = mesh_.triangles[hit.triangle];
-  const SourceMaterial& material = mesh_.materials[mesh_.parts[mesh_.triangle_parts[hit.triangle]].material];
+Appearance TracedMesh::own_look(const MeshPoint& point) const {
+  const Triangle& triangle = mesh_.triangles[point.triangle];
+  const SourceMaterial& material = mesh_.materials[mesh_.parts[point.part].material];
   V4f colour = material.base_colour;
-  if (!mesh_.colours.empty()) colour *= interpolate(mesh_.colours, triangle, {hit.u, hit.v});
+  if (!mesh_.colours.empty()) colour *= interpolate(mesh_.colours, triangle, point.weights);
   if (const TextureUse& use = material.base_colour_texture; use && textures_[use.texture]) {
-    colour *= sample_bilinear(*textures_[use.texture], interpolate(mesh_.source_uvs, triangle, {hit.u, hit.v}));
+    colour *= sample_bilinear(*textures_[use.texture], interpolate(mesh_.source_uvs, triangle, point.weights));
   }
   // A factor that scales a texture is usually 1, which says nothing without it.
   return appearance_of({{colour.x, colour.y, colour.z},

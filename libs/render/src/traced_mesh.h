@@ -21,16 +21,18 @@ struct MeshPoint {
   V3f normal;
   V3f bulge;   ///< from the triangle out to the smooth surface that it stands for
   float side;  ///< 1 outside, -1 inside
-  std::size_t part;
+  std::uint32_t part;
+  std::uint32_t triangle;
+  V2f weights;      ///< of its second and third corners
   SiteBlend blend;  ///< starts with `no_site` on a part that doesn't age
 
   bool has_sites() const { return blend.sites[0] != no_site; }
 };
 
 /// The mesh, as rays meet it.
-class Scene {
+class TracedMesh {
  public:
-  Scene(const Mesh& mesh, const SurfaceMap& surface, Journal& journal);
+  TracedMesh(const Mesh& mesh, const SurfaceMap& surface, Journal& journal);
 
   const Tracer& tracer() const { return tracer_; }
   const Imath::Box3f& bounds() const { return bounds_; }
@@ -45,7 +47,7 @@ class Scene {
   /// Where a ray should start so as not to hit the surface that it leaves, on either side.
   V3f start_of(const MeshPoint& point, const V3f& direction) const;
   /// Of a part that doesn't age, with its colour texture and vertex colours.
-  Appearance own_look(const Hit& hit) const;
+  Appearance own_look(const MeshPoint& point) const;
 
  private:
   const Mesh& mesh_;

@@ -1,0 +1,51 @@
+// The ground is a shadow catcher: a pixel of it is the backdrop, times the light that the ground gets over the light
+// that the same directions would have brought with no mesh there. So it has no horizon, and the noise of the two
+// cancels wherever nothing is in the way (Heitz, Hill and McGuire 2018).
+#include "pixel_sums.h"
+
+#include "backdrop.h"
+
+namespace patina {
+namespace {
+
+/// The most that one path's bounced light may add, in whites.
+constexpr float bounce_limit = 8;
+
+V3f lane_total(const Triples& lanes) {
+  V3f total(0);
+  for (int lane = 0; lane < packet_size; ++lane) total += triple_at(lanes, lane);
+  return total;
+}
+
+}  // namespace
+
+PixelSums::PixelSums(const Shot& shot, int x, int y)
+    : shot_(shot), backdrop_(shot.options.light.transparent ? V3f(0) : backdrop_at(shot, x, y)) {}
+
+void PixelSums::add(const PathPacket& paths, int count, const FrameBatch* batch) {
+  const float limit = bounce_limit * luminance(shot_.environment.white()) + 1e-20F;
+  add_fixed_paths(paths, limit, by_path_, unshadowed_);
+  if (batch != nullptr) add_glancing_paths(paths, *batch, limit, by_frame_);
+  count_ += count;
+  mesh_count_ += std::popcount(paths.on_mesh);
+  ground_count_ += std::popcount(paths.on_ground);
+}
+
+void PixelSums::resolve(std::span<V4f> frames) const {
+  // A little open ground on both sides steadies the ratio where few paths saw the ground.
+  const V3f prior = shot_.environment.white() * 0.1F + V3f(1e-20F);
+  const V3f mesh = lane_total(by_path_.mesh);
+  const V3f ground = lane_total(by_path_.ground) + prior;
+  const V3f unshadowed = lane_total(unshadowed_) + prior;
+  const float gain = std::exp2(static_cast<float>(shot_.options.film.exposure_stops)) / count_;
+  for (int frame = 0; frame < static_cast<int>(frames.size()); ++frame) {
+    const V3f lit = (ground + triple_at(by_frame_.ground, frame)) / unshadowed;
+    const V3f behind = V3f(count_ - mesh_count_ - ground_count_) + lit * ground_count_;
+    const V3f colour = (mesh + triple_at(by_frame_.mesh, frame) + backdrop_ * behind) * gain;
+    const float covered = mesh_count_ + ground_count_ * saturate(luminance(V3f(1) - lit));
+    frames[frame] = {std::max(colour.x, 0.0F), std::max(colour.y, 0.0F), std::max(colour.z, 0.0F),
+                     shot_.options.light.transparent ? covered / count_ : 1};
+  }
+}
+
+}  // namespace patina
