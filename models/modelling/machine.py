@@ -10,11 +10,6 @@ BED = 0.035
 CHAMFER = 0.003
 
 
-def _facing_front(point: Vec) -> Vec:
-    """Takes +Y to +Z."""
-    return Vec(point.x, -point.z, point.y)
-
-
 def _bolt(size: float) -> Surface:
     """A washer, a nut and the stud's end, standing on the origin."""
     def turned(profile: list[complex], segments: int) -> Surface:
@@ -33,7 +28,7 @@ def _frame() -> Surface:
     cheek = plate([-0.24 + 0.03j, 0.24 + 0.03j, 0.24 + 0.07j, *crown, -0.24 + 0.07j], 0.03, CHAMFER)
     rib = plate([0.03j, 0.15 + 0.03j, 0.15 + 0.055j, 0.02 + 0.27j, 0.27j], 0.018, CHAMFER)
     boss = lathe([0.105, 0.105 + 0.017j, 0.102 + 0.02j, 0.058 + 0.02j, 0.055 + 0.023j, 0.055 + 0.052j, 0.051 + 0.056j,
-                  0.034 + 0.056j, 0.034 + 0.045j, 0.02 + 0.045j], 48).mapped(_facing_front)
+                  0.034 + 0.056j, 0.034 + 0.045j, 0.02 + 0.045j], 48).mapped(Vec.facing_front)
     side = joined([cheek.moved(Z * 0.045), boss.moved(Vec(0, AXLE, 0.075)),
                    *(rib.mapped(lambda p: Vec(-p.z, p.y, p.x)).moved(Vec(x + 0.009, 0, 0.072)) for x in (-0.11, 0.11))])
     return joined([bed, side, side.mapped(lambda p: p.turned(math.pi))])
@@ -43,8 +38,8 @@ def _gear() -> Surface:
     teeth = 32
     tooth = ((0.262, 0.0), (0.285, 0.07), (0.305, 0.19), (0.305, 0.37), (0.285, 0.49), (0.262, 0.56))
     outline = [cmath.rect(radius, math.tau * (i + along) / teeth) for i in range(teeth) for radius, along in tooth]
-    rim = lathe([0.24, 0.24 + 0.009j, 0.237 + 0.012j, 0.213 + 0.012j, 0.205], 64).mapped(_facing_front)
-    axle = lathe([0.028 + 0.02j, 0.028 + 0.186j, 0.024 + 0.19j, 0.008 + 0.19j, 0.182j], 32).mapped(_facing_front)
+    rim = lathe([0.24, 0.24 + 0.009j, 0.237 + 0.012j, 0.213 + 0.012j, 0.205], 64).mapped(Vec.facing_front)
+    axle = lathe([0.028 + 0.02j, 0.028 + 0.186j, 0.024 + 0.19j, 0.008 + 0.19j, 0.182j], 32).mapped(Vec.facing_front)
     face = joined([rim.moved(Z * 0.022), axle])
     wheel = plate(outline, 0.044, 0.002).moved(Z * -0.022)
     return joined([wheel, face, face.mapped(lambda p: p.turned(math.pi))]).moved(Y * AXLE)
@@ -52,7 +47,7 @@ def _gear() -> Surface:
 
 def _bolts() -> Surface:
     ring = [AXLE * 1j + cmath.rect(0.08, math.tau * i / 6) for i in range(6)]
-    side = joined([*(_bolt(0.014).mapped(_facing_front).moved(Vec(at.real, at.imag, 0.095)) for at in ring),
+    side = joined([*(_bolt(0.014).mapped(Vec.facing_front).moved(Vec(at.real, at.imag, 0.095)) for at in ring),
                    *(_bolt(0.024).moved(Vec(x, BED, 0.17)) for x in (-0.29, 0, 0.29))])
     return joined([side, side.mapped(lambda p: p.turned(math.pi))])
 

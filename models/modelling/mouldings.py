@@ -1,6 +1,8 @@
 """The classical enrichments of a moulding. Each fills a relief with one repeat."""
-from .curves import dome, ease
-from .foliage import acanthus, blade, stem
+import math
+
+from .curves import dome, ease, steps
+from .foliage import acanthus, stem
 from .relief import Relief
 
 
@@ -36,25 +38,26 @@ def flutes(relief: Relief, depth: float) -> None:
     relief.reshape(height)
 
 
-def gadroons(relief: Relief, count: int, first_depth: float, last_depth: float, round_end: float) -> None:
-    """Swelling lobes, each in a raised outline. `round_end` is 1 if they end at the top, and 0 at the bottom."""
-    radius = relief.width / count / 2
+def gadroons(relief: Relief, first_depth: float, last_depth: float) -> None:
+    """Swelling lobes that are round at the bottom, each in a raised outline."""
+    radius = relief.width / 2
 
     def height(place: complex, _: float) -> float:
         y = place.imag / relief.height
-        from_end = abs(y - round_end) * relief.height
-        across = abs(complex((place.real / radius + count) % 2 - 1, max(1.08 - from_end / radius, 0)))
+        across = abs(complex(place.real / radius, max(1.08 - place.imag / radius, 0)))
         outline = 0.3 - 2.6 * abs(across - 1)
         depth = first_depth + (last_depth - first_depth) * y
-        return depth * max(dome(across / 0.84) ** 1.4, outline, 0) * ease(0, 0.03, 1 - abs(y - round_end))
+        return depth * max(dome(across / 0.84) ** 1.4, outline, 0) * ease(0, 0.03, 1 - y)
 
     relief.reshape(height)
 
 
 def calyx(relief: Relief) -> None:
-    """An acanthus leaf in front of gadroons, and a plain leaf behind each pair."""
-    gadroons(relief, 4, 0.002, 0.015, 1)
+    """An acanthus leaf, and behind each pair a smooth water leaf with a waved edge."""
     side = relief.width / 2
-    blade(relief, [complex(side, relief.height * y) for y in (0.1, 0.3, 0.5, 0.7)], side * 0.36, 0.008, 0.026, 0.62)
-    stem(relief, [complex(side, relief.height * y) for y in (0.2, 0.4, 0.66)], 0.004, 0.002, 0.016)
-    acanthus(relief, 0.012j, relief.height * 0.84, side * 0.9, 0.006, 0.028)
+    spine = [complex(side, relief.height * y) for y in steps(10, 0.02, 0.97)]
+    relief.stroke(spine, lambda t: side * 0.72 * min(dome(max(1.9 * t - 0.9, 0)) ** 1.5 + 0.02, 1),
+                  lambda t, across: 0.002 + 0.008 * t * t + 0.004 * abs(2 * across - 0.8) ** 2
+                  + 0.0022 * across ** 2 * math.sin(60 * t - 5 * across))
+    stem(relief, spine[3:], 0.006, 0.0025, 0.007)
+    acanthus(relief, 0.012j, relief.height * 0.95, side * 0.9, 0.005, 0.015)

@@ -9,8 +9,8 @@ from .surface import Surface, with_normals
 from .triangulation import Point, triangulate
 from .vectors import Vec
 
-DRAFT = 2.6  # the slope of a form's sides, as a mould needs
-TOLERANCE = 0.0004
+DRAFT = 2.4  # the slope of a form's sides, as a mould needs
+TOLERANCE = 0.00065
 
 
 class Relief:

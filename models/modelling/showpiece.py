@@ -1,8 +1,8 @@
 """The urn on its stone plinth."""
 import math
 
-from .curves import arc, bezier
-from .foliage import berry, blade, heading, stem
+from .curves import arc, bezier, steps
+from .foliage import berry, blade, heading
 from .glb_file import Part, Piece
 from .relief import Relief
 from .surface import joined, loft, square_lathe, with_normals
@@ -17,7 +17,7 @@ PLINTH_TOP = 0.745
 
 def _wreath(relief: Relief) -> None:
     """Two laurel branches, tied at the bottom with a ribbon."""
-    centre, radius = relief.height * 0.53j, relief.height * 0.31
+    centre, radius = relief.height * 0.52j, relief.height * 0.31
     for side in (-1, 1):
         def at(point: complex) -> complex:
             return centre + complex(side * point.real, point.imag)
@@ -27,12 +27,11 @@ def _wreath(relief: Relief) -> None:
             for splay, height in ((-16, 0.007), (52, 0.007), (16, 0.011)):
                 tip = root + heading(angle - 90 - splay) * 0.055
                 blade(relief, [at(point) for point in bezier(root, tip, count=5)], 0.0095, 0.002, height, 0.5)
-        ribbon = [complex(0.22 * t, -radius * (1 + 0.2 * math.sin(13 * t) * (1 - 0.3 * t)) + 0.13 * t ** 2.4)
-                  for t in (i / 30 for i in range(31))]
-        relief.stroke([at(point) for point in ribbon], lambda t: 0.003 + 0.006 * abs(math.sin(9 * t)),
+        ribbon = [complex(0.225 * t, 0.013 * math.sin(15 * t + 3) * t ** 0.4 + 0.03 * t * t - radius * 1.18)
+                  for t in steps(40)]
+        relief.stroke([at(point) for point in ribbon], lambda t: 0.003 + 0.006 * abs(math.sin(7.5 * t + 1.5)),
                       lambda t, across: 0.004 + 0.002 * math.cos(18 * t) * across)
-        stem(relief, [at(point) for point in bezier(-radius * 1j, 0.02 - 0.02j - radius * 1j, count=2)], 0.004, 0.004, 0.004)
-    berry(relief, centre - radius * 1j, 0.009, 0.005)
+    berry(relief, centre - radius * 1.1j, 0.011, 0.005)
 
 
 def _face() -> Piece:

@@ -54,7 +54,7 @@ def _foot() -> list[Piece]:
 
 
 def _bowl() -> list[Piece]:
-    return [_enriched([BODY.at(t) for t in steps(100, 0, BOWL_SHARE)], 12, mouldings.calyx, 0.001 + 0.001j)]
+    return [_enriched([BODY.at(t) for t in steps(100, 0, BOWL_SHARE)], 8, mouldings.calyx, 0.0013 + 0.001j)]
 
 
 def _belly() -> list[Piece]:
@@ -66,7 +66,7 @@ def _belly() -> list[Piece]:
                0.411 + 1.023j),
         _enriched([0.411 + 1.023j, 0.411 + 1.039j], 96, functools.partial(mouldings.beads, count=2)),
         _plain(0.411 + 1.039j, 0.416 + 1.04j, 0.416 + 1.046j, 0.402 + 1.05j),
-        _enriched([0.402 + 1.05j, 0.402 + 1.198j], 8, foliage.rinceau),
+        _enriched([0.402 + 1.05j, 0.402 + 1.198j], 6, foliage.rinceau),
         _plain(0.402 + 1.198j, 0.415 + 1.202j, 0.415 + 1.21j, ovolo[0]),
         _enriched(ovolo, 48, mouldings.egg_and_dart),
         _plain(ovolo[-1], 0.452 + 1.263j, 0.452 + 1.274j, 0.43 + 1.28j, 0.415 + 1.281j),
@@ -80,13 +80,13 @@ def _top() -> list[Piece]:
     lid = bezier(0.186 + 1.624j, 0.17 + 1.7j, 0.05 + 1.675j, 0.03 + 1.745j, count=60)
     cone = bezier(0.028 + 1.775j, 0.085 + 1.79j, 0.05 + 1.885j, 0.004 + 1.915j, count=60)
     return [
-        _enriched(shoulder, 32, lambda relief: mouldings.gadroons(relief, 1, 0.024, 0.011, 0), 0.001 + 0.0018j),
+        _enriched(shoulder, 32, lambda relief: mouldings.gadroons(relief, 0.024, 0.011), 0.001 + 0.0018j),
         _plain(shoulder[-1], *arc(0.208 + 1.394j, 0.009, -40, 110, 5), neck[0]),
         _enriched(neck, 24, functools.partial(mouldings.flutes, depth=0.009), 0.0012 + 0.002j),
         _plain(neck[-1], 0.177 + 1.566j, lip[0]),
         _enriched(lip, 32, mouldings.egg_and_dart),
         _plain(lip[-1], 0.211 + 1.607j, 0.211 + 1.616j, 0.19 + 1.619j, lid[0]),
-        _enriched(lid, 8, _lid_leaf, 0.001 + 0.001j),
+        _enriched(lid, 6, _lid_leaf, 0.001 + 0.001j),
         _plain(lid[-1], *arc(0.036 + 1.755j, 0.008, -80, 90, 5), 0.024 + 1.766j, cone[0]),
         _enriched(cone, 8, foliage.scales),
         _plain(cone[-1], 1.918j),
@@ -95,15 +95,24 @@ def _top() -> list[Piece]:
 
 def _lid_leaf(relief: Relief) -> None:
     """It hangs from the finial."""
-    foliage.acanthus(relief, 0.004j, relief.height * 0.95, relief.width * 0.5, 0, 0.011)
+    foliage.acanthus(relief, 0.004j, relief.height * 0.95, relief.width * 0.47, 0, 0.009)
     relief.heights.reverse()
 
 
 def _rosette(radius: float) -> Surface:
-    """It faces +Z."""
-    rings = [[cmath.rect(ring, math.tau * i / 48) for i in range(48)] for ring in steps(14, 0.98, 0)]
-    return loft([[Vec(p.real, p.imag, max(foliage.flower_height(p, 6), -0.1) if abs(p) < 0.97 else -0.1) * radius
-                  for p in ring] for ring in rings], True)
+    """Two rings of cupped petals round a boss. It faces +Z."""
+    # From the notch between two petals: the angle in petals, the reach and the height.
+    petal = ((0, 0.7, -0.13), (0.14, 0.87, 0.02), (0.33, 0.97, 0.0), (0.5, 1.03, -0.07), (0.67, 0.97, 0.0),
+             (0.86, 0.87, 0.02))
+
+    def whorl(size: float, ground: float, phase: float) -> Surface:
+        rings = ((0.95, -0.25), (1, 0.16), (0.9, 0.25), (0.68, 0.14), (0.35, 0.1))
+        return loft([[around(complex(size * ring * reach, ground + size * (height + rise * ring)),
+                             math.tau * (i + angle + phase) / 8) for i in range(8) for angle, reach, rise in petal]
+                     for ring, height in rings], True)
+
+    rosette = joined([whorl(1, 0, 0), whorl(0.62, 0.24, 0.5), lathe(arc(0.3j, 0.25, 0, 90, 3), 12)])
+    return rosette.mapped(lambda point: point.facing_front() * radius)
 
 
 def _cloth() -> list[Piece]:
@@ -117,9 +126,9 @@ def _cloth() -> list[Piece]:
         return around(complex(radius + (widest - radius) * freedom + point.z, height), point.x / widest)
 
     swag = drapery.swag(math.pi * widest / SWAGS - 0.008, 0.215).mapped(lambda point: on_body(point, 0))
-    stud = lathe([0.03, 0.03 + 0.036j, 0.04 + 0.042j], 16).mapped(lambda p: Vec(p.x, -p.z, p.y - 0.004))
+    stud = lathe([0.028 - 0.004j, 0.028 + 0.03j, 0.034 + 0.036j], 16).mapped(Vec.facing_front)
     tail = drapery.cascade(0.33, 0.052).mapped(lambda point: on_body(point, 0.35))
-    boss = joined([stud, _rosette(0.046).moved(Vec(0, 0, 0.04))]).mapped(lambda point: on_body(point, 1))
+    boss = joined([stud, _rosette(0.047).moved(Vec(0, 0, 0.042))]).mapped(lambda point: on_body(point, 1))
     return [Piece(with_normals(swag, 60), SWAGS), Piece(with_normals(joined([tail, boss]), 50), SWAGS, math.pi / SWAGS)]
 
 
@@ -150,7 +159,7 @@ def _handle() -> list[Piece]:
 
     pieces = [_swept(spine, section, size, 100)]
     for centre, radius, reach in ((eye, 0.044, 0.056), (toe, 0.02, 0.046)):
-        end = joined([lathe([radius * 0.92, radius * 0.92 + reach * 1j], 20).mapped(lambda p: Vec(p.x, -p.z, p.y)),
+        end = joined([lathe([radius * 0.7, radius * 0.7 + reach * 1j], 20).mapped(Vec.facing_front),
                       _rosette(radius).moved(Vec(0, 0, reach))])
         pieces += [side.moved(Vec(centre.real, centre.imag, 0)) for side in (end, end.mapped(lambda p: p.turned(math.pi)))]
 

@@ -38,6 +38,10 @@ class Vec:
         cos, sin = math.cos(angle), math.sin(angle)
         return Vec(self.x * cos + self.z * sin, self.y, self.z * cos - self.x * sin)
 
+    def facing_front(self) -> Vec:
+        """Takes +Y to +Z."""
+        return Vec(self.x, -self.z, self.y)
+
 
 ORIGIN = Vec(0, 0, 0)
 X, Y, Z = Vec(1, 0, 0), Vec(0, 1, 0), Vec(0, 0, 1)

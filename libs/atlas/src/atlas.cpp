@@ -129,11 +129,14 @@ std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOp
                      charts.size() == 1 ? "" : "s", 100 * packing.cover);
 }
 
-bool would_keep_texture_sets(const Mesh& mesh, const std::vector<V2f>& uvs) {
+/// Empty unless most materials have a usable layout of their own.
+std::string texture_sets_hint(const Mesh& mesh, const std::vector<V2f>& uvs) {
   const std::vector<TextureSet> sets = texture_sets(mesh, true);
-  return sets.size() > 1 && sets.size() <= max_tiles &&
-         std::all_of(sets.begin(), sets.end(),
-                     [&](const TextureSet& set) { return uv_fault(survey_uvs(mesh, uvs, set.triangles)).empty(); });
+  if (sets.size() < 2 || sets.size() > max_tiles) return "";
+  const std::size_t usable = std::ranges::count_if(
+      sets, [&](const TextureSet& set) { return uv_fault(survey_uvs(mesh, uvs, set.triangles)).empty(); });
+  if (2 * usable <= sets.size()) return "";
+  return fmt::format("; --texture-sets would keep the layouts of {} of the {} materials", usable, sets.size());
 }
 
 void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft, Journal& journal) {
@@ -154,9 +157,8 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
     journal.notice(prefix + keep_uvs(mesh, uvs, set, survey, options, draft));
     return;
   }
-  const bool has_sets = !options.texture_sets && would_keep_texture_sets(mesh, uvs);
   journal.notice(fmt::format("{}{}: {}{}", prefix, reason, unwrap_afresh(mesh, set, options, draft),
-                             has_sets ? "; --texture-sets would keep each material's own layout" : ""));
+                             options.texture_sets ? "" : texture_sets_hint(mesh, uvs)));
 }
 
 void check_tiles(const std::vector<Tile>& tiles) {
@@ -188,11 +190,15 @@ Atlas make_atlas(Mesh& mesh, const AtlasOptions& options, Journal& journal) {
   if (options.resolution && options.texel_size) {
     fail_usage("--resolution and --texel-size both set the map's size; give only one");
   }
+  const std::vector<TextureSet> sets = texture_sets(mesh, options.texture_sets);
+  // Each set takes a tile at least, so a map that is far too large is refused before any work.
+  const int least = options.texel_size ? least_resolution : choose_resolution(options, 0);
+  check_tiles(std::vector<Tile>(sets.size(), {"", 1001, least, least}));
   Draft draft;
   draft.corner_uvs.resize(3 * mesh.triangles.size(), V2f(0));
   draft.corner_islands.resize(draft.corner_uvs.size());
   draft.triangle_tiles.resize(mesh.triangles.size());
-  for (const TextureSet& set : texture_sets(mesh, options.texture_sets)) {
+  for (const TextureSet& set : sets) {
     lay_out(mesh, set, options, draft, journal);
     check_tiles(draft.atlas.tiles);
   }

@@ -20,6 +20,21 @@ struct LinkOffer {
   Site to;
 };
 
+void add_offer(const LinkOffer& offer, std::vector<LinkOffer>& offers) {
+  if (offers.empty() || offers.back().from != offer.from || offers.back().to != offer.to) offers.push_back(offer);
+}
+
+/// The first of the sorted values that is not less than `value`. It is quick if that is close to `guess`.
+std::size_t lower_bound_near(std::span<const std::uint32_t> values, std::uint32_t value, std::size_t guess) {
+  std::size_t low = guess;
+  std::size_t high = guess;
+  for (std::size_t step = 1; low > 0 && values[low - 1] >= value; step *= 4) low -= std::min(step, low);
+  for (std::size_t step = 1; high < values.size() && values[high] < value; step *= 4) {
+    high = std::min(high + step, values.size());
+  }
+  return std::lower_bound(values.begin() + low, values.begin() + high, value) - values.begin();
+}
+
 /// An edge as it lies in the map.
 class MappedEdge {
  public:
@@ -35,16 +50,17 @@ class MappedEdge {
   int step_count() const { return static_cast<int>(run_.length() * steps_per_texel) + 1; }
 
   /// The site at a share of the way along, or `no_site` if another chart has that texel.
-  Site site_at(double share) const {
+  Site site_at(double share) {
     const Layout& layout = *raster_.map.layout;
     const Tile& tile = layout.tiles[tile_];
     const V2d point = start_ + run_ * share;
     const std::uint32_t texel =
         cells_of({point.y, point.y}, tile.height).begin * tile.width + cells_of({point.x, point.x}, tile.width).begin;
-    const auto end = layout.texels.begin() + layout.first_sites[tile_ + 1];
-    const auto found = std::lower_bound(layout.texels.begin() + layout.first_sites[tile_], end, texel);
-    if (found == end || *found != texel) return no_site;
-    const auto site = static_cast<Site>(found - layout.texels.begin());
+    const Site first = layout.first_sites[tile_];
+    const std::span texels(layout.texels.data() + first, layout.first_sites[tile_ + 1] - first);
+    last_found_ = lower_bound_near(texels, texel, last_found_);
+    if (last_found_ == texels.size() || texels[last_found_] != texel) return no_site;
+    const auto site = static_cast<Site>(first + last_found_);
     return topology_.charts[raster_.points[site].triangle] == topology_.charts[triangle_] ? site : no_site;
   }
 
@@ -55,6 +71,7 @@ class MappedEdge {
   std::size_t tile_;
   V2d start_;
   V2d run_;
+  std::size_t last_found_ = 0;
 };
 
 /// Runs `produce(i, results)` for each i in parallel, and returns all the results in the order of i.
@@ -72,13 +89,13 @@ std::vector<Result> gather_in_order(std::size_t count, const Produce& produce) {
 std::vector<LinkOffer> seam_offers(const Mesh& mesh, const Atlas& atlas, const ChartTopology& topology,
                                    const Raster& raster) {
   return gather_in_order<LinkOffer>(topology.seams.size(), [&](std::size_t i, std::vector<LinkOffer>& offers) {
-    const MappedEdge near(mesh, atlas, topology, raster, topology.seams[i].first);
-    const MappedEdge far(mesh, atlas, topology, raster, topology.seams[i].second);
+    MappedEdge near(mesh, atlas, topology, raster, topology.seams[i].first);
+    MappedEdge far(mesh, atlas, topology, raster, topology.seams[i].second);
     const int steps = std::max(near.step_count(), far.step_count());
     for (int step = 0; step < steps; ++step) {
       const double share = (step + 0.5) / steps;
       const LinkOffer offer{near.site_at(share), far.site_at(1 - share)};
-      if (offer.from != no_site && offer.to != no_site) offers.push_back(offer);
+      if (offer.from != no_site && offer.to != no_site) add_offer(offer, offers);
     }
   });
 }
@@ -94,7 +111,7 @@ std::vector<RimPoint> rim_points(const Mesh& mesh, const Atlas& atlas, const Cha
                                  const Raster& raster) {
   return gather_in_order<RimPoint>(topology.open_edges.size(), [&](std::size_t i, std::vector<RimPoint>& points) {
     const std::uint32_t edge = topology.open_edges[i];
-    const MappedEdge mapped(mesh, atlas, topology, raster, edge);
+    MappedEdge mapped(mesh, atlas, topology, raster, edge);
     const V3f& from = mesh.positions[vertex_at(mesh.triangles, edge)];
     const V3f& to = mesh.positions[vertex_at(mesh.triangles, next_corner(edge))];
     for (int step = 0, steps = mapped.step_count(); step < steps; ++step) {
@@ -143,7 +160,7 @@ std::vector<LinkOffer> rim_offers(const Mesh& mesh, const ChartTopology& topolog
            entry != grid.end() && entry->first == key; ++entry) {
         const RimPoint& other = points[entry->second];
         if (other.edge / 3 == point.edge / 3 || (other.position - point.position).length() > 2 * cell) continue;
-        if (abuts(mesh, point, other.edge, gap)) offers.push_back({point.site, other.site});
+        if (abuts(mesh, point, other.edge, gap)) add_offer({point.site, other.site}, offers);
       }
     }
   });

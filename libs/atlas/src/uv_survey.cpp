@@ -13,6 +13,7 @@ namespace patina {
 namespace {
 
 constexpr float rounding_margin = 2e-4F;  // past a tile's edge
+constexpr float stray_margin = 0.02F;     // by which an island may cross its UDIM tile's edge; it is clamped
 constexpr float overshoot_margin = 0.1F;
 constexpr double collapsed_density = 1.0 / 400;  // of the mean: texels twenty times as wide
 constexpr double tolerated_collapsed_share = 0.005;
@@ -59,16 +60,26 @@ bool is_within(const V2f& uv, float margin) {
   return std::min(uv.x, uv.y) >= -margin && std::max(uv.x, uv.y) <= 1 + margin;
 }
 
-/// None if a triangle crosses a tile's edge, or there are too many tiles.
+/// None if an island runs on from one tile to the next, or there are too many tiles.
 TileMembers tile_members(const Mesh& mesh, const std::vector<V2f>& uvs, std::span<const std::uint32_t> triangles) {
   TileMembers tiles;
+  std::map<std::uint32_t, V2f> strays;  // vertices that are a little outside their triangle's tile
   for (const std::uint32_t t : triangles) {
     const V2f square = uv_square(uvs, mesh.triangles[t]);
     for (const std::uint32_t vertex : mesh.triangles[t]) {
-      if (!is_within(uvs[vertex] - square, rounding_margin)) return {};
+      if (!is_within(uvs[vertex] - square, stray_margin)) return {};
+      if (!is_within(uvs[vertex] - square, rounding_margin)) strays[vertex] = square;
     }
     tiles[{square.x, square.y}].push_back(t);
     if (tiles.size() > max_tiles) return {};
+  }
+  if (strays.empty()) return tiles;
+  if (tiles.size() == 1) return {};
+  for (const std::uint32_t t : triangles) {
+    for (const std::uint32_t vertex : mesh.triangles[t]) {
+      const auto stray = strays.find(vertex);
+      if (stray != strays.end() && stray->second != uv_square(uvs, mesh.triangles[t])) return {};
+    }
   }
   return tiles;
 }

@@ -14,7 +14,10 @@ constexpr double planar_flatness = 0.9995;
 constexpr double bend_weight = 4;
 constexpr double most_raggedness = 50;     // perimeter² / area; a square has 16
 constexpr double least_fold_cosine = 0.4;  // between the faces along a border, on average
-constexpr double speck_share = 0.002;      // of the greatest area; a speck may be merged over any fold
+// Of the greatest area. A speck, such as the flank of a leaf in relief, would waste more in gutters than it would lose
+// by distortion, so it may be merged over any fold and into a less flat chart.
+constexpr double speck_share = 0.01;
+constexpr double least_speck_cosine = -0.5;
 constexpr int smoothing_passes = 3;
 
 struct Cluster {
@@ -49,10 +52,13 @@ float merge_cost(const Cluster& a, const Cluster& b, const Border& border, const
   const auto raggedness = [](const Cluster& c) { return c.perimeter * c.perimeter / c.area; };
   const bool is_planar = flatness > planar_flatness && bend < 0.01;
   const bool is_speck = smaller < speck_share * limits.most_area;
-  const bool is_allowed = flatness >= limits.least_flatness && (is_speck || both.area <= limits.most_area) &&
-                          a.facing.dot(b.facing) > 0 &&
-                          (is_speck || border.smooth_length >= least_fold_cosine * border.length) &&
-                          raggedness(both) <= std::max(most_raggedness, raggedness(a.area > b.area ? a : b));
+  const double cosine = a.facing.dot(b.facing) / std::sqrt(a.facing.length2() * b.facing.length2());
+  const bool would_lie_flat =
+      is_speck ? flatness >= limits.least_flatness * limits.least_flatness && cosine > least_speck_cosine
+               : flatness >= limits.least_flatness && cosine > 0 && both.area <= limits.most_area &&
+                     border.smooth_length >= least_fold_cosine * border.length;
+  const bool is_allowed =
+      would_lie_flat && raggedness(both) <= std::max(most_raggedness, raggedness(a.area > b.area ? a : b));
   if (!is_planar && !is_allowed) return INFINITY;
   return static_cast<float>(bend_weight * bend - border.length / std::min(a.perimeter, b.perimeter) * 2);
 }

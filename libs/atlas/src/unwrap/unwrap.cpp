@@ -14,7 +14,7 @@
 namespace patina {
 namespace {
 
-constexpr std::array flatness_by_round{0.78, 0.85, 0.93, 0.99};
+constexpr std::array flatness_by_round{0.72, 0.85, 0.93, 0.99};
 constexpr double most_chart_share = 0.04;  // of the whole area, for a curved chart
 constexpr double most_area_change = 2.2;
 constexpr double most_stretch = 1.8;

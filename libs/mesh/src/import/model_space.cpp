@@ -7,6 +7,7 @@ namespace {
 
 // A model this many of its own diagonals from the origin has lost four of a float's bits.
 constexpr double far_diagonals = 16;
+constexpr double doubtful_size_m = 0.05;
 constexpr double least_size_m = 1e-6;
 constexpr double greatest_size_m = 1e7;
 
@@ -38,6 +39,14 @@ std::string metres_text(double metres) {
   return metres >= 100 ? fmt::format("{:.0f}", metres) : fmt::format("{:.3g}", metres);
 }
 
+const char* size_origin(std::optional<double> metres_per_unit, const V3d& size) {
+  if (!metres_per_unit) return "taking its units as metres; --model-height corrects it";
+  // Centimetres are FBX's default, and many files that say so hold metres.
+  const bool is_doubtful = std::abs(*metres_per_unit - 0.01) < 1e-6 && size.length() < doubtful_size_m;
+  return is_doubtful ? "as the file says; if its centimetres are really metres, add --scale 100"
+                     : "as the file says; --model-height corrects it";
+}
+
 }  // namespace
 
 Imath::M44d choose_model_space(const SourceFile& source, const std::vector<Placement>& ageing,
@@ -64,10 +73,7 @@ Imath::M44d choose_model_space(const SourceFile& source, const std::vector<Place
 
   const bool is_size_given = options.scale || options.model_height;
   journal.notice(fmt::format("size {} x {} x {} m, {}", metres_text(size.x), metres_text(size.y), metres_text(size.z),
-                             is_size_given ? "as asked"
-                             : source.stated_metres_per_unit()
-                                 ? "as the file says; --model-height corrects it"
-                                 : "taking its units as metres; --model-height corrects it"));
+                             is_size_given ? "as asked" : size_origin(source.stated_metres_per_unit(), size)));
   constexpr std::array<const char*, 7> axis_names{"", "+X", "+Y", "+Z", "-X", "-Y", "-Z"};
   journal.notice(fmt::format("up is {}, {}", axis_names[static_cast<std::size_t>(up)],
                              is_up_given          ? "as asked"

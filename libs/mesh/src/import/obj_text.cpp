@@ -45,15 +45,40 @@ void for_each_line(std::string_view text, const Visit& visit) {
   }
 }
 
-std::string with_vertices_moved(std::string_view text, const V3d& offset) {
-  std::string moved;
+/// Assimp takes ".5" for no number at all, and passes over a line that is indented or has more than six.
+bool is_misread(std::string_view line) {
+  if (is_blank(line.front())) return true;
+  int count = 0;
+  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++count) {
+    if (word[0] == '.' || word[0] == ',' || word[0] == '#') return true;
+  }
+  return count > 7;
+}
+
+/// With the vertices moved, and the lines in the plain form that Assimp expects.
+std::string rewritten(std::string_view text, const V3d& offset) {
+  std::string plain;
   for_each_line(text, [&](std::size_t, std::string_view line) {
-    std::string_view rest = line;
-    const std::optional<V3d> point = take_word(rest) == "v" ? take_point(rest) : std::nullopt;
-    const V3f near(point.value_or(offset) - offset);
-    moved += point ? fmt::format("v {} {} {}{}\n", near.x, near.y, near.z, rest) : fmt::format("{}\n", line);
+    const std::string_view keyword = take_word(line);
+    plain += keyword;
+    if (keyword.starts_with('v')) {
+      int count = 0;
+      std::string_view rest = line;
+      if (const std::optional<V3d> point = keyword == "v" ? take_point(rest) : std::nullopt) {
+        const V3f near(*point - offset);
+        plain += fmt::format(" {} {} {}", near.x, near.y, near.z);
+        line = rest;
+        count = 3;
+      }
+      for (auto word = take_word(line); !word.empty() && word[0] != '#' && count++ < 6; word = take_word(line)) {
+        plain.append(word[0] == '.' || word[0] == ',' ? " 0" : " ").append(word);
+      }
+    } else {
+      plain += line;
+    }
+    plain += '\n';
   });
-  return moved;
+  return plain;
 }
 
 }  // namespace
@@ -69,7 +94,9 @@ V3d mend_obj(std::string& text, const std::filesystem::path& file) {
   long vertex_count = 0;
   std::pair<long, std::size_t> highest_index{0, 0};  // and its line
   for_each_line(text, [&](std::size_t number, std::string_view line) {
+    const std::string_view whole = line;
     const std::string_view keyword = take_word(line);
+    needs_rewriting = needs_rewriting || (keyword.starts_with('v') && is_misread(whole));
     if (keyword != "v" && keyword != "f") return;
     const bool is_continued = line.find('\\') != std::string_view::npos;
     if (keyword == "v") {
@@ -104,7 +131,7 @@ V3d mend_obj(std::string& text, const std::filesystem::path& file) {
   }
 
   const V3d offset = first ? V3d(far_offset(first->x), far_offset(first->y), far_offset(first->z)) : V3d(0);
-  if (needs_rewriting || offset != V3d(0)) text = with_vertices_moved(text, offset);
+  if (needs_rewriting || offset != V3d(0)) text = rewritten(text, offset);
   text += '\n';
   return offset;
 }

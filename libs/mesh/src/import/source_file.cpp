@@ -125,6 +125,9 @@ SourceFile::SourceFile(std::filesystem::path file, Journal& journal)
   std::string bytes = read_file(path_, journal);
   strip_byte_order_mark(bytes);
   if (bytes.empty()) fail("{}: the file is empty", name);
+  if (bytes.starts_with("version https://git-lfs")) {
+    fail("{}: a Git LFS pointer, and not the mesh itself; fetch it with 'git lfs pull'", name);
+  }
   if (format_ == ".obj") offset_ = mend_obj(bytes, path_);
   scene_ =
       format_ == ".ply" ? read_ply(bytes, path_, offset_, journal) : read_with_assimp(std::move(bytes), path_, journal);
