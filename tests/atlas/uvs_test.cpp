@@ -83,7 +83,7 @@ TEST(Uvs, TilingOnesStayBesideTheNewOnes) {
     const Mapped mapped(mesh);
     EXPECT_THAT(mapped.said, HasSubstr("the UVs tile"));
     EXPECT_EQ(mapped.atlas.tiles.size(), 1U);
-    EXPECT_EQ(std::ranges::max(mapped.mesh.source_uvs, {}, &V2f::x).x, 2);
+    EXPECT_THAT(mapped.mesh.source_uvs, testing::Contains(V2f(2, 0)));
   }
 }
 

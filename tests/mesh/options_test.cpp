@@ -92,7 +92,7 @@ TEST(Parts, SurroundingsAreInTheModelFilesSpace) {
   const Imported yard = import_bytes("a.obj", to_obj(bare_brick()), options);
   EXPECT_THAT(part_names(yard), ElementsAre("Brick", "(Shed)"));
   EXPECT_TRUE(yard.mesh.parts[1].surroundings);
-  EXPECT_EQ(std::ranges::max(yard.mesh.positions, {}, &V3f::y).y, 24);
+  EXPECT_THAT(yard.mesh.positions, testing::Contains(V3f(2, 24, 6)));
   EXPECT_EQ(ageing_bounds(yard.mesh).max.y, 4);
 }
 
@@ -100,7 +100,7 @@ TEST(UvSets, OneIsPickedByNumber) {
   const std::string glb = instanced_glb(floor(1), "[{}]"_json);
   ImportOptions options;
   options.uv_set = 1;
-  EXPECT_EQ(std::ranges::max(import_bytes("a.glb", glb, options).mesh.source_uvs, {}, &V2f::y).y, 0.5F);
+  EXPECT_THAT(import_bytes("a.glb", glb, options).mesh.source_uvs, testing::Contains(V2f(0.5F)));
   options.uv_set = 2;
   EXPECT_THAT(refusal("a.glb", glb, options), HasSubstr("there is no UV set 2"));
 }

@@ -144,8 +144,8 @@ std::vector<LinkOffer> rim_offers(const Mesh& mesh, const ChartTopology& topolog
 
   // Each point looks in the eight cells nearest to it, which hold all within half a cell.
   const auto key_of = [&](const V3f& position, const V3d& shift) {
-    const V3d scaled = V3d(position) / cell + shift;
-    return random_bits(0, std::llround(scaled.x), std::llround(scaled.y), std::llround(scaled.z));
+    const auto index = [&](int axis) { return std::llround(std::floor(position[axis] / cell + shift[axis])); };
+    return random_bits(0, index(0), index(1), index(2));
   };
   std::vector<std::pair<std::uint32_t, std::uint32_t>> grid(points.size());
   for (std::uint32_t i = 0; i < points.size(); ++i) grid[i] = {key_of(points[i].position, V3d(0)), i};

@@ -12,7 +12,8 @@ namespace {
 
 constexpr double planar_flatness = 0.9995;
 constexpr double bend_weight = 4;
-constexpr double most_raggedness = 50;     // perimeter² / area; a square has 16
+constexpr double most_raggedness = 50;  // perimeter² / area; a square has 16
+constexpr double strip_raggedness = 30;
 constexpr double least_fold_cosine = 0.4;  // between the faces along a border, on average
 // Of the greatest area. A speck, such as the flank of a leaf in relief, would waste more in gutters than it would lose
 // by distortion, so it may be merged over any fold and into a less flat chart.
@@ -52,13 +53,16 @@ float merge_cost(const Cluster& a, const Cluster& b, const Border& border, const
   const auto raggedness = [](const Cluster& c) { return c.perimeter * c.perimeter / c.area; };
   const bool is_planar = flatness > planar_flatness && bend < 0.01;
   const bool is_speck = smaller < speck_share * limits.most_area;
+  const double larger_raggedness = raggedness(a.area > b.area ? a : b);
+  // A strip may grow past the limit while that makes it squarer.
+  const bool has_room = both.area <= limits.most_area ||
+                        (larger_raggedness > strip_raggedness && raggedness(both) < 0.8 * larger_raggedness);
   const double cosine = a.facing.dot(b.facing) / std::sqrt(a.facing.length2() * b.facing.length2());
   const bool would_lie_flat =
       is_speck ? flatness >= limits.least_flatness * limits.least_flatness && cosine > least_speck_cosine
-               : flatness >= limits.least_flatness && cosine > 0 && both.area <= limits.most_area &&
+               : flatness >= limits.least_flatness && cosine > 0 && has_room &&
                      border.smooth_length >= least_fold_cosine * border.length;
-  const bool is_allowed =
-      would_lie_flat && raggedness(both) <= std::max(most_raggedness, raggedness(a.area > b.area ? a : b));
+  const bool is_allowed = would_lie_flat && raggedness(both) <= std::max(most_raggedness, larger_raggedness);
   if (!is_planar && !is_allowed) return INFINITY;
   return static_cast<float>(bend_weight * bend - border.length / std::min(a.perimeter, b.perimeter) * 2);
 }

@@ -70,6 +70,8 @@ void append_faces(const aiMesh& from, bool is_mirrored, Mesh& mesh) {
   }
 }
 
+}  // namespace
+
 void check_size(const SourceFile& source, const std::vector<Placement>& placements, const Mesh& mesh) {
   std::size_t triangles = mesh.triangles.size();
   std::size_t vertices = mesh.positions.size();
@@ -86,11 +88,8 @@ void check_size(const SourceFile& source, const std::vector<Placement>& placemen
                  "decimate it, or use --include");
 }
 
-}  // namespace
-
 void append_placements(const SourceFile& source, const std::vector<Placement>& placements, Role role, unsigned uv_set,
                        Mesh& mesh, Journal& journal) {
-  check_size(source, placements, mesh);
   std::map<unsigned, int> materials;
   std::map<std::pair<std::string, int>, std::size_t> part_indices;
   std::vector<std::vector<const Placement*>> members;

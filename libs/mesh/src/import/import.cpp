@@ -22,8 +22,10 @@ Mesh read_model(const std::filesystem::path& file, const ImportOptions& options,
   const Selection selection = select_parts(source, options, journal);
   check_uv_set(source, selection.ageing, options.uv_set);
   Mesh mesh;
+  check_size(source, selection.ageing, mesh);
   mesh.source_to_model = choose_model_space(source, selection.ageing, options, journal);
   append_placements(source, selection.ageing, Role::ageing, options.uv_set, mesh, journal);
+  check_size(source, selection.occluding, mesh);
   append_placements(source, selection.occluding, Role::occluding, 0, mesh, journal);
   return mesh;
 }
@@ -35,7 +37,9 @@ Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options
   Mesh mesh = read_model(file, options, journal);
   for (const std::filesystem::path& occluder : options.occluders) {
     const SourceFile source(occluder, journal);
-    append_placements(source, select_parts(source, {}, journal).ageing, Role::surrounding, 0, mesh, journal);
+    const std::vector<Placement> placements = select_parts(source, {}, journal).ageing;
+    check_size(source, placements, mesh);
+    append_placements(source, placements, Role::surrounding, 0, mesh, journal);
   }
 
   merge_vertices(mesh);

@@ -74,7 +74,7 @@ std::string rewritten(std::string_view text, const V3d& offset) {
         plain.append(word[0] == '.' || word[0] == ',' ? " 0" : " ").append(word);
       }
     } else {
-      plain += line;
+      plain += keyword == "f" ? line.substr(0, line.find('#')) : line;
     }
     plain += '\n';
   });
@@ -110,6 +110,7 @@ V3d mend_obj(std::string& text, const std::filesystem::path& file) {
       needs_rewriting = needs_rewriting || (point && !is_finite);
       return;
     }
+    needs_rewriting = needs_rewriting || line.find('#') != std::string_view::npos;
     int corners = 0;
     for (std::string_view word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line), ++corners) {
       long index = 0;
