@@ -1,9 +1,7 @@
-// Each operator's throughput on two million sites, beside the memory's. `sites` is how many a second, and `copies` is
-// how many times one float a site could have been copied in the same time. A figure includes making the frame's arrays,
-// which `frame` shows alone.
+// Each operator's throughput on two million sites, beside the memory's. `bytes_per_second` counts only what must be
+// read and written once, so it compares with that of `memory`. A figure includes making the frame's arrays, which
+// `frame` shows alone.
 #include <benchmark/benchmark.h>
-
-#include <chrono>
 
 #include "growth/lattice.h"
 #include "patina/core/parallel.h"
@@ -16,39 +14,32 @@ const SurfaceMap& large_lattice() {
   return surface;
 }
 
-/// Measured on arrays that no cache holds, with every thread.
-double copied_floats_a_second() {
-  static const double rate = [] {
-    const std::vector<float> from(std::size_t{1} << 27, 1);
-    std::vector<float> to(from.size());
-    std::chrono::duration<double> least(INFINITY);
-    for (int run = 0; run < 4; ++run) {
-      const auto start = std::chrono::steady_clock::now();
-      parallel_blocks(from.size(), 1 << 20,
-                      [&](std::size_t begin, std::size_t end) { std::copy_n(&from[begin], end - begin, &to[begin]); });
-      least = std::min<std::chrono::duration<double>>(least, std::chrono::steady_clock::now() - start);
-    }
-    return static_cast<double>(from.size()) / least.count();
-  }();
-  return rate;
+/// Copies between arrays that no cache holds, with every thread.
+void memory(benchmark::State& state) {
+  const std::vector<float> from(std::size_t{1} << 26, 1);
+  std::vector<float> to(from.size());
+  for ([[maybe_unused]] const auto run : state) {
+    parallel_blocks(from.size(), 1 << 20,
+                    [&](std::size_t begin, std::size_t end) { std::copy_n(&from[begin], end - begin, &to[begin]); });
+  }
+  state.SetBytesProcessed(state.iterations() * 2 * sizeof(float) * from.size());
 }
+BENCHMARK(memory)->Name("growth/memory")->Unit(benchmark::kMillisecond)->UseRealTime()->MeasureProcessCPUTime();
 
 void growth(benchmark::State& state, const std::string& command) {
   const SurfaceMap& surface = large_lattice();
   const auto start =
       std::make_shared<ThicknessMap>(grown(surface, "--base copper deposit --layer dust --thickness 4um"));
-  const double copy_rate = copied_floats_a_second();
   Journal journal;
+  std::size_t arrays = 0;
   for ([[maybe_unused]] const auto run : state) {
     Growth growth(options_of(command), surface.header, start, journal);
-    benchmark::DoNotOptimize(growth.at(surface, growth.default_years()));
+    const ThicknessMap map = growth.at(surface, growth.default_years());
+    arrays += start->layers.size() + 2 + map.layers.size() + 2;
+    for (const auto& channel : surface.channels) arrays += growth.reads(channel.first) ? 1 : 0;
   }
-  using benchmark::Counter;
-  const auto sites = static_cast<double>(surface.site_count());
-  state.counters["sites"] = Counter(sites, Counter::kIsIterationInvariantRate);
-  state.counters["copies"] =
-      Counter(sites / copy_rate, Counter::Flags(Counter::kIsIterationInvariantRate | Counter::kInvert));
-  state.SetLabel(fmt::format("memory: {:.1f} GB/s", 2 * sizeof(float) * copy_rate / 1e9));
+  state.SetBytesProcessed(arrays * sizeof(float) * surface.site_count());
+  state.counters["sites"] = benchmark::Counter(surface.site_count(), benchmark::Counter::kIsIterationInvariantRate);
 }
 
 [[maybe_unused]] const bool growth_is_registered = [] {

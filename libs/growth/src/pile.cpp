@@ -1,5 +1,7 @@
 #include "pile.h"
 
+#include <hwy/cache_control.h>
+
 #include <numeric>
 
 #include "patina/core/parallel.h"
@@ -27,8 +29,15 @@ Pile::Pile(const Grains& grains, std::vector<float> start, bool sticks)
 void Pile::sweep(std::uint32_t number, const std::vector<float>& weights) {
   std::vector<std::vector<Site>> waiting(keys_.size() / deposit_chunk + 1);
   parallel_blocks(keys_.size(), deposit_chunk, [&](std::size_t begin, std::size_t end) {
-    for (const Site site : in_turns(draw(begin, end, number, weights), number)) {
-      on_rim_[site] != 0 ? waiting[begin / deposit_chunk].push_back(site) : drop(site, number);
+    const std::vector<Site> sites = in_turns(draw(begin, end, number, weights), number);
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      // A random order would miss the cache at every step.
+      if (i + 16 < sites.size()) {
+        hwy::Prefetch(&graph_.offsets[sites[i + 16]]);
+        hwy::Prefetch(&heights[sites[i + 16]]);
+        hwy::Prefetch(graph_.neighbours(sites[i + 8]).data());
+      }
+      on_rim_[sites[i]] != 0 ? waiting[begin / deposit_chunk].push_back(sites[i]) : drop(sites[i], number);
     }
   });
   for (const std::vector<Site>& sites : waiting) {

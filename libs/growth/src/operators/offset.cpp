@@ -1,4 +1,6 @@
 // Tangent-sphere accessibility: Miller, "Efficient Algorithms for Local and Global Accessibility Shading", 1994.
+#include <Imath/ImathBoxAlgo.h>
+
 #include <unordered_map>
 #include <unordered_set>
 
@@ -7,6 +9,9 @@
 namespace patina {
 namespace {
 
+/// A smooth normal leans off its facet, which makes a small overlap even in the open.
+constexpr float least_overlap = 0.01F;
+
 /// Surface points, thinned and sorted into cubes, for asking how deep a ball would cut into them.
 class PointCubes {
  public:
@@ -14,28 +19,44 @@ class PointCubes {
     // At this spacing a ball sinks about 1% of its radius between the points.
     const float spacing_m = radius_m / 6;
     std::unordered_set<std::uint64_t> taken;
+    std::unordered_map<std::uint64_t, std::size_t> cluster_ranks;
     std::uint64_t last = 0;
     for (std::size_t site = 0; site < positions[0].size(); ++site) {
       const V3f point = vector_at(positions, site);
       const std::uint64_t fine = cube_key(point / spacing_m);
-      if (site > 0 && fine == last) continue;
-      if (taken.insert(last = fine).second) cubes_[cube_key(point / (2 * radius_m))].push_back(point);
+      if ((site > 0 && fine == last) || !taken.insert(last = fine).second) continue;
+      const V3f in_cubes = point / (2 * radius_m);
+      std::vector<Cluster>& clusters = cubes_[cube_key(in_cubes)];
+      const auto [rank, is_new] = cluster_ranks.try_emplace(cube_key(in_cubes * 2), clusters.size());
+      if (is_new) clusters.emplace_back();
+      clusters[rank->second].bounds.extendBy(point);
+      clusters[rank->second].points.push_back(point);
     }
   }
 
-  /// As a share of the radius.
+  /// As a share of the radius, or 0 if that is under `least_overlap`.
   float overlap(const V3f& centre) const {
-    float least = square(radius_m_);
+    const float far = square(radius_m_ * (1 - least_overlap));
+    float least = far;
     for (int corner = 0; corner < 8; ++corner) {
       const V3f towards((corner & 1) - 0.5F, (corner >> 1 & 1) - 0.5F, (corner >> 2) - 0.5F);
       const auto cube = cubes_.find(cube_key(centre / (2 * radius_m_) + towards));
       if (cube == cubes_.end()) continue;
-      for (const V3f& point : cube->second) least = std::min(least, (point - centre).length2());
+      for (const Cluster& cluster : cube->second) {
+        if ((Imath::clip(centre, cluster.bounds) - centre).length2() >= least) continue;
+        for (const V3f& point : cluster.points) least = std::min(least, (point - centre).length2());
+      }
     }
-    return 1 - std::sqrt(least) / radius_m_;
+    return least < far ? 1 - std::sqrt(least) / radius_m_ : 0;
   }
 
  private:
+  /// The points in an eighth of a cube.
+  struct Cluster {
+    Imath::Box3f bounds;
+    std::vector<V3f> points;
+  };
+
   static std::uint64_t cube_key(const V3f& point) {
     std::uint64_t key = 0;
     for (int axis = 0; axis < 3; ++axis) key = key << 21 | (std::llrint(std::floor(point[axis])) & 0x1fffff);
@@ -43,7 +64,7 @@ class PointCubes {
   }
 
   float radius_m_;
-  std::unordered_map<std::uint64_t, std::vector<V3f>> cubes_;
+  std::unordered_map<std::uint64_t, std::vector<Cluster>> cubes_;
 };
 
 struct Offset : Operator {
@@ -72,9 +93,8 @@ struct Offset : Operator {
     const auto normals = region.vectors("normal");
     unreached.resize(region.size());
     parallel_for(region.size(), [&](std::size_t site) {
-      // A smooth normal leans off its facet, which makes a small overlap even in the open.
       const V3f centre = vector_at(positions, site) + vector_at(normals, site) * radius_m;
-      unreached[site] = smoothstep(0.01F, 0.06F, cubes.overlap(centre));
+      unreached[site] = smoothstep(least_overlap, 0.06F, cubes.overlap(centre));
     });
   }
 
