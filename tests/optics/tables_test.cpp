@@ -21,6 +21,11 @@ TEST(IndexTable, ReadsTheSameHoweverItWasSaved) {
            "0,4 1,2 2\n0,7   0,3   5\n",
            "\"wl\",\"n\",\"k\"\n\"0,4\",\"1,2\",2\n\"0,7\",\"0,3\",5\n",
            "wl,k,n\n4e-1,2,1.2\n7E-1,5,0.3\n",
+           "k,Note,Wavelength (nm),error,n\n2,as cast,400,,1.2\n5,,700,0.1,0.3\n",
+           "n and k by wavelength\n400 1.2 2\n700 0.3 5\n",
+           "wl,k,n\nnm,-,-\n400,2,1.2\n700,5,0.3\n",
+           "Wavelength (nm) k n\n400 2 1.2\n700 5 0.3\n",
+           "400\t\t1.2\t2\n700\t0.3\t\t5\n",
            "wl,n\n0.4,1.2\n0.7,0.3\n\nwl,k\n0.3,1\n0.8,6\n",
            "REFERENCES: |\n    A. Author,\n    1972 4370\nDATA:\n  - type: tabulated nk\n    data: |\n        0.4 1.2 "
            "2\n        0.7 0.3 5\n"
@@ -41,6 +46,8 @@ TEST(IndexTable, NamesWhatIsWrong) {
   EXPECT_THAT(error("400,1,2\n500,1,x\n700,1,2"), HasSubstr("t.csv:2: `500,1,x` is not a row"));
   EXPECT_THAT(error("400,1,2\n500,nan,2\n700,1,2"), HasSubstr("t.csv:2"));
   EXPECT_THAT(error("0,4,1,2,2\n0,7,0,3,5"), HasSubstr("t.csv:1: this row has 5 numbers"));
+  EXPECT_THAT(error("wl,n,k,error\n400,,2,0.1\n700,1,2,0.1"), HasSubstr("t.csv:2: `400,,2,0.1` is not a row"));
+  EXPECT_THAT(error("400,,2\n700,1,2"), HasSubstr("t.csv:1: this row has 2 numbers"));
   EXPECT_THAT(error("400,1,-2\n700,1,2"), HasSubstr("t.csv:1: -2 is out of range"));
   EXPECT_THAT(error("wl,n\n400,1\n700,1"), HasSubstr("only one of n and k"));
   EXPECT_THAT(error("2,1,2\n12,1,2"), HasSubstr("must span 450 to 650 nm"));

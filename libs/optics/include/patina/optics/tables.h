@@ -14,7 +14,8 @@ struct IndexCurves {
   Curve k;
 };
 
-/// Three columns; or a block of n and a block of k, as in refractiveindex.info's CSV; or its YAML.
+/// Three columns, or any that a heading names; or a block of n and a block of k, as in refractiveindex.info's CSV; or
+/// its YAML.
 IndexCurves parse_index_table(std::string_view text, const std::string& file);
 
 /// Two columns. Values are percentages if any is above 2.

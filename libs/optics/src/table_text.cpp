@@ -1,0 +1,141 @@
+#include "table_text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "patina/core/error.h"
+#include "patina/core/text.h"
+
+namespace patina {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+Cells split_outside_quotes(std::string_view line, std::string_view separators) {
+  Cells cells(1);
+  bool is_quoted = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      is_quoted = !is_quoted;
+    } else if (!is_quoted && separators.find(letter) != std::string_view::npos) {
+      cells.emplace_back();
+    } else {
+      cells.back() += letter;
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+/// A comma parts cells only where nothing else does. An empty cell keeps its place, but for those at the end.
+Cells cells_of(std::string_view line) {
+  const auto has = [&](std::string_view piece) { return trim(line).find(piece) != std::string_view::npos; };
+  if (has(";") || has("\t")) return split_outside_quotes(line, ";\t");
+  const bool has_words = std::ranges::count_if(line, [](char letter) { return letter >= 'a' && letter != 'e'; }) > 0;
+  if (has(",") && (!has(" ") || has(", ") || has(" ,") || has_words)) return split_outside_quotes(line, ",");
+  Cells cells = split_outside_quotes(line, " \t");
+  std::erase_if(cells, [](const std::string& cell) { return cell.empty() || cell[0] == '(' || cell[0] == '['; });
+  return cells;
+}
+
+std::optional<double> cell_number(std::string cell) {
+  std::replace(cell.begin(), cell.end(), ',', '.');
+  if (cell.ends_with('%')) cell = std::string(trim(cell.substr(0, cell.size() - 1)));
+  double number = 0;
+  const char* end = cell.data() + cell.size();
+  const auto [stop, error] = std::from_chars(cell.data(), end, number);
+  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::vector<std::string> table_lines(std::string_view text, const std::string& file) {
+  if (text.find('\0') != std::string_view::npos) fail("{}: this is not plain text; save it as CSV in UTF-8", file);
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return split(text, text.find('\n') == std::string_view::npos ? "\r" : "\n");
+}
+
+/// Where a heading has the wanted columns.
+class ColumnPlaces {
+ public:
+  ColumnPlaces() = default;
+  ColumnPlaces(const Cells& heading, std::span<const ColumnNames> columns) : width_(heading.size()) {
+    for (const ColumnNames names : columns) {
+      const auto is_named = [&](const std::string& cell) { return has_name(lower_case(cell), names); };
+      const std::size_t place = std::ranges::find_if(heading, is_named) - heading.begin();
+      if (std::ranges::count_if(heading, is_named) != 1 || std::ranges::count(places_, place) > 0) return;
+      places_.push_back(place);
+    }
+    are_found_ = true;
+  }
+
+  bool are_found() const { return are_found_; }
+
+  /// The wanted cells of a row that fits the heading; else all that are filled.
+  Cells pick(Cells row) const {
+    if (!are_found_ || row.size() > width_ || row.size() <= std::ranges::max(places_)) {
+      std::erase(row, "");
+      return row;
+    }
+    Cells picked;
+    for (const std::size_t place : places_) picked.push_back(row[place]);
+    return picked;
+  }
+
+ private:
+  std::vector<std::size_t> places_;
+  std::size_t width_ = 0;
+  bool are_found_ = false;
+};
+
+}  // namespace
+
+bool has_name(std::string_view text, ColumnNames names) {
+  const std::vector<std::string> words = split(text, ",;\t \"()[]_:/");
+  const std::vector<std::string> wanted = split(names, " ");
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+std::vector<TableBlock> table_blocks(std::string_view text, std::span<const ColumnNames> columns,
+                                     const std::string& file) {
+  const std::vector<std::string> lines = table_lines(text, file);
+  const bool is_yaml = std::find(lines.begin(), lines.end(), "DATA:") != lines.end();
+  bool in_data = !is_yaml;
+  std::vector<TableBlock> blocks(1);
+  ColumnPlaces places;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view line = trim(std::string_view(lines[i]).substr(0, lines[i].find('#')));
+    const Cells all_cells = cells_of(line);
+    const Cells cells = places.pick(all_cells);
+    TableRow row{{}, i + 1};
+    for (const std::string& cell : cells) {
+      if (const std::optional<double> number = cell_number(cell)) row.numbers.push_back(*number);
+    }
+    if (cells.empty()) continue;
+    // A row of units may come between a heading and its table.
+    if (row.numbers.empty() && !is_yaml) {
+      ColumnPlaces named(all_cells, columns);
+      if (named.are_found() || !blocks.back().rows.empty()) places = std::move(named);
+    }
+    if (in_data && row.numbers.size() == cells.size() && cells.size() > 1) {
+      blocks.back().rows.push_back(std::move(row));
+    } else if (is_yaml && (!in_data || line.find(':') != std::string_view::npos)) {
+      in_data = line.starts_with("data:");
+      if (line.starts_with("- type:")) blocks.push_back({lower_case(line), {}});
+    } else if (blocks.back().rows.empty() && row.numbers.size() < 2) {
+      blocks.back().heading = lower_case(line);
+    } else if (row.numbers.empty()) {
+      blocks.push_back({lower_case(line), {}});
+    } else if (!blocks.back().rows.empty() || cell_number(cells[0])) {
+      fail("{}:{}: `{}` is not a row of numbers; mend it, or start it with #", file, i + 1, line.substr(0, 80));
+    }
+  }
+  std::erase_if(blocks, [](const TableBlock& block) { return block.rows.empty(); });
+  if (blocks.empty())
+    fail("{}: there is no table here; each row needs a wavelength and its values, not a formula", file);
+  return blocks;
+}
+
+}  // namespace patina
