@@ -57,8 +57,8 @@ def building() -> dict[str, Surface]:
     hall = _plan(HALL, 0, TERRACE_TOP, ORIGIN)
     tower = _plan(TOWER, 0, TERRACE_TOP, TOWER_CENTRE)
     terrace, terrace_centre = 20 + 10j, Z * 2
-    sides = {"South": [-14.5, -10.5, -6.5, 6.5, 10.5, 14.5], "East": [-2.5, 2.5], "North": [-12, -6, 0, 6, 12],
-             "West": [-2.5, 2.5]}
+    sides: dict[str, list[float]] = {"South": [-14.5, -10.5, -6.5, 6.5, 10.5, 14.5], "East": [-2.5, 2.5],
+                                     "North": [-12, -6, 0, 6, 12], "West": [-2.5, 2.5]}
     eaves = EAVES_HEIGHT + 0.2
     ridge = eaves + (HALL.imag + EAVES_REACH) * math.tan(math.radians(35))
     return {

@@ -32,7 +32,8 @@ def blade(relief: Relief, spine: Sequence[complex], half_width: float, root: flo
     def width(t: float) -> float:
         return half_width * (0.06 + 0.94 * math.sin(math.pi * t ** power))
 
-    relief.stroke(spine, width, lambda t, across: root + (tip - root) * t - 0.55 * width(t) * (1 - across) ** 1.4)
+    relief.stroke(spine, width,
+                  lambda t, across: root + (tip - root) * t - 0.55 * width(t) * math.pow(1 - across, 1.4))
 
 
 def lobe(relief: Relief, root: complex, reach: complex, curl: float, low: float, high: float, fan: float = 1) -> None:

@@ -2,7 +2,7 @@
 import cmath
 import math
 
-from .surface import Surface, joined, lathe, plate
+from .surface import Surface, both_sides, joined, lathe, plate
 from .vectors import Y, Z, Vec
 
 AXLE = 0.40
@@ -31,7 +31,7 @@ def _frame() -> Surface:
                   0.034 + 0.056j, 0.034 + 0.045j, 0.02 + 0.045j], 48).mapped(Vec.facing_front)
     side = joined([cheek.moved(Z * 0.045), boss.moved(Vec(0, AXLE, 0.075)),
                    *(rib.mapped(lambda p: Vec(-p.z, p.y, p.x)).moved(Vec(x + 0.009, 0, 0.072)) for x in (-0.11, 0.11))])
-    return joined([bed, side, side.mapped(lambda p: p.turned(math.pi))])
+    return joined([bed, both_sides(side)])
 
 
 def _gear() -> Surface:
@@ -42,14 +42,14 @@ def _gear() -> Surface:
     axle = lathe([0.028 + 0.02j, 0.028 + 0.186j, 0.024 + 0.19j, 0.008 + 0.19j, 0.182j], 32).mapped(Vec.facing_front)
     face = joined([rim.moved(Z * 0.022), axle])
     wheel = plate(outline, 0.044, 0.002).moved(Z * -0.022)
-    return joined([wheel, face, face.mapped(lambda p: p.turned(math.pi))]).moved(Y * AXLE)
+    return joined([wheel, both_sides(face)]).moved(Y * AXLE)
 
 
 def _bolts() -> Surface:
     ring = [AXLE * 1j + cmath.rect(0.08, math.tau * i / 6) for i in range(6)]
     side = joined([*(_bolt(0.014).mapped(Vec.facing_front).moved(Vec(at.real, at.imag, 0.095)) for at in ring),
                    *(_bolt(0.024).moved(Vec(x, BED, 0.17)) for x in (-0.29, 0, 0.29))])
-    return joined([side, side.mapped(lambda p: p.turned(math.pi))])
+    return both_sides(side)
 
 
 def machine() -> dict[str, Surface]:

@@ -10,7 +10,7 @@ def beads(relief: Relief, count: int = 1) -> None:
     radius = relief.width / count / 2
     for i in range(count):
         relief.boss(complex((2 * i + 1) * radius - relief.width / 2, relief.height / 2), radius,
-                    lambda offset: 1.15 * radius * (1 - abs(offset) ** 2.6))
+                    lambda offset: 1.15 * radius * (1 - math.pow(abs(offset), 2.6)))
 
 
 def egg_and_dart(relief: Relief) -> None:
@@ -19,7 +19,7 @@ def egg_and_dart(relief: Relief) -> None:
     def height(place: complex, _: float) -> float:
         x, y = abs(place.real) / relief.width * 2, place.imag / relief.height
         oval = abs(complex(x / 0.88, (y - 0.72) / 0.68))
-        egg = 1.1 * (1 - (oval / 0.68) ** 2.6)
+        egg = 1.1 * (1 - math.pow(oval / 0.68, 2.6))
         shell = 0.75 - 5.5 * max(abs(oval - 0.9) - 0.04, 0)
         dart = 0.6 - (1 - x) * (3 + 9 * abs(y - 0.3)) - 3 * max(0.2 - y, 0)
         return depth * max(egg, shell, dart, 0) * ease(1, 0.88, y)
@@ -47,7 +47,7 @@ def gadroons(relief: Relief, first_depth: float, last_depth: float) -> None:
         across = abs(complex(place.real / radius, max(1.08 - place.imag / radius, 0)))
         outline = 0.3 - 2.6 * abs(across - 1)
         depth = first_depth + (last_depth - first_depth) * y
-        return depth * max(dome(across / 0.84) ** 1.4, outline, 0) * ease(0, 0.03, 1 - y)
+        return depth * max(math.pow(dome(across / 0.84), 1.4), outline, 0) * ease(0, 0.03, 1 - y)
 
     relief.reshape(height)
 
@@ -56,7 +56,7 @@ def calyx(relief: Relief) -> None:
     """An acanthus leaf, and behind each pair a smooth water leaf with a waved edge."""
     side = relief.width / 2
     spine = [complex(side, relief.height * y) for y in steps(10, 0.02, 0.97)]
-    relief.stroke(spine, lambda t: side * 0.72 * min(dome(max(1.9 * t - 0.9, 0)) ** 1.5 + 0.02, 1),
+    relief.stroke(spine, lambda t: side * 0.72 * (0.02 + math.pow(dome(max(1.9 * t - 0.9, 0)), 1.5)),
                   lambda t, across: 0.002 + 0.008 * t * t + 0.004 * abs(2 * across - 0.8) ** 2
                   + 0.0022 * across ** 2 * math.sin(60 * t - 5 * across))
     stem(relief, spine[3:], 0.006, 0.0025, 0.007)

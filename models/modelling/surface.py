@@ -37,6 +37,11 @@ def joined(surfaces: Iterable[Surface]) -> Surface:
     return whole
 
 
+def both_sides(front: Surface) -> Surface:
+    """It, and a copy that is turned to face the back."""
+    return joined([front, front.mapped(lambda point: point.turned(math.pi))])
+
+
 def polygon(*corners: Vec) -> Surface:
     return Surface(list(corners), [tuple(range(len(corners)))])
 

@@ -5,10 +5,10 @@ import math
 from collections.abc import Callable, Sequence
 
 from . import drapery, foliage, mouldings
-from .curves import Path, arc, bezier, ease, steps
+from .curves import Path, arc, bezier, dome, ease, steps
 from .glb_file import Piece
 from .relief import Relief
-from .surface import Surface, joined, lathe, loft, polygon, square_lathe, with_normals
+from .surface import Surface, both_sides, joined, lathe, loft, polygon, square_lathe, with_normals
 from .vectors import Vec, around
 
 SEGMENTS = 96  # every ring has the same points, so the courses join without a crack
@@ -22,8 +22,8 @@ def _plain(*profile: complex) -> Piece:
     return Piece(with_normals(lathe(profile, SEGMENTS)))
 
 
-def _enriched(profile: Sequence[complex], repeats: int, model: Callable[[Relief], None], cell: complex = 0.0008 + 0.0008j
-              ) -> Piece:
+def _enriched(profile: Sequence[complex], repeats: int, model: Callable[[Relief], None],
+              cell: complex = 0.0008 + 0.0008j) -> Piece:
     """A course of ornament, modelled at the size that it has on the profile's widest ring."""
     path = Path(profile)
     segments = SEGMENTS // repeats
@@ -48,7 +48,8 @@ def _foot() -> list[Piece]:
         _enriched(socle, 24, functools.partial(mouldings.flutes, depth=0.0065), 0.0012 + 0.002j),
         _plain(socle[-1], 0.076 + 0.292j, 0.076 + 0.299j, 0.072 + 0.3j),
         _enriched([0.072 + 0.3j, 0.072 + 0.323j], 24, mouldings.beads),
-        _plain(0.072 + 0.323j, 0.076 + 0.324j, 0.076 + 0.33j, *bezier(0.064 + 0.333j, 0.06 + 0.352j, 0.086 + 0.356j, count=4),
+        _plain(0.072 + 0.323j, 0.076 + 0.324j, 0.076 + 0.33j,
+               *bezier(0.064 + 0.333j, 0.06 + 0.352j, 0.086 + 0.356j, count=4),
                *arc(0.09 + 0.364j, 0.008, -80, 70, 4), BODY.at(0)),
     ]
 
@@ -86,7 +87,7 @@ def _top() -> list[Piece]:
         _plain(neck[-1], 0.177 + 1.566j, lip[0]),
         _enriched(lip, 32, mouldings.egg_and_dart),
         _plain(lip[-1], 0.211 + 1.607j, 0.211 + 1.616j, 0.19 + 1.619j, lid[0]),
-        _enriched(lid, 6, _lid_leaf, 0.001 + 0.001j),
+        _enriched(lid, 8, _lid_leaf, 0.001 + 0.001j),
         _plain(lid[-1], *arc(0.036 + 1.755j, 0.008, -80, 90, 5), 0.024 + 1.766j, cone[0]),
         _enriched(cone, 8, foliage.scales),
         _plain(cone[-1], 1.918j),
@@ -95,7 +96,7 @@ def _top() -> list[Piece]:
 
 def _lid_leaf(relief: Relief) -> None:
     """It hangs from the finial."""
-    foliage.acanthus(relief, 0.004j, relief.height * 0.95, relief.width * 0.47, 0, 0.009)
+    foliage.acanthus(relief, 0.004j, relief.height * 0.95, relief.width * 0.52, 0, 0.01)
     relief.heights.reverse()
 
 
@@ -137,8 +138,8 @@ def _swept(spine: Sequence[complex], section: Sequence[complex], size: Callable[
     """Sweeps an anticlockwise section (outward + sideways j) along a spine in the XY plane, and scales its axes."""
     path = Path(spine)
     rings = []
-    for k, t in enumerate(path.lengths[::len(path.points) // count]):
-        t /= path.length
+    for length in path.lengths[:-2:len(path.points) // count] + [path.length]:
+        t = length / path.length
         centre, out, scale = path.at(t), path.right(t), size(t)
         rings.append([Vec((at := centre + out * p.real * scale.real).real, at.imag, -p.imag * scale.imag)
                       for p in section])
@@ -161,7 +162,7 @@ def _handle() -> list[Piece]:
     for centre, radius, reach in ((eye, 0.044, 0.056), (toe, 0.02, 0.046)):
         end = joined([lathe([radius * 0.7, radius * 0.7 + reach * 1j], 20).mapped(Vec.facing_front),
                       _rosette(radius).moved(Vec(0, 0, reach))])
-        pieces += [side.moved(Vec(centre.real, centre.imag, 0)) for side in (end, end.mapped(lambda p: p.turned(math.pi)))]
+        pieces.append(both_sides(end).moved(Vec(centre.real, centre.imag, 0)))
 
     # Leaves clasp the handle's back, and their tips turn out.
     path = Path(spine)
@@ -173,8 +174,7 @@ def _handle() -> list[Piece]:
         out = path.right(stop)
         turn = math.degrees(cmath.phase(-out))
         leaf = back + arc(back[-1] + out * 0.022, 0.022, turn, turn - 230, 12, 0.013)
-        pieces.append(_swept(leaf, ribs, lambda t: (0.011 + 0.056j) * (0.15 + 0.85 * math.sin(math.pi * t ** 0.9) ** 0.6),
-                             24))
+        pieces.append(_swept(leaf, ribs, lambda t: (0.011 + 0.056j) * (0.15 + 0.85 * dome(2 * t - 1)), 24))
     return [Piece(with_normals(joined(pieces), 42), 2)]
 
 
