@@ -14,7 +14,7 @@ using testing::HasSubstr;
 constexpr std::string_view textured_wall =
     "mtllib wall.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl Tile\n"
     "f 1/1 2/2 3/3 4/4\n";
-constexpr std::string_view bake_wall = "patina-preprocess wall.obj -o wall.exr --resolution 32 --rays 16";
+constexpr std::string_view bake_wall = "patina-preprocess wall.obj -o wall.exr --resolution 32 --maps exposure";
 
 void bake_plain_wall(const Scratch& scratch) {
   scratch.write("wall.obj", to_obj(quad({0, 0, 0}, {1, 0, 0}, {0, 1, 0})));
@@ -107,7 +107,9 @@ TEST(Export, AVolumeHoldsMicrometresAtTheSurface) {
 TEST(Export, AFrameIsTheSameHoweverItIsMadeAndARerunSkipsIt) {
   const Scratch scratch;
   bake_plain_wall(scratch);
-  scratch.must("patina-grow wall.exr -o f/aged.%04d.exr --recipe copper --years 0:20 --frame-count 3");
+  scratch.must(
+      "patina-grow wall.exr -o f/aged.%04d.exr --years 0:20 --frame-count 3 --base copper thicken --layer cuprite "
+      "--rate 0.1um");
   for (const std::string output : {"/aged.####.glb", "/aged.%04d.mtlx", "/aged.%d.vdb", "/"}) {
     SCOPED_TRACE(output);
     const std::string all = "patina-export f/aged.####.exr -o all" + output;
@@ -127,13 +129,30 @@ TEST(Export, AFrameIsTheSameHoweverItIsMadeAndARerunSkipsIt) {
 TEST(Export, SequenceMistakesAreRefusedBeforeAnythingIsWritten) {
   const Workshop shop;
   bake_plain_wall(shop);
-  shop.must("patina-grow wall.exr -o f.%d.exr --recipe copper --years 0:20 --frame-count 2");
+  shop.must("patina-grow wall.exr -o f.%d.exr --years 0:20 --frame-count 2 --base copper");
   shop.expect_refusal("patina-export f.%d.exr -o out/a.glb", 2, "put %04d");
   shop.expect_refusal("patina-export f.1.exr -o out/a.%d.glb", 2, "needs a pattern");
   shop.expect_refusal("patina-export f.%d.exr -o out/ --texture-name {map}", 2, "add {frame}");
   shop.expect_refusal("patina-export f.%d.exr -o out/ --frames 1-3", 1, "f.3.exr: no such file");
   shop.expect_refusal("patina-export g.%d.exr -o out/", 1, "no file matches");
   shop.expect_refusal("patina-export wall.exr -o out/a.glb", 1, "patina-grow");
+}
+
+TEST(Export, ACopperRoofStainsTheWallsThatItsWaterRunsDown) {
+  const Workshop shop;
+  shop.must(
+      "patina-preprocess $MODELS/building.obj -o house.exr --resolution 256 --rays 16 && "
+      "patina-grow house.exr -o aged.exr --part 'Roof*=copper' --part 'Wall*=limestone' --climate marine --years 15");
+  std::map<std::string, double> stains_um;
+  const nlohmann::json report = shop.inspect("aged.exr");
+  for (const nlohmann::json& part : report.at("parts")) {
+    for (const nlohmann::json& layer : part.at("layers")) {
+      if (layer["name"] == "copper-stain") stains_um[part["object"]] = layer["mean_um"];
+    }
+  }
+  // The tower's roof is flush with its walls, and the hall's has eaves.
+  EXPECT_GT(stains_um.at("Wall_Tower"), 0.02);
+  EXPECT_GT(stains_um.at("Wall_Tower"), 3 * stains_um.at("Wall_South"));
 }
 
 TEST(Export, AMarbleBustAtYearZeroHasItsOwnColour) {
