@@ -12,6 +12,8 @@
 namespace patina {
 namespace {
 
+constexpr PixelSize standard_cell{256, 320};
+
 struct SwatchSample {
   GrowthOptions growth;
   std::optional<double> years;
@@ -109,13 +111,13 @@ void render_swatch(const SwatchOptions& swatch, const RenderOptions& options, co
   Journal quiet;
   Mesh mesh = swatch.shape == SwatchShape::ball ? swatch_ball() : swatch_strip();
   AtlasOptions atlas;
-  atlas.resolution = 512;
+  atlas.resolution = std::clamp(options.size.value_or(standard_cell).height * 3 / 2, 64, 2048);
   Raster raster = rasterise(mesh, make_atlas(mesh, atlas, quiet));
   const std::vector<SwatchSample> samples = samples_of(swatch, raster.map.header, journal);
   const SurfaceMap surface = bake_maps(mesh, std::move(raster), {}, quiet);
 
   const auto count = static_cast<int>(samples.size());
-  const PixelSize size = options.size.value_or(PixelSize{256 * count, 320});
+  const PixelSize size = options.size.value_or(PixelSize{standard_cell.width * count, standard_cell.height});
   if (size.width < count) fail_usage("--size: {} samples need at least as many pixels across", count);
   RenderOptions cell_options = options;
   cell_options.size = {(size.width + count - 1) / count, size.height};

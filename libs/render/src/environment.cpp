@@ -146,6 +146,8 @@ Environment::Environment(Image map, bool has_ground, const std::optional<Floor>&
     return (square(row_height(panorama, y)) - square(std::max(row_height(panorama, y + 1), 0.0F))) / panorama.width;
   });
   if (floor) lay_floor(panorama, *floor, tables->white);
+  const V3f power = integrate_rows(panorama, panorama.height, [&](int y) { return texel_solid_angle(panorama, y); });
+  tables->brightness = std::max(luminance(tables->white), luminance(power) / (4 * pi));
   tables->lights = draw_lights(panorama, has_ground ? sky_rows : panorama.height);
   tables_ = std::move(tables);
 }

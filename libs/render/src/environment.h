@@ -32,6 +32,7 @@ struct LightTables {
   Image map;  ///< its fourth channel is the density
   std::vector<Light> lights;
   V3f white{0};
+  float brightness = 0;
 };
 
 /// A ground to put under a panorama's horizon.
@@ -60,6 +61,8 @@ class Environment {
 
   /// The radiance of a white, level, matte surface in the open.
   V3f white() const { return tables_->white; }
+  /// The luminance of that, or the mean of all directions if that is more.
+  float brightness() const { return tables_->brightness; }
 
  private:
   std::shared_ptr<const LightTables> tables_;

@@ -19,7 +19,7 @@ constexpr int sequence_samples = 64;
 constexpr int most_adaptive_samples = 256;
 
 /// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
-constexpr float mesh_tolerance = 0.011F;
+constexpr float mesh_tolerance = 0.009F;
 constexpr float ground_tolerance = 0.005F;
 
 /// About as a screen shows it, over white if it is transparent.

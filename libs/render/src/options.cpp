@@ -33,8 +33,8 @@ void LightOptions::declare(Parameters& p) {
       .range(-360, 360);
   p.add("sun-bearing", sun_bearing_degrees, "degrees clockwise from north; else over the camera's left shoulder")
       .range(-360, 360);
-  p.add("sun-elevation", sun_elevation_degrees, "of --env sky, in degrees above the horizon").range(2, 90);
-  p.add("sun-size", sun_size_degrees, "degrees across: the larger, the softer the shadows").range(0.5, 60);
+  p.add("sun-elevation", sun_elevation_degrees, "degrees above the horizon; else 42").range(2, 90);
+  p.add("sun-size", sun_size_degrees, "degrees across: the larger, the softer the shadows; else 7").range(0.5, 60);
   p.add("no-ground", no_ground, "leaves out the ground and its shadow");
   p.add("ground-colour", ground, "of the ground and the sweep; else grey, or as an image shows it");
   p.add_choice("backdrop", backdrop, {"auto", "sweep", "env"},
@@ -81,8 +81,9 @@ void RenderOptions::check() const {
   if (file && !file->has_extension() && !exists(*file)) {
     fail_usage("--env: '{}' is not studio, sky or an image file", light.environment);
   }
-  if (light.sun_bearing_degrees && lower_case(light.environment) != "sky") {
-    fail_usage("--sun-bearing needs --env sky; turn '{}' with --env-rotation instead", light.environment);
+  const bool places_sun = light.sun_bearing_degrees || light.sun_elevation_degrees || light.sun_size_degrees;
+  if (places_sun && lower_case(light.environment) != "sky") {
+    fail_usage("only --env sky has a sun to place; turn '{}' with --env-rotation instead", light.environment);
   }
   if (film.denoise) require_denoiser();
 }

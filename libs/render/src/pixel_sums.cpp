@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-/// The most that one path's bounced light may add, in whites.
+/// The most that one path's bounced light may add, over the environment's brightness.
 constexpr float bounce_limit = 8;
 
 V3f lane_total(const Triples& lanes) {
@@ -23,7 +23,7 @@ PixelSums::PixelSums(const Shot& shot, int x, int y)
     : shot_(shot), backdrop_(shot.options.light.transparent ? V3f(0) : backdrop_at(shot, x, y)) {}
 
 void PixelSums::add(const PathPacket& paths, int count, const FrameBatch* batch) {
-  const float limit = bounce_limit * luminance(shot_.environment.white()) + 1e-20F;
+  const float limit = bounce_limit * shot_.environment.brightness() + 1e-20F;
   add_fixed_paths(paths, limit, by_path_, unshadowed_);
   if (batch != nullptr) add_glancing_paths(paths, *batch, limit, by_frame_);
   count_ += count;

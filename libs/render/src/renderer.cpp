@@ -41,7 +41,8 @@ Environment environment_for(const LightOptions& light, const Camera& camera, dou
   const float sun_orbit = light.sun_bearing_degrees
                               ? radians(180 - north_degrees - *light.sun_bearing_degrees) - camera.orbit()
                               : radians(standard_sun_orbit_degrees);
-  const Sun sun{sun_orbit, radians(light.sun_elevation_degrees), radians(light.sun_size_degrees)};
+  const Sun sun{sun_orbit, radians(light.sun_elevation_degrees.value_or(42)),
+                radians(light.sun_size_degrees.value_or(7))};
   const bool is_sky = lower_case(light.environment) == "sky";
   return Environment(is_sky ? sky_map(sun) : studio_map(), !light.no_ground, floor_for(light))
       .turned_by(camera.orbit() + rotation);

@@ -30,8 +30,8 @@ struct LightOptions {
   std::string environment = "studio";  ///< "studio", "sky" or a file
   double rotation_degrees = 0;
   std::optional<double> sun_bearing_degrees;
-  double sun_elevation_degrees = 42;
-  double sun_size_degrees = 7;
+  std::optional<double> sun_elevation_degrees;
+  std::optional<double> sun_size_degrees;
   bool no_ground = false;
   std::optional<Colour> ground;
   Backdrop backdrop = Backdrop::automatic;
