@@ -35,6 +35,12 @@ def arc(centre: complex, radius: float, start: float, stop: float, count: int = 
     return [centre + cmath.rect(radius * growth ** t, math.radians(start + (stop - start) * t)) for t in steps(count)]
 
 
+def rights(points: Sequence[complex]) -> list[complex]:
+    """At each point of a polyline, the unit normal on the right."""
+    runs = [(b - a) / abs(b - a) for a, b in itertools.pairwise(points)]
+    return [(before + after) / abs(before + after) * -1j for before, after in zip(runs[:1] + runs, runs + runs[-1:])]
+
+
 class Path:
     """A polyline that is addressed by the share of its length."""
 

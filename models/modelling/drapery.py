@@ -2,7 +2,7 @@
 import itertools
 import math
 
-from .curves import Path, dome, ease, steps
+from .curves import dome, ease, rights, steps
 from .surface import Surface, loft
 from .vectors import Vec
 
@@ -46,14 +46,13 @@ def cascade(length: float, half_width: float) -> Surface:
 
     places = steps(64, -1, 1)
     section = [pleat(w) for w in places]
-    outward = [-Path(section[max(i - 1, 0):i + 2]).right(0.5) for i in range(len(section))]
 
     def row(t: float, side: float) -> list[Vec]:
         points = []
-        for w, middle, normal in zip(places, section, outward):
+        for w, middle, normal in zip(places, section, rights(section)):
             fall = t * (1 - 0.56 * abs(w) + 0.03 * w)
             spread = 0.22 + 1.05 * fall ** 0.75
-            at = middle + normal * side * 0.0016
+            at = middle - normal * side * 0.0016
             points.append(Vec(at.real * spread + 0.004 * math.sin(5 * fall), -length * fall,
                               0.012 + at.imag * (0.55 + 0.6 * fall)))
         return points

@@ -55,9 +55,10 @@ def gadroons(relief: Relief, first_depth: float, last_depth: float) -> None:
 def calyx(relief: Relief) -> None:
     """An acanthus leaf, and behind each pair a smooth water leaf with a waved edge."""
     side = relief.width / 2
-    spine = [complex(side, relief.height * y) for y in steps(10, 0.02, 0.97)]
-    relief.stroke(spine, lambda t: side * 0.72 * (0.02 + math.pow(dome(max(1.9 * t - 0.9, 0)), 1.5)),
-                  lambda t, across: 0.002 + 0.008 * t * t + 0.004 * abs(2 * across - 0.8) ** 2
-                  + 0.0022 * across ** 2 * math.sin(60 * t - 5 * across))
-    stem(relief, spine[3:], 0.006, 0.0025, 0.007)
-    acanthus(relief, 0.012j, relief.height * 0.95, side * 0.9, 0.005, 0.015)
+    spine = [complex(side, relief.height * y) for y in steps(10, 0.02, 0.92)]
+    relief.stroke(spine, lambda t: side * 0.56 * (0.02 + math.pow(dome(max(1.9 * t - 0.9, 0)), 1.5)),
+                  lambda t, across: 0.002 + 0.009 * t * t + 0.005 * abs(2 * across - 0.8) ** 2
+                  + 0.003 * across ** 2 * math.sin(60 * t - 5 * across))
+    stem(relief, spine[1:], 0.008, 0.004, 0.009)
+    acanthus(relief, 0.01j, relief.height * 0.95, side * 0.74, 0.006, 0.018)
+    relief.reshape(lambda place, height: height * (0.15 + 0.85 * ease(0, 0.3 * relief.height, place.imag)))

@@ -4,17 +4,17 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 
-from . import drapery, foliage, mouldings
-from .curves import Path, arc, bezier, dome, ease, steps
+from . import drapery, foliage, mouldings, mounts
+from .curves import Path, arc, bezier, ease, steps
 from .glb_file import Piece
 from .relief import Relief
-from .surface import Surface, both_sides, joined, lathe, loft, polygon, square_lathe, with_normals
+from .surface import joined, lathe, square_lathe, with_normals
 from .vectors import Vec, around
 
 SEGMENTS = 96  # every ring has the same points, so the courses join without a crack
 SWAGS = 6
 SWAG_HEIGHT = 0.965
-BODY = Path(bezier(0.088 + 0.372j, 0.27 + 0.42j, 0.405 + 0.66j, 0.405 + 1.01j, count=200))
+BODY = Path(bezier(0.104 + 0.372j, 0.28 + 0.42j, 0.405 + 0.66j, 0.405 + 1.01j, count=200))
 BOWL_SHARE = 0.56
 
 
@@ -40,22 +40,25 @@ def _enriched(profile: Sequence[complex], repeats: int, model: Callable[[Relief]
 def _foot() -> list[Piece]:
     block = square_lathe([0.246, 0.25 + 0.004j, 0.25 + 0.068j, 0.246 + 0.072j, 0.074j])
     torus = arc(0.198 + 0.106j, 0.034, -80, 95, 40)
-    socle = bezier(0.186 + 0.156j, 0.11 + 0.165j, 0.062 + 0.21j, 0.062 + 0.288j, count=60)
+    socle = bezier(0.186 + 0.156j, 0.12 + 0.165j, 0.076 + 0.21j, 0.076 + 0.288j, count=60)
     return [
         Piece(with_normals(block)),
         _enriched(torus, 24, foliage.laurel),
         _plain(torus[-1], 0.194 + 0.154j, socle[0]),
         _enriched(socle, 24, functools.partial(mouldings.flutes, depth=0.0065), 0.0012 + 0.002j),
-        _plain(socle[-1], 0.076 + 0.292j, 0.076 + 0.299j, 0.072 + 0.3j),
-        _enriched([0.072 + 0.3j, 0.072 + 0.323j], 24, mouldings.beads),
-        _plain(0.072 + 0.323j, 0.076 + 0.324j, 0.076 + 0.33j,
-               *bezier(0.064 + 0.333j, 0.06 + 0.352j, 0.086 + 0.356j, count=4),
-               *arc(0.09 + 0.364j, 0.008, -80, 70, 4), BODY.at(0)),
+        _plain(socle[-1], 0.091 + 0.292j, 0.091 + 0.299j, 0.087 + 0.3j),
+        _enriched([0.087 + 0.3j, 0.087 + 0.323j], 24, mouldings.beads),
+        _plain(0.087 + 0.323j, 0.091 + 0.324j, 0.091 + 0.33j,
+               *bezier(0.079 + 0.333j, 0.075 + 0.352j, 0.104 + 0.355j, count=4),
+               *arc(0.114 + 0.364j, 0.008, -80, 80, 4), BODY.at(0)),
     ]
 
 
 def _bowl() -> list[Piece]:
-    return [_enriched([BODY.at(t) for t in steps(100, 0, BOWL_SHARE)], 8, mouldings.calyx, 0.0013 + 0.001j)]
+    spine = [BODY.at(t) + BODY.right(t) * (0.008 + 0.02 * ease(0.44, 0.6, t)) for t in steps(6, 0.44, 0.535)]
+    tip = with_normals(mounts.turning_leaf(spine, 0.022, 0.008 + 0.046j), 42)
+    return [_enriched([BODY.at(t) for t in steps(100, 0, BOWL_SHARE)], SWAGS, mouldings.calyx, 0.0014 + 0.001j),
+            Piece(tip, SWAGS, -math.pi / 2)]
 
 
 def _belly() -> list[Piece]:
@@ -100,22 +103,6 @@ def _lid_leaf(relief: Relief) -> None:
     relief.heights.reverse()
 
 
-def _rosette(radius: float) -> Surface:
-    """Two rings of cupped petals round a boss. It faces +Z."""
-    # From the notch between two petals: the angle in petals, the reach and the height.
-    petal = ((0, 0.7, -0.13), (0.14, 0.87, 0.02), (0.33, 0.97, 0.0), (0.5, 1.03, -0.07), (0.67, 0.97, 0.0),
-             (0.86, 0.87, 0.02))
-
-    def whorl(size: float, ground: float, phase: float) -> Surface:
-        rings = ((0.95, -0.25), (1, 0.16), (0.9, 0.25), (0.68, 0.14), (0.35, 0.1))
-        return loft([[around(complex(size * ring * reach, ground + size * (height + rise * ring)),
-                             math.tau * (i + angle + phase) / 8) for i in range(8) for angle, reach, rise in petal]
-                     for ring, height in rings], True)
-
-    rosette = joined([whorl(1, 0, 0), whorl(0.62, 0.24, 0.5), lathe(arc(0.3j, 0.25, 0, 90, 3), 12)])
-    return rosette.mapped(lambda point: point.facing_front() * radius)
-
-
 def _cloth() -> list[Piece]:
     widest = BODY.at(1).real
 
@@ -128,55 +115,10 @@ def _cloth() -> list[Piece]:
 
     swag = drapery.swag(math.pi * widest / SWAGS - 0.008, 0.215).mapped(lambda point: on_body(point, 0))
     stud = lathe([0.028 - 0.004j, 0.028 + 0.03j, 0.034 + 0.036j], 16).mapped(Vec.facing_front)
-    tail = drapery.cascade(0.33, 0.052).mapped(lambda point: on_body(point, 0.35))
-    boss = joined([stud, _rosette(0.047).moved(Vec(0, 0, 0.042))]).mapped(lambda point: on_body(point, 1))
+    tail = drapery.cascade(0.31, 0.052).mapped(lambda point: on_body(point, 0.35))
+    boss = joined([stud, mounts.rosette(0.047).moved(Vec(0, 0, 0.042))]).mapped(lambda point: on_body(point, 1))
     return [Piece(with_normals(swag, 60), SWAGS), Piece(with_normals(joined([tail, boss]), 50), SWAGS, math.pi / SWAGS)]
 
 
-def _swept(spine: Sequence[complex], section: Sequence[complex], size: Callable[[float], complex], count: int
-           ) -> Surface:
-    """Sweeps an anticlockwise section (outward + sideways j) along a spine in the XY plane, and scales its axes."""
-    path = Path(spine)
-    rings = []
-    for length in path.lengths[:-2:len(path.points) // count] + [path.length]:
-        t = length / path.length
-        centre, out, scale = path.at(t), path.right(t), size(t)
-        rings.append([Vec((at := centre + out * p.real * scale.real).real, at.imag, -p.imag * scale.imag)
-                      for p in section])
-    return joined([loft(rings, True), polygon(*rings[0][::-1]), polygon(*rings[-1])])
-
-
-def _handle() -> list[Piece]:
-    eye, toe = 0.345 + 1.615j, 0.452 + 1.335j
-    volute = arc(eye, 0.19, -10, 620, 252, 0.036)
-    curl = arc(toe, 0.012, 660, 170, 120, 0.05)
-    spine = [*curl, *bezier(curl[-1], curl[-1] + 0.01 + 0.09j, volute[0] - 0.005 - 0.11j, volute[0], count=48), *volute]
-    quarter = [1.12, 1.05 + 0.2j, 0.8 + 0.32j, 0.8 + 0.5j, 1.05 + 0.62j, 1.1 + 0.85j, 0.9 + 1j, 0.55 + 1j, 0.4 + 0.86j]
-    half = quarter + [-point.conjugate() for point in quarter[::-1]]
-    section = half + [point.conjugate() for point in half[-2:0:-1]]
-
-    def size(t: float) -> complex:
-        return complex(0.007 + 0.016 * ease(-0.05, 0.3, t) * ease(1.1, 0.45, t), 0.046 + 0.012 * ease(0.5, 1, t))
-
-    pieces = [_swept(spine, section, size, 100)]
-    for centre, radius, reach in ((eye, 0.044, 0.056), (toe, 0.02, 0.046)):
-        end = joined([lathe([radius * 0.7, radius * 0.7 + reach * 1j], 20).mapped(Vec.facing_front),
-                      _rosette(radius).moved(Vec(0, 0, reach))])
-        pieces.append(both_sides(end).moved(Vec(centre.real, centre.imag, 0)))
-
-    # Leaves clasp the handle's back, and their tips turn out.
-    path = Path(spine)
-    ribs = [1.3, 0.7 + 0.2j, 1 + 0.42j, 0.4 + 0.62j, 0.5 + 0.85j, -0.4 + 1j, -1 + 0.7j]
-    ribs += [point.conjugate() for point in ribs[:0:-1]]
-    for start, stop in ((0.17, 0.3), (0.27, 0.41), (0.38, 0.52)):
-        back = [path.at(t) + path.right(t) * size(t).real * (0.7 + 0.9 * ease(start, stop, t))
-                for t in steps(12, start, stop)]
-        out = path.right(stop)
-        turn = math.degrees(cmath.phase(-out))
-        leaf = back + arc(back[-1] + out * 0.022, 0.022, turn, turn - 230, 12, 0.013)
-        pieces.append(_swept(leaf, ribs, lambda t: (0.011 + 0.056j) * (0.15 + 0.85 * dome(2 * t - 1)), 24))
-    return [Piece(with_normals(joined(pieces), 42), 2)]
-
-
 def urn() -> list[Piece]:
-    return [piece for course in (_foot, _bowl, _belly, _top, _cloth, _handle) for piece in course()]
+    return [*_foot(), *_bowl(), *_belly(), *_top(), *_cloth(), Piece(with_normals(mounts.handle(), 42), 2)]

@@ -117,6 +117,15 @@ TEST(Formats, AGltfMaterialSurvivesThePreparedMesh) {
   EXPECT_EQ(leaf.emission, V3f(0, 0.5F, 0));
 }
 
+TEST(Formats, GltfExtensionsThatAssimpWouldMisreadAreNamed) {
+  const auto requiring = [](const std::string& extension) {
+    return instanced_glb(floor(1), "[{}]"_json, {{"name", "Plain"}},
+                         {{"extensionsRequired", nlohmann::json::array({extension})}});
+  };
+  EXPECT_THAT(refusal("a.glb", requiring("KHR_mesh_quantization")), HasSubstr("a.glb: it needs KHR_mesh_quantization"));
+  EXPECT_THAT(import_bytes("a.glb", requiring("EXT_texture_webp")).said, HasSubstr("textures need EXT_texture_webp"));
+}
+
 TEST(Formats, SideFilesAreFoundDespiteSpacesAccentsAndWindowsPaths) {
   const Scratch folder;
   std::filesystem::create_directories(folder / "mes modèles/textures");

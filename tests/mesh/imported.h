@@ -49,9 +49,11 @@ inline Mesh bare_brick(const std::string& name = "Brick", const V3f& corner = V3
   return mesh;
 }
 
-/// A GLB of one shape, which each of the nodes places. Its second UV set is half its first.
+/// A GLB of one shape, which each of the nodes places. Its second UV set is half its first. `more` is added
+/// to the document.
 inline std::string instanced_glb(const Mesh& shape, const nlohmann::json& nodes,
-                                 const nlohmann::json& material = nlohmann::json::object()) {
+                                 const nlohmann::json& material = nlohmann::json::object(),
+                                 const nlohmann::json& more = nlohmann::json::object()) {
   GlbBuilder glb;
   std::vector<V2f> halved = shape.source_uvs;
   for (V2f& uv : halved) uv /= 2;
@@ -67,6 +69,7 @@ inline std::string instanced_glb(const Mesh& shape, const nlohmann::json& nodes,
     glb.document()["scenes"][0]["nodes"].push_back(glb.append("nodes", node));
   }
   glb.document()["scene"] = 0;
+  glb.document().update(more);
   return glb.finish();
 }
 

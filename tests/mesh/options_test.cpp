@@ -105,5 +105,16 @@ TEST(UvSets, OneIsPickedByNumber) {
   EXPECT_THAT(refusal("a.glb", glb, options), HasSubstr("there is no UV set 2"));
 }
 
+TEST(UvSets, TexturesStayOnTheirOwnWhenTheMapsTakeAnother) {
+  const auto material = R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})"_json;
+  const auto images = R"({"textures": [{"source": 0}], "images": [{"uri": "data:image/png;base64,iVBORw0K"}]})"_json;
+  ImportOptions options;
+  options.uv_set = 1;
+  const Mesh mesh = import_bytes("a.glb", instanced_glb(floor(1), "[{}]"_json, material, images), options).mesh;
+  EXPECT_EQ(mesh.textures.at(0).bytes, "\x89PNG\r\n");
+  EXPECT_THAT(mesh.source_uvs, testing::Contains(V2f(1)));
+  EXPECT_THAT(mesh.map_uvs, testing::Contains(V2f(0.5F)));
+}
+
 }  // namespace
 }  // namespace patina::test

@@ -7,6 +7,7 @@
 #include <assimp/DefaultIOSystem.h>
 #include <deque>
 
+#include "gltf_extensions.h"
 #include "obj_text.h"
 #include "patina/core/files.h"
 #include "patina/core/memory.h"
@@ -128,6 +129,7 @@ SourceFile::SourceFile(std::filesystem::path file, Journal& journal)
   if (bytes.starts_with("version https://git-lfs")) {
     fail("{}: a Git LFS pointer, and not the mesh itself; fetch it with 'git lfs pull'", name);
   }
+  if (is_gltf()) check_gltf_extensions(bytes, path_, journal);
   if (format_ == ".obj") offset_ = mend_obj(bytes, path_);
   scene_ =
       format_ == ".ply" ? read_ply(bytes, path_, offset_, journal) : read_with_assimp(std::move(bytes), path_, journal);
