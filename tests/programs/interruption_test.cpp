@@ -78,7 +78,8 @@ TEST_P(Interruption, ByAFullDisk) {
 INSTANTIATE_TEST_SUITE_P(
     Stage, Interruption,
     testing::Values(StageRun{"preprocess", "patina-preprocess ball.obj -o out/map.exr" + small_bake, " --scale 2"},
-                    StageRun{"grow", "patina-grow surface.exr -o out/map.exr --recipe copper", " --years 3"},
+                    StageRun{"grow", "patina-grow surface.exr -o out/map.exr --recipe copper --pattern-size 50m",
+                             " --years 3"},
                     StageRun{"png", "patina-render aged.exr -o out/picture.png" + small_picture, " --zoom 2"},
                     StageRun{"exr", "patina-render aged.exr -o out/picture.exr" + small_picture, " --zoom 2"},
                     StageRun{"glb", "patina-export aged.exr -o out/aged.glb", " --masks-only"},

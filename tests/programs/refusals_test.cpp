@@ -89,8 +89,7 @@ TEST(Refusal, PastALimitComesWithinCapsOnMemoryAndTime) {
   shop.expect_refusal(grow + "--recipe one.toml", 1, "include");
   shop.expect_refusal(grow + "--recipe copper --years 0:9 --frame-count 999999999", 2, "100000");
   shop.expect_refusal(grow + "--base copper deposit --layer dust --thickness 1mm --particle 0.1nm", 2, "particle");
-  shop.expect_refusal(grow + "--base copper coat --layer dust --where $(yes 1+ | head -50000 | tr -d '\\n')1", 2,
-                      "long");
+  shop.expect_refusal(grow + "--base copper polish --where $(yes 1+ | head -50000 | tr -d '\\n')1", 2, "long");
 }
 
 }  // namespace

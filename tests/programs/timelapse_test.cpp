@@ -4,7 +4,7 @@
 namespace patina::test {
 namespace {
 
-const std::string five_frames = " --recipe copper --years 0:20 --frame-count 5";
+const std::string five_frames = " --recipe copper --pattern-size 50m --years 0:20 --frame-count 5";
 const std::string film_ball = "patina timelapse ball.obj" + small_bake + small_picture + five_frames;
 
 TEST(Timelapse, GivesThePicturesOfTheStagesRunInChunks) {
