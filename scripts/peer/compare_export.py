@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="for the maps and the pictures")
     parser.add_argument("--resolution", type=int, default=1024)
     parser.add_argument("--size", type=int, default=256)
-    parser.add_argument("--samples", type=int, default=256)
+    parser.add_argument("--samples", type=int, default=128)
     options = parser.parse_args(cycles_scene.script_arguments())
 
     surface = options.folder / "surface.exr"
