@@ -69,4 +69,5 @@ def main() -> None:
         sys.exit(f"a mean ΔE2000 is over {LIMIT}")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,6 @@ Patina's programs must be on PATH. Cycles' materials are built from its own node
 Markdown table, and fails if a difference passes the limit.
 """
 import argparse
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
 import cycles_scene  # noqa: E402
+from compare_export import patina  # noqa: E402
 
 LIMIT = 0.03
 SIZE, SAMPLES, FOCAL_LENGTH_MM = 64, 256, 70
@@ -59,10 +59,6 @@ def mean_radiances(folder: Path, name: str, panorama: Path) -> list[float]:
     return [float(pixels[..., :3].mean() / pixels[..., 3].mean()) for pixels in map(cycles_scene.read_pixels, files)]
 
 
-def patina(*arguments: object) -> None:
-    subprocess.run(["patina", *map(str, arguments), "--quiet"], check=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(prog="compare_render.py", description=__doc__)
     parser.add_argument("folder", type=Path, help="for the maps and the pictures")
@@ -76,7 +72,7 @@ def main() -> None:
         material = options.folder / f"{name}.toml"
         material.write_text(text + "grain = 0\nmottle = 0\n")
         patina("grow", surface, "-o", material.with_suffix(".exr"), "--base", material)
-        rows += [(name, panorama.name, mean_radiances(options.folder, name, panorama)) for panorama in options.panoramas]
+        rows += [(name, file.name, mean_radiances(options.folder, name, file)) for file in options.panoramas]
 
     print("| Ball | Panorama | Patina | Cycles | Difference |\n|---|---|---|---|---|")
     for name, panorama, (ours, theirs) in rows:

@@ -1,5 +1,6 @@
 #include "path_tracer.h"
 
+#include "lobe_choice.h"
 #include "subsurface.h"
 
 namespace patina {
@@ -14,8 +15,13 @@ float roughness_after(float density) {
 /// A smooth backdrop shows noise that a model would hide.
 constexpr float roughness_after_ground = 0.7F;
 
-/// A sequence's roulette may not know the reflectance, so it takes this one.
-constexpr float typical_reflectance = 0.5F;
+/// Paths start with a leaning to highlights, because light samples serve a crust better than they do a mirror.
+constexpr float first_shine = 0.7F;
+
+/// A sequence's roulette may not know the reflectance, so it takes that of a typical crust or metal.
+float typical_reflectance(float shine) {
+  return mix(0.3F, 0.9F, shine);
+}
 
 }  // namespace
 
@@ -50,7 +56,8 @@ LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
   for_each_lane(lanes, [&](int lane) {
     const V3f weight = triple_at(last.weight, lane);
     float& throughput = throughputs_[lane];
-    throughput *= has_lane(last.glancing, lane) ? typical_reflectance : std::max({weight.x, weight.y, weight.z});
+    throughput *=
+        has_lane(last.glancing, lane) ? typical_reflectance(shines_[lane]) : std::max({weight.x, weight.y, weight.z});
     const float chance = 3 * throughput;
     if (chance >= 1 || depth_ < 2 || has_lane(coming_out_, lane)) return;
     if (u[lane] < chance) {
@@ -92,13 +99,12 @@ LaneSet PathTracer::find_light(LaneSet lanes, const SamplePairs& u) {
 }
 
 /// Sends a path on from the mesh, by a ray or by a walk beneath the surface.
-void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const Draws& draws) {
+void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const PacketSamples& samples) {
   Walker& walker = walkers_[lane];
   const MeshPoint& point = walker.point;
   const Translucency& base = skin_.palettes[point.part].translucency;
   if (goes_through && base.is_solid()) {
-    const WalkExit exit =
-        walk_beneath(shot_.model, point, direction, base.mean_free_path_m, draws.samples.key(lane, depth_));
+    const WalkExit exit = walk_beneath(shot_.model, point, direction, base.mean_free_path_m, samples.key(lane, depth_));
     set_triple(vertices().weight, lane, triple_at(vertices().weight, lane) * exit.weight);
     walker = {exit.point, exit.point.normal};
     coming_out_ |= lane_bit(lane);
@@ -112,7 +118,7 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
 }
 
 /// Returns whether the path goes on.
-[[gnu::flatten]] bool PathTracer::scatter_on_mesh(int lane, const Draws& draws) {
+[[gnu::flatten]] bool PathTracer::scatter_on_mesh(int lane, const V2f& u, const PacketSamples& samples) {
   Vertices& at = vertices();
   const auto& [point, to_viewer] = walkers_[lane];
   const bool comes_out = has_lane(coming_out_, lane);
@@ -131,7 +137,8 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
     at.glances[lane] = static_cast<int>(packet_.glances.size());
     glance = &packet_.glances.emplace_back(Glance{point.blend, frame.z, point.side, least_roughness, to_viewer, view});
   }
-  const LobeMixture mixture = glance ? fixed_mixtures_[point.part] : fitted_mixture(appearance, palette, view);
+  const LobeMixture mixture = glance ? leaning(fixed_mixtures_[point.part], palette.is_metal ? shines_[lane] : 0.5F)
+                                     : fitted_mixture(appearance, palette, view);
   const auto reflected = [&](const V3f& direction, const V3f& wi, std::optional<Glance::Way> Glance::*way) {
     const Bounce bounce(palette, view.wo, wi);
     if (glance == nullptr) return reflect(appearance, view, bounce);
@@ -150,7 +157,7 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
     set_triple(at.light, lane, can_reach ? reflected(direction, wi, &Glance::to_light) * light : V3f(0));
   }
 
-  const std::optional<V3f> wi = mixture.sample(view.wo, draws.lobe, draws.direction);
+  const std::optional<V3f> wi = sample_evenly(mixture, view.wo, u);
   const float density = wi ? mixture.density(view.wo, *wi) : 0;
   if (!wi || !(density > 1e-8F)) {
     set_triple(at.weight, lane, V3f(0));
@@ -159,8 +166,9 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
   const V3f direction = frame.to_world(*wi);
   set_triple(at.weight, lane, reflected(direction, *wi, &Glance::onward) * (1 / density));
   densities_[lane] = density;
+  if (glance != nullptr) shines_[lane] = glossy_chance(mixture, *wi, density);
   least_roughness = std::max(least_roughness, roughness_after(density));
-  go_on(lane, direction, wi->z < 0, draws);
+  go_on(lane, direction, wi->z < 0, samples);
   return true;
 }
 
@@ -168,14 +176,14 @@ const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, 
   shot_.aim_through(x, y, samples, rays_);
   for (Scalars& channel : ground_albedo_) channel.fill(1);
   throughputs_.fill(1);
+  shines_.fill(first_shine);
   least_roughnesses_.fill(0);
   coming_out_ = packet_.glancing = 0;
   packet_.glances.clear();
 
   LaneSet lanes = lane_bit(count) - 1;
   for (depth_ = 0; (lanes = advance(lanes)) != 0; ++depth_) {
-    const SamplePairs choices = depth_ > 0 || packet_.on_mesh != 0 ? samples.pairs(3 * depth_ + 1) : SamplePairs{};
-    if (depth_ > 0 && (lanes = survivors(lanes, choices.y)) == 0) break;
+    if (depth_ > 0 && (lanes = survivors(lanes, samples.pairs(3 * depth_ + 1).x)) == 0) break;
     if (depth_ == 1) {
       for_each_lane(lanes & packet_.on_ground, [&](int lane) {
         least_roughnesses_[lane] = roughness_after_ground;
@@ -196,8 +204,7 @@ const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, 
       for_each_lane(lanes & on_ground_, [&](int lane) { least_roughnesses_[lane] = roughness_after_ground; });
     }
     for_each_lane(lanes & ~on_ground_, [&](int lane) {
-      const Draws draws{{directions.x[lane], directions.y[lane]}, choices.x[lane], samples};
-      if (!scatter_on_mesh(lane, draws)) lanes &= ~lane_bit(lane);
+      if (!scatter_on_mesh(lane, {directions.x[lane], directions.y[lane]}, samples)) lanes &= ~lane_bit(lane);
     });
     packet_.glancing |= at.glancing;
     shot_.environment.look_along(rays_.direction, densities_, at.sky, ground_albedo_);

@@ -26,19 +26,12 @@ class PathTracer {
     V3f to_viewer;
   };
 
-  /// The numbers that one vertex uses.
-  struct Draws {
-    V2f direction;
-    float lobe;
-    const PacketSamples& samples;
-  };
-
   LaneSet advance(LaneSet lanes);
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
   LaneSet find_light(LaneSet lanes, const SamplePairs& u);
-  bool scatter_on_mesh(int lane, const Draws& draws);
-  void go_on(int lane, const V3f& direction, bool goes_through, const Draws& draws);
+  bool scatter_on_mesh(int lane, const V2f& u, const PacketSamples& samples);
+  void go_on(int lane, const V3f& direction, bool goes_through, const PacketSamples& samples);
   Vertices& vertices() { return packet_.depths[depth_]; }
 
   const Shot& shot_;
@@ -57,6 +50,7 @@ class PathTracer {
   alignas(64) Triples ground_albedo_{};
   Scalars densities_{};  ///< of the rays' directions
   Scalars throughputs_{};
+  Scalars shines_{};  ///< see `leaning`
   Scalars least_roughnesses_{};
   std::array<Hit, packet_size> hits_;
   std::array<Walker, packet_size> walkers_;
