@@ -61,11 +61,13 @@ TEST(Unwrap, OccludersTakeNoRoom) {
   EXPECT_GT(mapped.uv_area(0) + mapped.uv_area(1), 0.95);
 }
 
-TEST(Unwrap, TooManyChartsForTheMapAreRefused) {
+TEST(Unwrap, TooManyChartsForTheMapGetAWarning) {
   std::vector<Mesh> tiles;
   tiles.reserve(200);
   for (int i = 0; i < 200; ++i) tiles.push_back(floor(1, static_cast<float>(i)));
-  EXPECT_THAT(error_of([&] { return unwrapped(combined(tiles), 16); }), testing::HasSubstr("200 charts, too many"));
+  const Mapped crowded = unwrapped(combined(tiles), 16);
+  EXPECT_THAT(crowded.said, testing::HasSubstr("the 200 charts share texels"));
+  EXPECT_NEAR(summed_area(rasterise(crowded.mesh, crowded.atlas).map), 200, 0.2);
   expect_sound_unwrap(combined(tiles), 64, 0.2);
 }
 

@@ -106,12 +106,18 @@ std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const Textur
   return fmt::format("kept the mesh's own UVs, on {} UDIM tile{}", tiles.size(), tiles.size() == 1 ? "" : "s");
 }
 
-std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft) {
+std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft,
+                          Journal& journal) {
   int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set) / expected_cover));
   std::vector<Chart> charts = unwrap(mesh, set.triangles);
   const Packing packing = pack_charts(charts, resolution);
   // Gutters are whole texels, so they stay wide enough only if the map doesn't shrink.
   resolution = std::max(resolution, choose_resolution(options, packing.metres_across));
+  if (resolution < packing.clear_resolution) {
+    journal.warn(fmt::format(
+        "the {} charts share texels at a resolution of {}, so small ones take the values of others; use at least {}",
+        charts.size(), resolution, packing.clear_resolution));
+  }
   for (const Chart& chart : charts) {
     for (std::size_t i = 0; i < chart.faces.size(); ++i) {
       const std::uint32_t t = chart.triangles[i];
@@ -143,7 +149,7 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
   const std::vector<V2f>& uvs = mesh.map_uvs.empty() ? mesh.source_uvs : mesh.map_uvs;
   const std::string prefix = set.name.empty() ? "" : set.name + ": ";
   if (options.unwrap == Unwrap::always) {
-    journal.notice(fmt::format("{}{}, as asked", prefix, unwrap_afresh(mesh, set, options, draft)));
+    journal.notice(fmt::format("{}{}, as asked", prefix, unwrap_afresh(mesh, set, options, draft, journal)));
     return;
   }
   const UvSurvey survey = survey_uvs(mesh, uvs, set.triangles);
@@ -157,7 +163,7 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
     journal.notice(prefix + keep_uvs(mesh, uvs, set, survey, options, draft));
     return;
   }
-  journal.notice(fmt::format("{}{}: {}{}", prefix, reason, unwrap_afresh(mesh, set, options, draft),
+  journal.notice(fmt::format("{}{}: {}{}", prefix, reason, unwrap_afresh(mesh, set, options, draft, journal),
                              options.texture_sets ? "" : texture_sets_hint(mesh, uvs)));
 }
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <optional>
 
-#include "patina/core/error.h"
 #include "patina/core/parallel.h"
+#include "patina/maps/layout.h"
 #include "unwrap/footprint.h"
 
 namespace patina {
@@ -15,6 +15,7 @@ namespace {
 // Finer maps share this grid's layout, so their gutters widen with them, as mipmaps need.
 constexpr int usual_grid_cells = 1024;
 constexpr int widest_gap_cells = 2;
+constexpr double least_cells_each = 4;
 constexpr double first_cover = 0.66;
 constexpr double scale_tolerance = 1.012;
 
@@ -101,10 +102,8 @@ Grid choose_grid(std::size_t chart_count, int resolution) {
   Grid grid{std::min(resolution, std::max(usual_grid_cells, static_cast<int>(24 * std::sqrt(count)))),
             widest_gap_cells};
   const double cells_each = static_cast<double>(grid.cells) * grid.cells / count;
-  if (cells_each < 2) {
-    fail("the mesh unwraps into {} charts, too many for a resolution of {}; use at least {:.0f}", chart_count,
-         resolution, std::ceil(4 * std::sqrt(count)));
-  }
+  // With fewer, the small charts would take every cell and leave the large ones one each.
+  if (cells_each < least_cells_each) return {std::min(static_cast<int>(6 * std::sqrt(count)), max_resolution), 0};
   while (grid.gap > 0 && cells_each < 3 * (grid.gap + 2) * (grid.gap + 2)) --grid.gap;
   return grid;
 }
@@ -200,7 +199,7 @@ Packing pack_charts(std::vector<Chart>& charts, int resolution) {
     }
   }
   const double metres_across = grid.cells / best.scale;
-  return {metres_across, area / (metres_across * metres_across)};
+  return {metres_across, area / (metres_across * metres_across), grid.cells};
 }
 
 }  // namespace patina
