@@ -64,8 +64,8 @@ TEST(Curvature, OfAThinPlateIsZeroOnBothSides) {
 }
 
 TEST(Curvature, OfAnOpenTubeIsHalfThatAndNegativeInside) {
-  const Mesh tube = cylinder({0, 0, 0}, 1, 0.6F, 192);
-  const Place waist = [](const V3f& p, const V3f&) { return std::abs(p.y - 0.3F) < 0.1F; };
+  const Mesh tube = cylinder({0, 0, 0}, 1, 0.7F, 192);
+  const Place waist = [](const V3f& p, const V3f&) { return std::abs(p.y - 0.35F) < 0.1F; };
   EXPECT_THAT(Baked(tube, probing("curvature", 0.08), 256).values("curvature", waist), all_near(0.5F, 0.05F));
   EXPECT_THAT(Baked(inside_out(tube), probing("curvature", 0.08), 256).values("curvature", waist),
               all_near(-0.5F, 0.05F));
@@ -74,7 +74,7 @@ TEST(Curvature, OfAnOpenTubeIsHalfThatAndNegativeInside) {
 TEST(Curvature, ShowsACubesEdgesAndNotItsTriangles) {
   Imath::M44f tilt;
   tilt.rotate(V3f(0.3F, 0.5F, 0.1F));
-  const Baked baked(transformed(box(V3f(-1), V3f(1)), tilt), probing("curvature", 0.15), 128);
+  const Baked baked(transformed(box(V3f(-1), V3f(1)), tilt), probing("curvature", 0.1), 192);
   const auto from_edge = [&](const V3f& p) {
     const V3f q = p * tilt.transposed();
     std::array gaps{1 - std::abs(q.x), 1 - std::abs(q.y), 1 - std::abs(q.z)};

@@ -7,13 +7,14 @@ namespace patina {
 namespace {
 
 constexpr int ring_size = 7;
-constexpr float sharpest_rise = 0.236068F;  // √5 - 2, which is R = 1
+constexpr float ring_radius = 1.25F;        // lengths here are in probe radii
+constexpr float sharpest_rise = 0.358495F;  // that of R = 1
 
-/// Over a ball of radius R, a ring of radius 1 at height 1 is further from the surface than its centre is, by
-/// rise = sqrt((R + 1)² + 1) - (R + 1). This is that solved for 1 / R, which also holds in a bowl.
+/// Over a ball of radius R, a ring of radius s at height 1 is further from the surface than its centre is, by
+/// rise = sqrt((R + 1)² + s²) - (R + 1). This is that solved for 1 / R, which also holds in a bowl.
 float curvature_of_rise(float rise) {
-  const float bounded = std::clamp(rise, -1.0F, sharpest_rise);
-  return 2 * bounded / (1 - bounded * bounded - 2 * bounded);
+  const float bounded = std::clamp(rise, -ring_radius, sharpest_rise);
+  return 2 * bounded / (square(ring_radius) - bounded * bounded - 2 * bounded);
 }
 
 /// `ring` and `centre` are distances from the surface, in radii.
@@ -22,7 +23,7 @@ float rise_of_ring(float ring, float centre, float room) {
   // to rise. There the lack of room decides.
   constexpr float roomy = 0.95F;
   const float rise = ring - std::max(centre, roomy);
-  return room < roomy ? std::min(rise, mix(-1.0F, sharpest_rise, room / roomy)) : rise;
+  return room < roomy ? std::min(rise, mix(-ring_radius, sharpest_rise, room / roomy)) : rise;
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ std::vector<float> bake_curvature(Baking& baking) {
   std::array<V3f, ring_size + 1> offsets;
   for (int i = 0; i < ring_size; ++i) {
     const float angle = 2 * pi * static_cast<float>(i) / ring_size;
-    offsets[i] = V3f(std::cos(angle), std::sin(angle), 1) * radius;
+    offsets[i] = V3f(ring_radius * std::cos(angle), ring_radius * std::sin(angle), 1) * radius;
   }
   offsets.back() = {0, 0, radius};
 
@@ -57,7 +58,7 @@ std::vector<float> bake_curvature(Baking& baking) {
     }
   });
 
-  std::vector<float> curvature = probe.blur(baking, rises);
+  std::vector<float> curvature = probe.blur(baking, rises, 1);
   parallel_for(curvature.size(),
                [&](std::size_t site) { curvature[site] = curvature_of_rise(curvature[site]) / radius; });
   return curvature;

@@ -42,8 +42,8 @@ Probe::Probe(Baking& baking, float ball_radius_m, std::string_view flag)
   });
 }
 
-std::vector<float> Probe::blur(const Baking& baking, std::span<const float> values) const {
-  return blur_over_surface(baking, values, buried, 0.6F * radius_m);
+std::vector<float> Probe::blur(const Baking& baking, std::span<const float> values, float radii) const {
+  return blur_over_surface(baking, values, buried, radii * radius_m);
 }
 
 }  // namespace patina

@@ -21,8 +21,8 @@ struct Probe {
   /// Whether the site is behind another surface, as where parts run through one another.
   std::vector<std::uint8_t> buried;
 
-  /// Smooths what was found enough to hide the voxels, and the facets of a coarse mesh.
-  std::vector<float> blur(const Baking& baking, std::span<const float> values) const;
+  /// Smooths what was found over some radii, to hide the voxels and the facets of a coarse mesh.
+  std::vector<float> blur(const Baking& baking, std::span<const float> values, float radii) const;
 };
 
 }  // namespace patina

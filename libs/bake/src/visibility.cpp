@@ -80,7 +80,7 @@ SitePacket pack_sites(const Baking& baking, std::span<const PlacedSite> sites) {
 /// A neighbour that differs by more than sampling can explain lies past a real edge, and is left out.
 std::vector<float> merge_sets(Baking& baking, const Sky& sky, const std::vector<float>& sums) {
   const SiteGraph& graph = baking.graph();
-  const float noise = 3 * std::pow(static_cast<float>(sky.samples), -0.75F);
+  const float noise = 2.2F * std::pow(static_cast<float>(sky.samples), -0.75F);
   const float own_weight = 4 / static_cast<float>(sky.interleaving.sets - 1);
   std::vector<float> merged(sums.size());
   parallel_for(sums.size(), [&](std::size_t site) {
@@ -88,7 +88,7 @@ std::vector<float> merge_sets(Baking& baking, const Sky& sky, const std::vector<
     for (const Site other : graph.neighbours(site)) {
       const float step = sums[other] - sums[site];
       change += step * smoothstep(2 * noise, noise, std::abs(step)) *
-                smoothstep(0.7F, 0.9F, baking.normal(site).dot(baking.normal(other)));
+                smoothstep(0.92F, 0.98F, baking.normal(site).dot(baking.normal(other)));
     }
     merged[site] = sums[site] + change / (own_weight + static_cast<float>(graph.neighbours(site).size()));
   });

@@ -48,14 +48,12 @@ struct DistanceField::Grids {
         .lengthSqr();
   }
 
-  /// As `squared_distance`, with the triangle taken to be half a voxel larger all round. Most triangles of a dense mesh
-  /// are no voxel's nearest, and the field would dimple between those that are.
-  double squared_distance_to_grown(const openvdb::Vec3d& point, int triangle) const {
+  double squared_distance_to_plane(const openvdb::Vec3d& point, int triangle) const {
     const openvdb::Vec3I& t = triangles[triangle];
     const openvdb::Vec3d a(corners[t[0]]), b(corners[t[1]]), c(corners[t[2]]);
     const openvdb::Vec3d normal = (b - a).cross(c - a);
     const double above = normal.dot(point - a);
-    return std::max(squared_distance(point, triangle) - 0.25, above * above / (normal.lengthSqr() + 1e-300));
+    return above * above / (normal.lengthSqr() + 1e-300);
   }
 
   /// OpenVDB grows its band a leaf at a time, and near a leaf's border can miss the nearest triangle by enough to swamp
@@ -64,18 +62,19 @@ struct DistanceField::Grids {
     const auto nearest = nearest_triangle.getConstUnsafeAccessor();
     for (auto voxel = leaf.beginValueOn(); voxel; ++voxel) {
       const openvdb::Coord at = voxel.getCoord();
-      const std::array cross{at,
-                             at.offsetBy(0, 0, -1),
-                             at.offsetBy(0, 0, 1),
-                             at.offsetBy(0, -1, 0),
-                             at.offsetBy(0, 1, 0),
-                             at.offsetBy(-1, 0, 0),
-                             at.offsetBy(1, 0, 0)};
-      double least = square(*voxel);
+      std::array<openvdb::Coord, 13> cross;
+      cross.fill(at);
+      constexpr std::array steps{-2, -1, 1, 2};
+      for (int k = 0; k < 12; ++k) cross[k + 1][k / 4] += steps[k % 4];
+      std::pair best{std::numeric_limits<double>::infinity(), -1};
       for_each_triangle(nearest, cross, [&](int triangle) {
-        least = std::min(least, squared_distance_to_grown(at.asVec3d(), triangle));
+        best = std::min(best, {squared_distance(at.asVec3d(), triangle), triangle});
       });
-      voxel.setValue(static_cast<float>(std::sqrt(least)));
+      if (best.second < 0) continue;
+      // Most triangles of a dense mesh are no voxel's nearest, and the field would dimple between those that are. So
+      // each is taken to be half a voxel larger all round.
+      const double grown = std::max(best.first - 0.25, squared_distance_to_plane(at.asVec3d(), best.second));
+      voxel.setValue(static_cast<float>(std::sqrt(grown)));
     }
   }
 };

@@ -8,7 +8,7 @@ namespace patina {
 struct BakeOptions {
   std::vector<std::string> maps{"all"};
   int rays = 64;
-  PatternLength probe_radius = PatternLength::percent(1);
+  PatternLength probe_radius = PatternLength::percent(2);
   PatternLength curvature_radius = PatternLength::percent(1);
   PatternLength streak_width = PatternLength::percent(0.2);
   PatternLength streak_length = PatternLength::percent(25);
