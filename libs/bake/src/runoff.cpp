@@ -27,8 +27,8 @@ std::vector<float> bake_runoff(Baking& baking) {
   const float diagonal = baking.diagonal();
   const auto width = static_cast<float>(options.streak_width.metres(diagonal));
   const double widths = diagonal / width;
-  const double droplet_count = 10 * widths * std::sqrt(options.rays) + 1000;
-  constexpr double bytes_a_droplet_and_width = 30;
+  const double droplet_count = 14 * widths * std::sqrt(options.rays) + 1000;
+  constexpr double bytes_a_droplet_and_width = 15;
   require_memory(droplet_count * widths * bytes_a_droplet_and_width,
                  fmt::format("run-off in streaks of {:.3g} m", width), "raise --streak-width");
 

@@ -42,15 +42,17 @@ std::vector<Droplet> rain_droplets(Baking& baking, std::size_t count) {
   };
   parallel_for(trials.size(), try_point, 1024);
 
-  // Equal shares of the water, so that no droplet is followed for the sake of a trace.
+  // Droplets are dealt out by the square root of the water. So few are followed for the sake of a trace, and yet a wall
+  // that catches little gets enough of them not to look spotted.
   double total = 0;
-  for (const Droplet& trial : trials) total += trial.water_m2;
+  for (const Droplet& trial : trials) total += std::sqrt(trial.water_m2);
   const double share = total / static_cast<double>(count);
   std::vector<Droplet> droplets;
   double gathered = share / 2;
   for (Droplet trial : trials) {
-    gathered += trial.water_m2;
-    trial.water_m2 = static_cast<float>(share);
+    const float root = std::sqrt(trial.water_m2);
+    gathered += root;
+    trial.water_m2 = static_cast<float>(share * root);
     for (; gathered > share; gathered -= share) {
       trial.key = mix_bits(trial.key);
       droplets.push_back(trial);
