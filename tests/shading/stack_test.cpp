@@ -6,6 +6,7 @@
 #include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/optics/colour.h"
+#include "patina/optics/fresnel.h"
 #include "patina/shading/stack_optics.h"
 
 namespace patina {
@@ -90,6 +91,17 @@ TEST(Films, CopperRunsFromOrangeThroughPurpleAndSilverToRed) {
 TEST(Films, IronRunsFromStrawThroughBrownAndPurpleToBlue) {
   expect_tints(Presets("iron", {"magnetite"}),
                {{25, "straw", 65, 95}, {35, "brown", 30, 75}, {40, "purple", -55, 10}, {52, "blue", -110, -60}});
+}
+
+TEST(Films, AnOxidesIndexAloneGivesAirysSum) {
+  const Material metal = parse_material("metal", "n = 1\nk = 2.58");
+  const Material oxide = parse_material("oxide", "n = 3.1\nk = 0.19");
+  Spectrum expected;
+  for (std::size_t band = 0; band < band_count; ++band) {
+    expected[band] = static_cast<float>(film_reflectance({3.1, 0.19}, {1, 2.58}, 41, band_wavelength_nm(band), 1));
+  }
+  const V3f facing = StackOptics(&metal, false, {&oxide}).shade(std::array{0.041F}).appearance.facing;
+  EXPECT_LT((facing - rgb_from_spectrum(expected)).length(), 1e-3);
 }
 
 TEST(Films, ASlantShowsTheColourOfAThinnerFilm) {

@@ -14,6 +14,18 @@ V3f lane_colour(const RgbLanes& rgb, std::size_t lane) {
   return {rgb[0][lane], rgb[1][lane], rgb[2][lane]};
 }
 
+/// n and k alone make a metal, but a layer that absorbs as little as an oxide lets light through, and is a film.
+Material as_layer(Material material) {
+  if (material.pigment || !material.index || green_value(material.index->k) >= 1) return material;
+  Pigment clear;
+  for (std::size_t band = 0; band < band_count; ++band) {
+    clear.absorption[band] = 4e3F * pi * material.index->k[band] / band_wavelength_nm(band);
+  }
+  material.pigment = clear;
+  material.gloss = 1;
+  return material;
+}
+
 Fold own_fold(const StackPoints& points) {
   constexpr float rubbed_roughness = 0.2F;
   Fold fold;
@@ -86,9 +98,9 @@ StackOptics::StackOptics(const Material* base, bool keeps_look, const std::vecto
   if (base != nullptr && !keeps_look) base_ = std::make_unique<Stratum>(*base, palette_, nullptr);
   const RefractiveIndex* metal = base != nullptr && base->is_metal() && base->index ? &*base->index : nullptr;
   for (const Material* layer : layers) {
-    const Stratum& stratum = layers_.emplace_back(*layer, palette_, metal);
+    const Stratum& stratum = layers_.emplace_back(as_layer(*layer), palette_, metal);
     if (!layer->index) continue;
-    if (layer->is_metal() && metal == nullptr) metal = &*layer->index;
+    if (stratum.is_metal() && metal == nullptr) metal = &*layer->index;
     if (stratum.forms_film() && palette_.film_index == 0) palette_.film_index = green_value(layer->index->n);
   }
 }

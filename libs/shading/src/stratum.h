@@ -32,6 +32,7 @@ class Stratum {
   /// How far a layer has replaced the finish beneath it.
   Lanes takeover(const Lanes& thickness_um) const;
   float grain() const { return material_.grain; }
+  bool is_metal() const { return material_.is_metal(); }
   bool forms_film() const { return film_.has_value(); }
 
  private:
