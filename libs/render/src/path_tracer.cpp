@@ -16,7 +16,7 @@ float roughness_after(float density) {
 constexpr float roughness_after_ground = 0.7F;
 
 /// Paths start with a leaning to highlights, because light samples serve a crust better than they do a mirror.
-constexpr float first_shine = 0.7F;
+constexpr float first_shine = 0.74F;
 
 /// A sequence's roulette may not know the reflectance, so it takes that of a typical crust or metal.
 float typical_reflectance(float shine) {

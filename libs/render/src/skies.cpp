@@ -85,8 +85,8 @@ Image sky_map(const Sun& sun) {
 Image studio_map() {
   const SoftBox boxes[] = {
       {-54, 42, {0.16F, 0.16F}, {50.0F, 47.6F, 44.0F}},  // the key, which draws the shadow
-      {-52, 12, {0.45F, 0.45F}, {2.0F, 1.96F, 1.9F}},    // a scrim down to the floor, for upright metal
-      {42, 10, {0.28F, 0.5F}, {1.3F, 1.4F, 1.6F}},       // the fill
+      {-52, 12, {0.45F, 0.45F}, {2.7F, 2.65F, 2.57F}},   // a scrim down to the floor, for upright metal
+      {42, 10, {0.28F, 0.5F}, {2.1F, 2.25F, 2.5F}},      // the fill
       {0, 78, {0.7F, 0.45F}, {1.2F, 1.27F, 1.4F}},       // overhead
       {128, 22, {0.16F, 0.5F}, {6.5F, 6.9F, 7.6F}},      // two rims, to part a dark model from the backdrop
       {-140, 18, {0.1F, 0.4F}, {3.0F, 3.0F, 3.0F}}};
