@@ -53,7 +53,9 @@ def green_shares(surface: Path, climate: str, panels: dict[str, list[int]]) -> d
     run(PATINA, "grow", surface, "-qo", folder / "a.%04d.exr", "--recipe=copper", "--climate", climate,
         "--years-at", keys)
     run(PATINA, "export", folder / "a.%04d.exr", "-qo", f"{folder}/look/", "--texture-format=exr")
-    green = [is_green(pixel) for pixel in pixels(*sorted(folder.glob("look/*basecolor*")))]
+    colours, crusts = (pixels(*sorted(folder.glob(f"look/*{name}*"))) for name in ("basecolor", "mask_brochantite"))
+    # The oxide film passes through a green tint too, which doesn't count.
+    green = [crust[0] > 0 and is_green(colour) for colour, crust in zip(colours, crusts)]
     starts = range(0, len(green), len(green) // len(AGES))
     return {name: [sum(green[start + i] for i in texels) / len(texels) for start in starts]
             for name, texels in panels.items()}
@@ -83,7 +85,7 @@ def plot(climate: str, curves: dict[str, Curve]) -> str:
 
 
 def chart(results: dict[str, dict[str, Curve]]) -> str:
-    legend = ", ".join(f'<tspan fill="{colour}" font-weight="bold">{label}</tspan>' for label, colour in PANELS.values())
+    legend = ", ".join(f'<tspan fill="{ink}" font-weight="bold">{label}</tspan>' for label, ink in PANELS.values())
     lines = ['<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 380" font-family="sans-serif" font-size="12">',
              '<rect width="900" height="380" fill="white"/>',
              f'<text x="45" y="20">The share that is green, by age in years: {legend}. '

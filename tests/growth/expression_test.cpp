@@ -84,19 +84,40 @@ TEST(Pattern, CoversTheShareThatItsThresholdSays) {
   }
 }
 
+/// How many times faster values change along the rows of a lattice of 256 than down its columns.
+double elongation(const std::vector<float>& values) {
+  double across = 0;
+  double down = 0;
+  for (Site site = 0; site < 255 * 256; ++site) {
+    if (site % 256 == 255) continue;
+    across += std::abs(values[site + 1] - values[site]);
+    down += std::abs(values[site + 256] - values[site]);
+  }
+  return across / down;
+}
+
 TEST(Pattern, IsStretchedAlongGravity) {
   SurfaceMap wall = lattice(256);
   std::swap(wall.channels["position.Y"], wall.channels["position.Z"]);
   for (const char* pattern : {"noise(4%, 8)", "cells(4%, 8)"}) {
-    const std::vector<float> values = values_of(pattern, wall);
-    double across = 0;
-    double down = 0;
-    for (Site site = 0; site < 255 * 256; ++site) {
-      if (site % 256 == 255) continue;
-      across += std::abs(values[site + 1] - values[site]);
-      down += std::abs(values[site + 256] - values[site]);
+    EXPECT_NEAR(elongation(values_of(pattern, wall)), 8, 2) << pattern;
+  }
+}
+
+TEST(Pattern, RunsDownARoofOfAnyBearing) {
+  for (const double bearing : {0.0, 30.0, 200.0}) {
+    // The lattice's columns run down a slope of 20 degrees.
+    SurfaceMap roof = lattice(256);
+    const V3f level(std::cos(radians(bearing)), 0, std::sin(radians(bearing)));
+    const V3f down = V3f(-level.z, -std::tan(radians(20)), level.x).normalized();
+    for (Site site = 0; site < roof.site_count(); ++site) {
+      const V3f position = level * roof.channels["uv.U"][site] + down * roof.channels["uv.V"][site];
+      for (int axis = 0; axis < 3; ++axis) {
+        roof.channels[std::string("position.") + "XYZ"[axis]][site] = position[axis];
+        roof.channels[std::string("normal.") + "XYZ"[axis]][site] = down.cross(level)[axis];
+      }
     }
-    EXPECT_NEAR(across / down, 8, 2) << pattern;
+    EXPECT_GT(elongation(values_of("downhill(4%, 1, 10)", roof)), 6) << bearing;
   }
 }
 

@@ -118,6 +118,10 @@ TEST_F(RecipeFile, HasItsMistakesNamedWithFileLineCauseAndNearestName) {
   }
 }
 
+TEST_F(RecipeFile, IsRefusedWhenEmpty) {
+  EXPECT_THAT(error_of([&] { grow(""); }), HasSubstr("mine.toml: the file is empty"));
+}
+
 TEST_F(RecipeFile, IsRefusedPastALimit) {
   folder.write("other.toml", "include = 'mine.toml'");
   EXPECT_THAT(error_of([&] { grow("include = 'other.toml'"); }),

@@ -110,8 +110,12 @@ double pattern_correlation(const SurfaceMap& coarse, const SurfaceMap& fine) {
   const std::vector<float> fine_green = seeded_green(fine);
   std::map<Site, std::vector<float>> gathered;
   for (Site site = 0; site < fine_points.size(); ++site) {
-    const auto distance = [&](const V3f& point) { return (point - fine_points[site]).length2(); };
-    gathered[std::ranges::min_element(coarse_points, {}, distance) - coarse_points.begin()].push_back(fine_green[site]);
+    std::pair<float, Site> nearest(INFINITY, 0);
+    for (Site other = 0; other < coarse_points.size(); ++other) {
+      const float squared = (coarse_points[other] - fine_points[site]).length2();
+      if (squared < nearest.first) nearest = {squared, other};
+    }
+    gathered[nearest.second].push_back(fine_green[site]);
   }
   const std::vector<float> coarse_green = seeded_green(coarse);
   std::array<std::vector<float>, 2> pairs;

@@ -99,7 +99,9 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
 }
 
 TomlNode read_toml(const std::filesystem::path& file, Journal& journal) {
-  return parse_toml(read_text(file, journal), file.string());
+  TomlNode document = parse_toml(read_text(file, journal), file.string());
+  if (document.items.empty()) fail("{}: the file is empty, or has only comments", file.string());
+  return document;
 }
 
 void apply_toml(const TomlNode& table, Parameters& parameters, const std::vector<std::string>& handled) {

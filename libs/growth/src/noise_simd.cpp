@@ -125,8 +125,8 @@ namespace {
 /// Each lattice is turned and shifted at random, so that its axes show on no wall, and no two line up.
 Imath::M44f random_lattice(std::uint32_t key, float size_m, float stretch) {
   const V3f turns(random_unit(key, 0), random_unit(key, 1), random_unit(key, 2));
-  Imath::M44f to_lattice = Imath::M44f().setScale(V3f(1, 1 / stretch, 1) / size_m) *
-                           Imath::Eulerf(V3f(0.4F) + turns * 0.75F).toMatrix44() ;
+  Imath::M44f to_lattice =
+      Imath::M44f().setScale(V3f(1, 1 / stretch, 1) / size_m) * Imath::Eulerf(V3f(0.4F) + turns * 0.75F).toMatrix44();
   for (int axis = 0; axis < 3; ++axis) to_lattice[3][axis] = random_unit(key, 3 + axis);
   return to_lattice;
 }
@@ -137,9 +137,12 @@ void add_octaves(SolidPattern pattern, int octaves, float gain, float strength, 
   float variance = 0;
   for (int octave = 0; octave < octaves; ++octave) variance = 1 + gain * gain * variance;
   strength /= std::sqrt(variance);
-  for (int octave = 0; octave < octaves && pattern.size_m > pattern.finest_m; ++octave) {
+  // The mean over a texel keeps about two thirds of an octave of the texel's own size.
+  constexpr float gone = 0.25F;
+  constexpr float whole = 1.5F;
+  for (int octave = 0; octave < octaves && pattern.size_m > gone * pattern.finest_m; ++octave) {
     const std::uint32_t key = random_bits(pattern.key, octave);
-    const float shown = pattern.finest_m > 0 ? smoothstep(1, 2, pattern.size_m / pattern.finest_m) : 1;
+    const float shown = pattern.finest_m > 0 ? smoothstep(gone, whole, pattern.size_m / pattern.finest_m) : 1;
     HWY_DYNAMIC_DISPATCH(add_octave)
     (random_lattice(key, pattern.size_m, pattern.stretch), key, strength * shown, points, values);
     pattern.size_m /= 2;

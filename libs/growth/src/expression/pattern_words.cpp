@@ -4,42 +4,87 @@
 namespace patina {
 namespace {
 
-using PatternKernel = std::function<void(const SolidPattern&, const BlockPoints&, float*)>;
+using PatternKernel = std::function<void(const SolidPattern&, const Block&)>;
 
-/// A pattern whose first argument is its size.
-NodeId add_pattern(const Call& call, std::size_t stretch_index, const PatternKernel& draw) {
+BlockPoints points_of(const Block& block) {
+  return {block.in[0], block.in[1], block.in[2]};
+}
+
+/// A pattern whose first argument is its size. Its kernel's inputs are the position, and then `more`.
+NodeId add_pattern(const Call& call, std::size_t stretch_index, const PatternKernel& draw,
+                   const std::vector<NodeId>& more = {}) {
   const SolidPattern pattern{call.key, static_cast<float>(call.length(0, "size")),
                              static_cast<float>(call.number(stretch_index, "stretch", 1e-3, 1e3, 1))};
   const auto prepare = [=, origin = call.origin, text = call.text, &journal = call.scene.journal](Region& region) {
     SolidPattern sampled = pattern;
     sampled.finest_m = region.texel_m();
     if (pattern.size_m < sampled.finest_m) {
-      journal.warn(fmt::format(
-          "{}: the pattern ({}) is too fine for the map: it is {:.3g} mm across, and a texel {:.3g} mm; make it larger, "
-          "or bake at a higher resolution",
-          origin, text, pattern.size_m * 1e3, sampled.finest_m * 1e3));
+      journal.warn(
+          fmt::format("{}: the pattern ({}) is too fine for the map: it is {:.3g} mm across, and a texel {:.3g} mm; "
+                      "make it larger, "
+                      "or bake at a higher resolution",
+                      origin, text, pattern.size_m * 1e3, sampled.finest_m * 1e3));
     }
-    return [=](const Block& block) { draw(sampled, {block.in[0], block.in[1], block.in[2]}, block.out); };
+    return [=](const Block& block) { draw(sampled, block); };
   };
-  return call.graph.add({.key = fmt::format("pattern {} of {}", call.key, call.text),
-                         .inputs = call.graph.vectors("position"),
-                         .prepare = prepare});
+  std::vector<NodeId> inputs = call.graph.vectors("position");
+  inputs.insert(inputs.end(), more.begin(), more.end());
+  return call.graph.add(
+      {.key = fmt::format("pattern {} of {}", call.key, call.text), .inputs = inputs, .prepare = prepare});
 }
 
 NodeId add_fractal(const Call& call, std::size_t stretch_index, double octaves, double gain) {
-  return add_pattern(call, stretch_index, [=](const SolidPattern& pattern, const BlockPoints& points, float* values) {
-    fractal_noise(pattern, static_cast<int>(octaves), static_cast<float>(gain), points, values);
+  return add_pattern(call, stretch_index, [=](const SolidPattern& pattern, const Block& block) {
+    fractal_noise(pattern, static_cast<int>(octaves), static_cast<float>(gain), points_of(block), block.out);
   });
+}
+
+/// Noise that is stretched along gravity, and also along the bearing that the surface faces. Following every turn of
+/// that bearing would smear the pattern, so it is drawn for the two nearest of a few fixed ones, and they are blended.
+void draw_downhill(const SolidPattern& pattern, int octaves, const Block& block) {
+  constexpr int bearings = 16;  // in half a turn
+  static const auto directions = [] {
+    std::array<V2f, bearings> all;
+    for (int i = 0; i < bearings; ++i) all[i] = {std::cos(pi * i / bearings), std::sin(pi * i / bearings)};
+    return all;
+  }();
+  using Values = std::array<float, block_size>;
+  std::array<Values, 2> xs;
+  std::array<Values, 2> zs;
+  Values shares;
+  for (std::size_t i = 0; i < block_size; ++i) {
+    const float turn = (std::atan2(block.in[5][i], block.in[3][i]) / pi + 2) * bearings;
+    const int lower = static_cast<int>(turn);
+    shares[i] = smoothstep(0.25F, 0.75F, turn - static_cast<float>(lower));
+    const V2f level(block.in[0][i], block.in[2][i]);
+    for (int side = 0; side < 2; ++side) {
+      const V2f& along = directions[(lower + side) % bearings];
+      const V2f squeezed = level - along * (level.dot(along) * (1 - 1 / pattern.stretch));
+      xs[side][i] = squeezed.x;
+      zs[side][i] = squeezed.y;
+    }
+  }
+  std::array<Values, 2> noises;
+  for (int side = 0; side < 2; ++side) {
+    fractal_noise(pattern, octaves, 0.8F, {xs[side].data(), block.in[1], zs[side].data()}, noises[side].data());
+  }
+  for (std::size_t i = 0; i < block_size; ++i) block.out[i] = mix(noises[0][i], noises[1][i], shares[i]);
+}
+
+NodeId add_downhill(const Call& call) {
+  const auto octaves = static_cast<int>(call.number(1, "number of octaves", 1, 12));
+  const auto draw = [=](const SolidPattern& pattern, const Block& block) { draw_downhill(pattern, octaves, block); };
+  return add_pattern(call, 2, draw, call.graph.vectors("normal"));
 }
 
 template <class Measure>
 Word cellular(const std::string& name, const std::string& help, Measure measure) {
   const auto build = [measure](const Call& call) {
     const auto ragged = static_cast<float>(call.number(2, "raggedness", 0, 1, 0.5));
-    return add_pattern(call, 1, [=](const SolidPattern& pattern, const BlockPoints& points, float* values) {
+    return add_pattern(call, 1, [=](const SolidPattern& pattern, const Block& block) {
       CellBlock cells;
-      cellular_noise(pattern, ragged, points, cells);
-      for (std::size_t i = 0; i < block_size; ++i) values[i] = measure(cells, i);
+      cellular_noise(pattern, ragged, points_of(block), cells);
+      for (std::size_t i = 0; i < block_size; ++i) block.out[i] = measure(cells, i);
     });
   };
   return {name, "size, [stretch], [ragged]", help, build, true};
@@ -60,12 +105,15 @@ std::vector<Word> pattern_words() {
          return add_fractal(call, 2, call.number(1, "number of octaves", 1, 12, 4), call.number(3, "gain", 0, 2, 0.6));
        },
        true},
+      {"downhill", "size, octaves, stretch", "as fractal, but stretched down the slope: streaks on a pitched roof",
+       add_downhill, true},
       cellular("cells",
                "cellular noise: 0 at each cell's centre, and up to about 1 at its corners; ragged (0.5) bends the "
                "cells, from 0 to 1",
                [](const CellBlock& cells, std::size_t i) { return std::min(cells.nearest[i], 1.0F); }),
-      cellular("cracks", "0 on the walls between cells, and up to about 1 inside them",
-               [](const CellBlock& cells, std::size_t i) { return std::min(cells.second[i] - cells.nearest[i], 1.0F); }),
+      cellular(
+          "cracks", "0 on the walls between cells, and up to about 1 inside them",
+          [](const CellBlock& cells, std::size_t i) { return std::min(cells.second[i] - cells.nearest[i], 1.0F); }),
       cellular("flakes", "one random value from 0 to 1 for each cell",
                [](const CellBlock& cells, std::size_t i) { return unit_float(cells.keys[i]); }),
   };
