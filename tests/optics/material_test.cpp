@@ -87,7 +87,7 @@ TEST(Material, AMistakeNamesTheFileTheLineAndTheMend) {
   EXPECT_THAT(material_error("reflectance = 0.5\n[diffuse]\nmodel = 'lommel-seeliger'\nk = 3"),
               ContainsRegex("m.toml:4: .*-2 to 2"));
   EXPECT_THAT(material_error("n = 1.5"), ContainsRegex("m.toml: .*add k"));
-  EXPECT_THAT(material_error(""), ContainsRegex("m.toml: a material needs"));
+  EXPECT_THAT(material_error("roughness = 0.5"), ContainsRegex("m.toml: a material needs"));
   EXPECT_THAT(material_error("nk-file = 'gone.csv'"), ContainsRegex("gone.csv"));
 }
 

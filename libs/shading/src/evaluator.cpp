@@ -1,7 +1,6 @@
 #include "patina/shading/evaluator.h"
 
-#include <mutex>
-
+#include "on_demand.h"
 #include "own_look.h"
 #include "part_stacks.h"
 #include "patina/core/parallel.h"
@@ -9,31 +8,6 @@
 #include "unevenness.h"
 
 namespace patina {
-namespace {
-
-/// A value made on first use. No lock is held while it is made, since a thread that waits for a parallel loop may take
-/// up another frame and come here again.
-template <class T>
-class OnDemand {
- public:
-  template <class Make>
-  const T& get(const Make& make) {
-    std::unique_lock lock(mutex_);
-    if (!value_) {
-      lock.unlock();
-      auto made = std::make_unique<const T>(make());
-      lock.lock();
-      if (!value_) value_ = std::move(made);
-    }
-    return *value_;
-  }
-
- private:
-  std::mutex mutex_;
-  std::unique_ptr<const T> value_;
-};
-
-}  // namespace
 
 struct Evaluator::Cache {
   const Mesh& mesh;
@@ -96,9 +70,8 @@ std::vector<Palette> Evaluator::shade_each(const ThicknessMap& thickness, const 
 AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {
   AppearanceMap map;
   map.sites.resize(surface_.site_count());
-  map.palettes = shade_each(thickness, [&](std::size_t site, const Shade& shade, const Palette&) {
-    map.sites[site] = shade.appearance;
-  });
+  map.palettes = shade_each(
+      thickness, [&](std::size_t site, const Shade& shade, const Palette&) { map.sites[site] = shade.appearance; });
   return map;
 }
 
