@@ -38,6 +38,20 @@ TEST(Time, ASpanMayReadTheAge) {
   EXPECT_NEAR(dust_at("coat --layer dust --thickness 1um --during 0: --where age", 16), 16 * 16 / 2.0, 0.01);
 }
 
+TEST(Time, NoParticleHopsWhenAnotherStepReshapesTheGround) {
+  const SurfaceMap surface = lattice(24);
+  Journal journal;
+  Growth growth(options_of("coat --layer wax --thickness 9um --where noise(9%) --during 0: "
+                           "deposit --layer dust --thickness 4um --particle 1um --model relaxed --during 0:"),
+                surface.header, nullptr, journal);
+  std::vector<float> before(surface.site_count());
+  for (int frame = 0; frame < 100; ++frame) {
+    const std::vector<float> after = layer_of(growth.at(surface, frame / 50.0), "dust");
+    for (Site site = 0; site < after.size(); ++site) ASSERT_GE(after[site], before[site] - 1e-4F) << frame;
+    before = after;
+  }
+}
+
 TEST(Time, AMapGrowsOnToATotalAge) {
   const SurfaceMap surface = lattice(4);
   const ThicknessMap young = grown(surface, "--base copper --climate marine corrode", 10);

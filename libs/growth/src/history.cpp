@@ -106,6 +106,7 @@ void History::advance(Strata& strata, double years) {
 }
 
 History::StepFields History::fields_of(std::size_t step, const Moment& moment) {
+  steps_[step].op->observe(*moment.strata);
   StepFields fields;
   for (const auto& [name, node] : steps_[step].fields) fields[name] = evaluator_.values(node, moment);
   if (steps_[step].grain_m > 0) {

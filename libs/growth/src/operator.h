@@ -109,6 +109,9 @@ class Operator {
   /// Whether a longer stride costs it more, so that frames should not each go back to the start of its span.
   virtual bool is_iterative() const { return false; }
   virtual void plan(Planner& /*planner*/) {}
+  /// Sees the layers when the step's expressions do. A choice that would flip as other steps change them within a
+  /// stride must be made from these, or the result would jump with age.
+  virtual void observe(const Strata& /*strata*/) {}
   virtual void apply(const Pass& pass) = 0;
 };
 

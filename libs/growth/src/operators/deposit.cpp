@@ -17,6 +17,7 @@ struct Deposit : Operator {
   Thickness particle{0.5};
   Model model = Model::random;
   LayerId layer = 0;
+  std::vector<float> ground;  ///< the heights that a pile starts from, in particles
 
   void declare(Parameters& p) override {
     choice.declare(p);
@@ -67,10 +68,7 @@ struct Deposit : Operator {
 
   std::vector<float> pile_up(const Pass& pass, const Grains& grains, const std::vector<float>& weights) const {
     check_particles(mean_particles() * pass.stride.to * std::max(1.0F, std::ranges::max(weights)));
-    std::vector<float> start(pass.region.size());
-    parallel_for(start.size(),
-                 [&](std::size_t site) { start[site] = pass.strata.height(site) / particle.micrometres; });
-    start = grains.means(start);
+    std::vector<float> start = grains.means(ground);
     Pile pile(grains, start, model == Model::ballistic);
 
     const float from = pass.stride.from * mean_particles() / Pile::particles_per_sweep;
@@ -84,6 +82,12 @@ struct Deposit : Operator {
     }
     parallel_for(start.size(), [&](std::size_t i) { start[i] = std::max(0.0F, pile.heights[i] - start[i]); });
     return start;
+  }
+
+  void observe(const Strata& strata) override {
+    if (!is_iterative()) return;
+    ground.resize(strata.site_count());
+    parallel_for(ground.size(), [&](std::size_t site) { ground[site] = strata.height(site) / particle.micrometres; });
   }
 
   void apply(const Pass& pass) override {
