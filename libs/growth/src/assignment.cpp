@@ -35,7 +35,7 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
   std::optional<std::string> name = options.recipe;
   if (!name && is_new && !options.base && options.parts.empty() && options.steps.empty()) name = "copper";
   Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs) : Recipe{};
-  if (options.base) general.base = {{*options.base, "--base", true}};
+  if (options.base) general.base = Reference{{*options.base, "--base", true}};
 
   std::vector<PartRule> rules = general.parts;
   for (const std::string& rule : options.parts) {
