@@ -13,8 +13,7 @@ TEST(IndexTable, ReadsTheSameHoweverItWasSaved) {
   for (const char* text : {
            "400,1.2,2\n700,0.3,5\n",
            "wavelength_nm,n,k\n400, 1.2, 2\n700, 0.3, 5",
-           "\xEF\xBB\xBF"
-           "400,1.2,2\r\n700,0.3,5\r\n\r\n",
+           "\uFEFF400,1.2,2\r\n700,0.3,5\r\n\r\n",
            "400,1.2,2\r700,0.3,5\r",
            "Brass, sample 7\n70;;\nWellenl\xC3\xA4nge (\xC2\xB5m);N;K\n0,4;1,2;2\n0,7;0,3;5\n;;\n",
            "# falling\n0.7\t0.3\t5\n0.4\t1.2\t2  # blue\n",

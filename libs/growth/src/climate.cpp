@@ -17,11 +17,26 @@ struct ClimateFigure {
 };
 
 constexpr ClimateFigure climate_figures[] = {
-    {"temperature", &Climate::temperature_c, &ClimateChoice::temperature_c, "the yearly mean, in degrees Celsius", {-60, 60}, {-17, 29}},
-    {"humidity", &Climate::humidity_percent, &ClimateChoice::humidity_percent, "mean relative humidity, in per cent", {0, 100}, {34, 93}},
+    {"temperature",
+     &Climate::temperature_c,
+     &ClimateChoice::temperature_c,
+     "the yearly mean, in degrees Celsius",
+     {-60, 60},
+     {-17, 29}},
+    {"humidity",
+     &Climate::humidity_percent,
+     &ClimateChoice::humidity_percent,
+     "mean relative humidity, in per cent",
+     {0, 100},
+     {34, 93}},
     {"rainfall", &Climate::rainfall_mm, &ClimateChoice::rainfall_mm, "in mm a year", {0, 20'000}, {0, 20'000}},
     {"so2", &Climate::so2, &ClimateChoice::so2, "sulphur dioxide deposited, in mg/m² a day", {0, 5000}, {0.7, 150}},
-    {"chloride", &Climate::chloride, &ClimateChoice::chloride, "sea salt deposited, in mg/m² a day", {0, 5000}, {0.4, 760}},
+    {"chloride",
+     &Climate::chloride,
+     &ClimateChoice::chloride,
+     "sea salt deposited, in mg/m² a day",
+     {0, 5000},
+     {0.4, 760}},
 };
 
 const std::vector<std::string>& category_words() {
@@ -71,8 +86,9 @@ Climate resolve_climate(const ClimateChoice& choice, Climate climate, Journal& j
         journal.warn(fmt::format("--{} doesn't change the metal's loss, which the category decides", figure.name));
       }
     } else if (value < figure.fitted.first || value > figure.fitted.second) {
-      journal.warn(fmt::format("the climate's {} of {} is outside the range of ISO 9223, {} to {}, so corrosion is a guess",
-                               figure.name, value, figure.fitted.first, figure.fitted.second));
+      journal.warn(
+          fmt::format("the climate's {} of {} is outside the range of ISO 9223, {} to {}, so corrosion is a guess",
+                      figure.name, value, figure.fitted.first, figure.fitted.second));
     }
   }
   return climate;

@@ -88,7 +88,8 @@ void Grains::link_cells() {
   }
   for (std::vector<Site>& list : touching) {
     // In the order of their keys, which unlike their numbers don't depend on the map.
-    std::sort(list.begin(), list.end(), [&](Site a, Site b) { return std::pair(keys_[a], a) < std::pair(keys_[b], b); });
+    std::sort(list.begin(), list.end(),
+              [&](Site a, Site b) { return std::pair(keys_[a], a) < std::pair(keys_[b], b); });
     graph_.targets.insert(graph_.targets.end(), list.begin(), list.end());
     graph_.offsets.push_back(graph_.targets.size());
   }

@@ -11,7 +11,8 @@ void Inputs::note(std::string_view kind, const std::filesystem::path& file) {
   // Files in different folders can share a name.
   const std::string name = fmt::format("{} {}", kind, file.filename().string());
   std::string key = name;
-  for (int copy = 2; hashes_.try_emplace(key, hash).first->second != hash; ++copy) key = fmt::format("{} ({})", name, copy);
+  for (int copy = 2; hashes_.try_emplace(key, hash).first->second != hash; ++copy)
+    key = fmt::format("{} ({})", name, copy);
 }
 
 TomlNode Inputs::read(std::string_view kind, const std::filesystem::path& file) {

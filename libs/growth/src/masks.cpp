@@ -81,7 +81,8 @@ NodeId Mask::add_to(ExpressionGraph& graph, const std::string& name) {
   const auto prepare = [this](Region& region) {
     const SurfaceMap& surface = region.surface();
     if (values_.empty()) {
-      values_ = is_volume_ ? sample_volume(file_, selector_, surface.vectors("position"), surface.header.source_to_model, journal_)
+      values_ = is_volume_ ? sample_volume(file_, selector_, surface.vectors("position"),
+                                           surface.header.source_to_model, journal_)
                            : sample_images(surface);
     }
     return [this, &region](const Block& block) {

@@ -4,7 +4,9 @@ namespace patina {
 
 void Reaction::declare(Parameters& p) {
   p.add("description", description, "one line about it");
-  p.add("so2-factor", so2_factor, "A in ISO 9223's A P^p exp(h RH + f) + B S^q exp(g RH + w T)").required().range(0, 1e3);
+  p.add("so2-factor", so2_factor, "A in ISO 9223's A P^p exp(h RH + f) + B S^q exp(g RH + w T)")
+      .required()
+      .range(0, 1e3);
   p.add("so2-exponent", so2_exponent, "p").range(0, 1);
   p.add("so2-humidity", so2_humidity, "h").range(-0.1, 0.1);
   p.add("cold-slope", cold_slope, "f is this times T - 10, up to 10 degrees").range(-0.2, 0.2);

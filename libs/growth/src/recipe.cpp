@@ -21,7 +21,8 @@ std::span<const TomlNode> entries_of(const TomlNode& document, std::string_view 
 }
 
 auto find_step(std::vector<StepText>& steps, const std::string& name) {
-  return std::find_if(steps.begin(), steps.end(), [&](const StepText& step) { return !name.empty() && step.name() == name; });
+  return std::find_if(steps.begin(), steps.end(),
+                      [&](const StepText& step) { return !name.empty() && step.name() == name; });
 }
 
 auto step_named(std::vector<StepText>& steps, const Typed& name) {
@@ -156,7 +157,8 @@ class RecipeReader {
     apply_toml(document, keys, {"base", "climate", "parameters", "define", "parts", "step"});
 
     Recipe recipe;
-    for (const std::string& name : includes) append_recipe(recipe, read({{name, document.find("include")->where()}, folder}));
+    for (const std::string& name : includes)
+      append_recipe(recipe, read({{name, document.find("include")->where()}, folder}));
     if (description) recipe.description = *description;
     if (years) recipe.years = years->years;
     if (const TomlNode* base = document.find("base")) recipe.base = {typed_scalar(*base), folder};
@@ -170,7 +172,8 @@ class RecipeReader {
     }
     if (const TomlNode* steps = document.find("step")) {
       if (steps->kind != TomlNode::Kind::array) fail("{}: write [[step]], with two brackets", steps->where());
-      if (recipe.steps.size() + steps->items.size() > max_steps) fail("{}: the limit is {} steps", steps->where(), max_steps);
+      if (recipe.steps.size() + steps->items.size() > max_steps)
+        fail("{}: the limit is {} steps", steps->where(), max_steps);
       for (const TomlNode& step : steps->items) read_step(step, folder, recipe.steps);
     }
     return recipe;

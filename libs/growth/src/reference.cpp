@@ -32,7 +32,8 @@ std::vector<WordReference> word_references(bool functions) {
 
 std::vector<OperatorReference> operator_reference() {
   std::vector<OperatorReference> operators;
-  for (const OperatorKind& kind : operator_kinds()) operators.push_back({kind.name, kind.help, declarations_of(*kind.make())});
+  for (const OperatorKind& kind : operator_kinds())
+    operators.push_back({kind.name, kind.help, declarations_of(*kind.make())});
   return operators;
 }
 

@@ -11,7 +11,8 @@ namespace {
 std::string layer_name(const std::string& typed) {
   const bool is_file = typed.find_first_of("/.") != std::string::npos;
   std::string name = lower_case(trim(is_file ? std::filesystem::path(typed).stem().string() : typed));
-  if (name.empty() || name.size() > 64 || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+  if (name.empty() || name.size() > 64 ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
     fail("'{}' can't name a layer: use up to 64 plain letters, digits, - and _, and give the material apart", name);
   }
   return name;
@@ -24,7 +25,8 @@ bool is_coat_of(const std::string& layer, const std::string& name) {
 
 class StackPlanner : public Planner {
  public:
-  StackPlanner(const StepText& step, bool resumes, const PlanningContext& context, LayerPlan& plan, ExpressionGraph& graph)
+  StackPlanner(const StepText& step, bool resumes, const PlanningContext& context, LayerPlan& plan,
+               ExpressionGraph& graph)
       : step_(step), resumes_(resumes), context_(context), catalogue_(context.catalogue), plan_(plan), graph_(graph) {}
 
   LayerId on_top(const LayerChoice& layer, std::string_view key) override {
@@ -36,7 +38,8 @@ class StackPlanner : public Planner {
   }
 
   LayerId over(std::optional<LayerId> under, const LayerChoice& layer, std::string_view key) override {
-    const std::size_t rank = under ? std::find(plan_.order.begin(), plan_.order.end(), *under) - plan_.order.begin() + 1 : 0;
+    const std::size_t rank =
+        under ? std::find(plan_.order.begin(), plan_.order.end(), *under) - plan_.order.begin() + 1 : 0;
     return place(layer, key, std::min(rank, plan_.order.size()), true);
   }
 
@@ -49,14 +52,19 @@ class StackPlanner : public Planner {
     return plan_.names.size() - 1;
   }
 
-  void reads(std::initializer_list<const char*> channels) override { graph_.channels.insert(channels.begin(), channels.end()); }
-  float metres(PatternLength length) const override { return static_cast<float>(length.metres(context_.pattern_size_m)); }
+  void reads(std::initializer_list<const char*> channels) override {
+    graph_.channels.insert(channels.begin(), channels.end());
+  }
+  float metres(PatternLength length) const override {
+    return static_cast<float>(length.metres(context_.pattern_size_m));
+  }
   const std::string& base() const override { return plan_.base; }
   const Climate& climate() const override { return context_.climate; }
 
   TomlNode preset(std::string_view kind, const std::string& name) override {
     if (name.empty()) fail("there is no base to take the {} from; give one", kind);
-    return step_.place_of(kind).blame([&] { return catalogue_.inputs.read(kind, find_preset(kind, name, step_.folder)); });
+    return step_.place_of(kind).blame(
+        [&] { return catalogue_.inputs.read(kind, find_preset(kind, name, step_.folder)); });
   }
 
  private:

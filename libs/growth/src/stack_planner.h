@@ -16,9 +16,9 @@ class Catalogue {
   void add_layer(const std::string& name, const std::string& material);
 
   Inputs& inputs;
-  Settings materials;        ///< as resolved, by name
-  Settings layer_materials;  ///< by the layer's name
-  std::vector<std::string> layers;  ///< in the order that they came
+  Settings materials;                ///< as resolved, by name
+  Settings layer_materials;          ///< by the layer's name
+  std::vector<std::string> layers;   ///< in the order that they came
   std::vector<Typed> wanted_layers;  ///< that a step needs, and that its own parts lack
 };
 

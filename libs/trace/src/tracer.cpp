@@ -6,7 +6,7 @@
 #include <embree3/rtcore.h>
 #endif
 
-#include <cstring>
+#include <memory>
 
 #include "patina/core/error.h"
 
@@ -105,7 +105,7 @@ void copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTC
                  const std::vector<Item>& items) {
   void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), items.size());
   check_embree(device);
-  if (!items.empty()) std::memcpy(buffer, items.data(), items.size() * sizeof(Item));
+  std::uninitialized_copy(items.begin(), items.end(), static_cast<Item*>(buffer));
 }
 
 // Measured on the parts that age, so that a vast ground among the occluders doesn't coarsen it.

@@ -29,8 +29,9 @@ void Compiler::bind(const std::string& name, const std::function<NodeId()>& buil
 
 NodeId Compiler::compile(const Typed& expression, std::uint32_t key) {
   if (expression.text.size() > max_expression_length) {
-    expression.reject(fmt::format("the expression is longer than the limit of {} characters; name parts of it in [define]",
-                                  max_expression_length));
+    expression.reject(
+        fmt::format("the expression is longer than the limit of {} characters; name parts of it in [define]",
+                    max_expression_length));
   }
   const NodeId root = parse_expression(expression, key, *this);
   if (graph_.size() > max_expression_nodes) {

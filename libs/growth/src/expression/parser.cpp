@@ -16,8 +16,8 @@ struct BinarySymbol {
 };
 
 constexpr int unary_precedence = 7;
-constexpr BinarySymbol binary_symbols[] = {{"?", 1},  {"||", 2}, {"&&", 3}, {"<=", 4}, {">=", 4}, {"==", 4}, {"!=", 4},
-                                           {"<", 4},  {">", 4},  {"+", 5},  {"-", 5},  {"*", 6},  {"/", 6},  {"^", 8}};
+constexpr BinarySymbol binary_symbols[] = {{"?", 1}, {"||", 2}, {"&&", 3}, {"<=", 4}, {">=", 4}, {"==", 4}, {"!=", 4},
+                                           {"<", 4}, {">", 4},  {"+", 5},  {"-", 5},  {"*", 6},  {"/", 6},  {"^", 8}};
 
 bool is_digit(char c) {
   return c >= '0' && c <= '9';

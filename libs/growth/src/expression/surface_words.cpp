@@ -181,7 +181,8 @@ std::vector<Word> surface_words() {
       climate_word("so2", &Climate::so2, "the climate's sulphur dioxide, in mg/m² a day"),
       climate_word("chloride", &Climate::chloride, "the climate's sea salt, in mg/m² a day"),
       {"facing", "bearing or x, [y], [z]",
-       "1 where the surface faces a bearing in degrees, or a direction in the source file's space; -1 where it faces away",
+       "1 where the surface faces a bearing in degrees, or a direction in the source file's space; -1 where it faces "
+       "away",
        add_facing},
       {"distance", "x, y, z", "metres from a point in the source file's space", add_distance},
       {"near", "x, y, z, radius", "1 at such a point, falling smoothly to 0 at the radius", add_near},

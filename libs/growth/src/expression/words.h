@@ -21,8 +21,8 @@ struct Call {
   ExpressionGraph& graph;
   const Scene& scene;
   std::vector<NodeId> arguments{};
-  std::string text{};    ///< between the brackets, as typed
-  std::string origin{};  ///< "file:line", for a warning
+  std::string text{};     ///< between the brackets, as typed
+  std::string origin{};   ///< "file:line", for a warning
   std::uint32_t key = 0;  ///< for random numbers
 
   /// An argument that must be the same everywhere and lie in a range, or `fallback` if it was left out.

@@ -1,4 +1,5 @@
-// Depinning on the surface's own lattice, as in Dorsey and Hanrahan, "Modeling and Rendering of Metallic Patinas", 1996.
+// Depinning on the surface's own lattice, as in Dorsey and Hanrahan, "Modeling and Rendering of Metallic Patinas",
+// 1996.
 #include <queue>
 
 #include "operator.h"

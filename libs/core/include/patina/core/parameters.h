@@ -63,26 +63,26 @@ using Settings = std::map<std::string, std::string>;
 class Parameters {
  public:
   template <class T>
-  Parameter& add(std::string name, T& value, std::string help) {
+  Parameter& add(const std::string& name, T& value, const std::string& help) {
     return insert(
-        std::move(name), std::move(help), value_hint(value), std::is_same_v<T, std::filesystem::path>,
+        name, help, value_hint(value), std::is_same_v<T, std::filesystem::path>,
         [&value](std::string_view text) { return store(text, value); },
         [&value] { return std::vector{format_value(value)}; });
   }
 
   template <class T>
-  Parameter& add(std::string name, std::optional<T>& value, std::string help) {
+  Parameter& add(const std::string& name, std::optional<T>& value, const std::string& help) {
     return insert(
-        std::move(name), std::move(help), value_hint(T{}), std::is_same_v<T, std::filesystem::path>,
+        name, help, value_hint(T{}), std::is_same_v<T, std::filesystem::path>,
         [&value](std::string_view text) { return store(text, value.emplace()); },
         [&value] { return value ? std::vector{format_value(*value)} : std::vector<std::string>{}; });
   }
 
   /// A flag that may be given many times, or a TOML array.
   template <class T>
-  Parameter& add_each(std::string name, std::vector<T>& values, std::string help) {
+  Parameter& add_each(const std::string& name, std::vector<T>& values, const std::string& help) {
     Parameter& parameter = insert(
-        std::move(name), std::move(help), value_hint(T{}), std::is_same_v<T, std::filesystem::path>,
+        name, help, value_hint(T{}), std::is_same_v<T, std::filesystem::path>,
         [&values](std::string_view text) { return store(text, values.emplace_back()); },
         [&values] {
           std::vector<std::string> texts;
@@ -96,9 +96,10 @@ class Parameters {
 
   /// One of several words, in any letter case. `words` are in the order of the enumeration's values, from 0.
   template <class Enum>
-  Parameter& add_choice(std::string name, Enum& value, const std::vector<std::string>& words, std::string help) {
+  Parameter& add_choice(const std::string& name, Enum& value, const std::vector<std::string>& words,
+                        const std::string& help) {
     return insert(
-        std::move(name), std::move(help), choice_hint(words), false,
+        name, help, choice_hint(words), false,
         [&value, words](std::string_view text) -> std::optional<double> {
           value = static_cast<Enum>(choose(text, words));
           return std::nullopt;
