@@ -6,6 +6,7 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <cstring>
 #include <memory>
 
 #include "patina/core/error.h"
