@@ -52,8 +52,12 @@ int main(int argc, char** argv) {
                   "patina list recipes"};
   program.parameters.add("command", command, "one of the commands").shown_as("COMMAND").positional().required();
 
-  // Flags may come before the command or after it. All but the first word are the command's own.
-  const int own_count = argc > 1 && argv[1][0] != '-' ? 2 : argc;
+  // Flags may come before the command or after it. The command is handed them all.
+  const auto is_command = [](std::string_view word) {
+    return std::ranges::any_of(commands, [&](const auto& known) { return known.first == word; });
+  };
+  const auto named = static_cast<int>(std::find_if(argv + 1, argv + argc, is_command) - argv);
+  const int own_count = argc > 1 && argv[1][0] != '-' ? 2 : std::min(named + 1, argc);
   return run_program(program, own_count, argv, [&](Journal&) {
     std::vector<char*> arguments(argv + 1, argv + argc);
     arguments.erase(std::ranges::find(arguments, command));

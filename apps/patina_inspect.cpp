@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   using namespace patina;
   std::filesystem::path input;
   std::optional<std::filesystem::path> output;
-  std::filesystem::path surface;
+  std::optional<std::filesystem::path> surface;
   bool json = false;
   int panel_size = 320;
   std::vector<std::string> channels;
@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
   p.add("map", input, "a surface map or a thickness map").positional().required();
   p.add("output", output, "draw the channels on a contact sheet, as PNG, in place of the text").short_flag('o');
   p.add("json", json, "print JSON in place of the text");
-  p.add("surface", surface, "the surface map, if it is not where the thickness map says");
+  declare_surface(p, surface);
   p.add("channels", channels, "the channels to draw, if not all; * stands for any letters");
   p.add("panel-size", panel_size, "the width of each channel's picture, in pixels").range(200, 2048);
 
@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
     if (output && extension_of(*output) != ".png") {
       fail_usage("-o {}: a contact sheet is a .png file; for figures, redirect standard output", output->string());
     }
-    const Inspection map = inspect_map(input, surface, journal);
+    const Inspection map = inspect_map(input, surface.value_or(""), journal);
     if (output) write_png(*output, contact_sheet(map, panel_size, channels), BitDepth::eight, journal);
     if (json || !output) fmt::print("{}", json ? summary_json(map) : summary_text(map));
   });

@@ -51,8 +51,9 @@ TEST(Runoff, DriesAlongTheWay) {
   options.streak_length = {0.5};
   const Baked baked(box({0, 0, 0}, {1, 2, 1}), options, 128);
   // Of the square metre that falls on the roof, most is gone one streak length down, and a few streaks go three.
-  EXPECT_LT(water_passing(baked, 1.3F, 1.7F), 0.5);
-  EXPECT_LT(water_passing(baked, 0.2F, 0.6F), 0.5 * water_passing(baked, 1.4F, 1.8F));
+  // The lengths have a long tail, so what gets that far then dries more slowly.
+  EXPECT_LT(water_passing(baked, 1.4F, 1.8F), 0.25);
+  EXPECT_LT(water_passing(baked, 0.2F, 0.6F), 0.6 * water_passing(baked, 1.4F, 1.8F));
   EXPECT_GT(water_passing(baked, 0.2F, 0.6F), 0.01);
 }
 

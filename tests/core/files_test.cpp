@@ -13,11 +13,12 @@ TEST(Files, AFailedWriteLeavesTheEarlierFileAndNothingElse) {
   const test::Scratch scratch;
   Journal journal;
   const auto file = scratch.write("a.txt", "earlier");
-  const auto write_half = [&](const std::filesystem::path& temporary) {
-    scratch.write(temporary, "half");
+  const auto write_half = [&] {
+    const PendingFile pending(file, journal);
+    pending.fill("half");
     fail("disk full");
   };
-  EXPECT_THROW(write_atomically(file, journal, write_half), Error);
+  EXPECT_THROW(write_half(), Error);
   EXPECT_EQ(scratch.read("a.txt"), "earlier");
   EXPECT_EQ(scratch.must("ls -A"), "a.txt\n");
 }

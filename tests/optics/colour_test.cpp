@@ -14,13 +14,6 @@ TEST(Colour, LabOfWhiteAndRedAreTheStandards) {
   EXPECT_LT(delta_e76(lab_from_rgb({1, 0, 0}), {53.24F, 80.09F, 67.20F}), 0.02);
 }
 
-TEST(Colour, DeltaE2000MatchesSharmasPairs) {
-  EXPECT_NEAR(delta_e2000({50, 2.6772F, -79.7751F}, {50, 0, -82.7485F}), 2.0425, 1e-3);
-  EXPECT_NEAR(delta_e2000({50, 0, 0}, {50, -1, 2}), 2.3669, 1e-3);
-  EXPECT_NEAR(delta_e2000({50, 2.5F, 0}, {73, 25, -18}), 27.1492, 1e-3);
-  EXPECT_NEAR(delta_e2000({60.2574F, -34.0099F, 36.2677F}, {60.4626F, -34.1751F, 39.4387F}), 1.2644, 1e-3);
-}
-
 TEST(Colour, AcesKeepsWhiteAndHoldsRedInsideItsGamut) {
   EXPECT_LT((acescg_from_rgb(V3f(1)) - V3f(1)).length(), 1e-5);
   EXPECT_LT((acescg_from_rgb({1, 0, 0}) - V3f(0.6131F, 0.0702F, 0.0206F)).length(), 1e-4);

@@ -35,7 +35,9 @@ TEST(ImageFiles, ExrKeepsValuesExactly) {
   const test::Scratch scratch;
   for (int channels = 1; channels <= 4; ++channels) {
     Journal journal;
-    write_exr(scratch / "a.exr", noise_image(channels), journal);
+    const std::vector<std::string> names[] = {{"Y"}, {"Y", "A"}, {"R", "G", "B"}, {"R", "G", "B", "A"}};
+    const Image written = noise_image(channels);
+    scratch.write("a.exr", encode_exr({{&written, names[channels - 1]}}));
     const Image image = read_image(scratch / "a.exr", journal);
     EXPECT_EQ(image.values, noise_image(channels).values);
     EXPECT_TRUE(image.is_linear);

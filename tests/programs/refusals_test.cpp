@@ -35,6 +35,8 @@ TEST(Refusal, OfWrongUsage) {
   shop.expect_refusal("patina grwo", 2, "did you mean 'grow'");
   shop.expect_refusal("patina age ball.obj -o out/ --years 0:40", 2, "timelapse");
   shop.expect_refusal("patina timelapse ball.obj -o out.png", 2, "%04d");
+  shop.expect_refusal("patina --threads 1 age ball.obj -o out.jpg", 2, ".png");
+  shop.expect_refusal("patina age ball.obj -o out/ --colour-space acescg", 2, ".exr");
 }
 
 TEST(Refusal, OfALaterStagesMistakeComesBeforeTheBake) {
@@ -63,6 +65,12 @@ TEST(Refusal, ToReplaceAnInput) {
   shop.expect_refusal("patina render alias.exr -o aged.exr" + small_picture, 1, "input");
   shop.expect_refusal("patina export aged.exr -o surface.mesh.glb", 1, "input");
   shop.expect_refusal("patina preprocess surface.mesh.glb -o surface.exr" + small_bake, 1, "input");
+}
+
+TEST(Refusal, ToReplaceAnOutputWithItsManifest) {
+  const Workshop shop;
+  EXPECT_EQ(shop.run("patina preprocess ball.obj -o map.exr --manifest ./map.exr" + small_bake).status, 2);
+  EXPECT_EQ(shop.inspect("map.exr")["kind"], "surface");
 }
 
 TEST(Refusal, PastALimitComesWithinCapsOnMemoryAndTime) {

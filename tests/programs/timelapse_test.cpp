@@ -41,6 +41,21 @@ TEST(Timelapse, KeepsMapsThatTheStagesTake) {
   EXPECT_EQ(shop.inspect("maps/ball.aged.0003.exr")["years"], 10);
 }
 
+TEST(Timelapse, ToOneAgeStartsFromNew) {
+  const Workshop shop;
+  shop.must("patina timelapse ball.obj --years 8 --frame-count 3 --keep-maps maps -o f.%d.png" + small_bake +
+            small_picture);
+  EXPECT_EQ(shop.inspect("maps/ball.aged.0002.exr")["years"], 4);
+}
+
+TEST(Timelapse, ATurntableStartsAtTheFirstKey) {
+  const Workshop shop;
+  const std::string turn = "patina timelapse ball.obj --turntable 7" + small_bake + small_picture;
+  shop.must(turn + " --years-at 1=0,2=9 -o f.%d.png\n" + turn + " --years-at 1004=0,1005=9 -o f.%d.png");
+  Journal journal;
+  EXPECT_EQ(read_image(shop / "f.1005.png", journal).values, read_image(shop / "f.2.png", journal).values);
+}
+
 TEST(Timelapse, LeavesNoVideoWhenFfmpegIsMissingOrFails) {
   const Workshop shop;
   shop.expect_refusal("PATH=${PATH%%:*} " + film_ball + " -o film.mp4", 1, "can't run ffmpeg");

@@ -41,7 +41,7 @@ struct Sitting {
   }
 
   void light_with(const Image& panorama) {
-    write_exr(scratch / "panorama.exr", panorama, journal);
+    scratch.write("panorama.exr", encode_exr({{&panorama, {"R", "G", "B"}}}));
     options.light.environment = scratch / "panorama.exr";
   }
 

@@ -1,8 +1,8 @@
 #include "patina/cli/program.h"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <set>
 
 #include "build_records.h"
 #include "command_line.h"
@@ -44,8 +44,10 @@ Journal::Listener console_listener(Console& console, const SharedOptions& option
 
 void write_build_records(const SharedOptions& options, Journal& journal) {
   const std::vector<std::filesystem::path> outputs = journal.outputs();
+  std::set<std::filesystem::path> taken;
+  for (const std::filesystem::path& output : outputs) taken.insert(weakly_canonical(absolute(output)));
   for (const std::filesystem::path& record : {options.manifest, options.depfile}) {
-    if (std::find(outputs.begin(), outputs.end(), record) != outputs.end()) {
+    if (!record.empty() && !taken.insert(weakly_canonical(absolute(record))).second) {
       fail_usage("{}: the manifest or the depfile would replace this output; give it another name", record.string());
     }
   }

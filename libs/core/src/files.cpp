@@ -40,8 +40,12 @@ std::string read_text(const std::filesystem::path& file, Journal& journal) {
   }
   std::string text = read_file(file, journal);
   if (text.find('\0') != std::string::npos) fail("{}: this is not UTF-8 text; save it as UTF-8", file.string());
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  strip_byte_order_mark(text);
   return text;
+}
+
+void strip_byte_order_mark(std::string& text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
 }
 
 PendingFile::PendingFile(std::filesystem::path file, Journal& journal) : file_(std::move(file)), journal_(journal) {
@@ -73,13 +77,6 @@ void PendingFile::commit() {
   rename(temporary_, file_, error);
   if (error) fail("{}: can't write it: {}", file_.string(), error.message());
   journal_.note_output(file_);
-}
-
-void write_atomically(const std::filesystem::path& file, Journal& journal,
-                      const std::function<void(const std::filesystem::path& temporary)>& write) {
-  PendingFile pending(file, journal);
-  write(pending.temporary());
-  pending.commit();
 }
 
 void write_file(const std::filesystem::path& file, std::string_view bytes, Journal& journal) {

@@ -33,4 +33,13 @@ std::string hash_file(const std::filesystem::path& file) {
   return hex_digits(XXH3_128bits_digest(state.get()));
 }
 
+void record_hash(std::map<std::string, std::string>& hashes, const std::string& name,
+                 const std::filesystem::path& file) {
+  const std::string hash = hash_file(file);
+  std::string key = name;
+  for (int copy = 2; hashes.try_emplace(key, hash).first->second != hash; ++copy) {
+    key = fmt::format("{} ({})", name, copy);
+  }
+}
+
 }  // namespace patina

@@ -7,12 +7,7 @@ namespace patina {
 
 void Inputs::note(std::string_view kind, const std::filesystem::path& file) {
   require_file(file, journal_);
-  const std::string hash = hash_file(file);
-  // Files in different folders can share a name.
-  const std::string name = fmt::format("{} {}", kind, file.filename().string());
-  std::string key = name;
-  for (int copy = 2; hashes_.try_emplace(key, hash).first->second != hash; ++copy)
-    key = fmt::format("{} ({})", name, copy);
+  record_hash(hashes_, fmt::format("{} {}", kind, file.filename().string()), file);
 }
 
 TomlNode Inputs::read(std::string_view kind, const std::filesystem::path& file) {

@@ -110,6 +110,10 @@ ThicknessHeader read_thickness_header(const std::filesystem::path& file, Journal
   return thickness_header_of(MapHeader(file, journal));
 }
 
+void declare_surface(Parameters& p, std::optional<std::filesystem::path>& surface) {
+  p.add("surface", surface, "the surface map, if it is not where the thickness map says");
+}
+
 std::filesystem::path locate_surface(const std::filesystem::path& thickness_file, const ThicknessHeader& header,
                                      const std::filesystem::path& override, Journal& journal) {
   std::filesystem::path surface = override.empty() ? thickness_file.parent_path() / header.surface_path : override;

@@ -15,22 +15,6 @@ float lab_curve(float t) {
   return t > 216.0F / 24389 ? std::cbrt(t) : t * (841.0F / 108) + 4.0F / 29;
 }
 
-double cos_degrees(double angle) {
-  return std::cos(angle * std::numbers::pi / 180);
-}
-
-double sin_degrees(double angle) {
-  return std::sin(angle * std::numbers::pi / 180);
-}
-
-double hue_degrees(double a, double b) {
-  return std::fmod(std::atan2(b, a) * 180 / std::numbers::pi + 360, 360);
-}
-
-double vividness(double chroma) {
-  return std::sqrt(std::pow(chroma, 7) / (std::pow(chroma, 7) + std::pow(25.0, 7)));
-}
-
 }  // namespace
 
 V3f rgb_from_xyz(const V3f& xyz) {
@@ -53,25 +37,6 @@ V3f acescg_from_rgb(const V3f& rgb) {
 
 float delta_e76(const Lab& first, const Lab& second) {
   return std::hypot(first.l - second.l, first.a - second.a, first.b - second.b);
-}
-
-// In the notation of Sharma, Wu and Dalal (2005).
-float delta_e2000(const Lab& first, const Lab& second) {
-  const double stretch = 1.5 - vividness((std::hypot(first.a, first.b) + std::hypot(second.a, second.b)) / 2) / 2;
-  const double c1 = std::hypot(first.a * stretch, first.b);
-  const double c2 = std::hypot(second.a * stretch, second.b);
-  const double h1 = hue_degrees(first.a * stretch, first.b);
-  const double turn = std::remainder(hue_degrees(second.a * stretch, second.b) - h1, 360);
-  const double h = std::fmod(h1 + turn / 2 + 360, 360);
-  const double c = (c1 + c2) / 2;
-  const double l2 = square((first.l + second.l) / 2 - 50);
-  const double t = 1 - 0.17 * cos_degrees(h - 30) + 0.24 * cos_degrees(2 * h) + 0.32 * cos_degrees(3 * h + 6) -
-                   0.20 * cos_degrees(4 * h - 63);
-  const double lightness = (second.l - first.l) / (1 + 0.015 * l2 / std::sqrt(20 + l2));
-  const double chroma = (c2 - c1) / (1 + 0.045 * c);
-  const double hue = 2 * std::sqrt(c1 * c2) * sin_degrees(turn / 2) / (1 + 0.015 * c * t);
-  const double rotation = -2 * vividness(c) * sin_degrees(60 * std::exp(-std::pow((h - 275) / 25, 2)));
-  return static_cast<float>(std::sqrt(lightness * lightness + chroma * chroma + hue * hue + rotation * chroma * hue));
 }
 
 void parse_value(std::string_view text, Colour& value) {

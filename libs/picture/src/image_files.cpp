@@ -53,9 +53,4 @@ void write_png(const std::filesystem::path& file, const Image& image, BitDepth d
   write_file(file, encode_png(image, depth), journal);
 }
 
-void write_exr(const std::filesystem::path& file, const Image& image, Journal& journal) {
-  const std::vector<std::string> names[] = {{"Y"}, {"Y", "A"}, {"R", "G", "B"}, {"R", "G", "B", "A"}};
-  write_file(file, encode_exr({{&image, names[image.channels - 1]}}), journal);
-}
-
 }  // namespace patina

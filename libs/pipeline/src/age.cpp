@@ -1,6 +1,7 @@
 #include "patina/pipeline/age.h"
 
 #include "patina/core/files.h"
+#include "video_writer.h"
 #include "whole_run.h"
 
 namespace patina {
@@ -10,7 +11,10 @@ AgedFiles name_aged_files(const AgeJob& job) {
   const std::string extension = extension_of(job.output);
   const bool names_picture = extension == ".png" || extension == ".exr";
   if (names_picture && job.no_picture) fail_usage("-o names a picture, but --no-picture is given; name a folder");
-  if (extension == ".glb") fail_usage("-o {}: name a folder or a picture; the GLB goes beside it", job.output.string());
+  if (extension == ".glb" || extension == ".jpg" || extension == ".jpeg" || extension == ".tif" ||
+      is_video_file(job.output)) {
+    fail_usage("-o {}: name a folder, or a .png or .exr picture; the GLB goes beside it", job.output.string());
+  }
 
   const std::string stem = names_picture ? job.output.parent_path() / job.output.stem() : job.output / job.input.stem();
   AgedFiles files{stem + ".surface.exr", stem + ".aged.exr", {}, {}};
@@ -44,6 +48,7 @@ AgedFiles age(const AgeJob& job, Journal& journal) {
   if (growing.timeline.is_sequence() || growing.timeline.frames) {
     fail_usage("patina age makes one picture of one age; for frames, run patina timelapse");
   }
+  if (!job.no_picture) passes_for(files.picture, job.render.options.film);
   check_before_baking(growing, job.render.options, journal);
 
   preprocess(with_files(job.preprocess, job.input, files.surface_map), journal, [&](const SurfaceHeader& surface) {

@@ -69,7 +69,7 @@ bool carries_hash(const std::filesystem::path& file, const std::string& hash) {
 }  // namespace
 
 void ExportJob::declare(Parameters& p) {
-  p.add("surface", surface, "the surface map, if it is not where the thickness map says");
+  declare_surface(p, surface);
   p.add("frames", frames, "the frames of a sequence to make, such as 1-100x2,7").incidental();
   options.declare(p);
 }

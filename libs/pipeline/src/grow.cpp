@@ -44,9 +44,10 @@ void check_grow_output(const GrowJob& job, std::size_t frame_count) {
 }  // namespace
 
 void GrowJob::declare(Parameters& p) {
+  p.begin_group("Growth");
   growth.declare(p);
   timeline.declare(p);
-  p.add("surface", surface, "the surface map, if it is not where the thickness map says");
+  declare_surface(p, surface);
   p.add("half", half, "store half floats, which saves space in final frames");
 }
 

@@ -22,7 +22,7 @@ PreparedSurface prepare_surface(const PreprocessJob& job, Journal& journal, cons
   Settings hashes;
   for (const std::filesystem::path& file : own.inputs()) {
     journal.note_input(file);
-    hashes[file.filename().string()] = hash_file(file);
+    record_hash(hashes, file.filename().string(), file);
   }
 
   const Atlas atlas = make_atlas(surface.mesh, job.atlas, journal);

@@ -53,7 +53,7 @@ std::string describe_shot(const RenderOptions& options, Journal& journal) {
 }  // namespace
 
 void RenderJob::declare(Parameters& p) {
-  p.add("surface", surface, "the surface map, if it is not where the thickness map says");
+  declare_surface(p, surface);
   p.add("frames", frames, "which frames of a sequence to make, such as 1-100x2,7").incidental();
   options.declare(p);
 }

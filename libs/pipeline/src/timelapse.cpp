@@ -32,7 +32,8 @@ void draw_caption(Image& image, double years) {
 
 std::vector<FrameAge> frames_to_film(Timeline timeline, double default_years) {
   if (!timeline.years_at) {
-    if (!timeline.is_sequence()) timeline.years = AgeRange{0, timeline.years ? timeline.years->to : default_years};
+    const AgeRange years = timeline.years.value_or(AgeRange{default_years, default_years});
+    timeline.years = years.from == years.to ? AgeRange{0, years.to} : years;
     if (!timeline.frame_count) timeline.frame_count = default_frame_count;
   }
   return timeline.chosen_frames(default_years);
@@ -107,7 +108,9 @@ void timelapse(const TimelapseJob& job, Journal& journal) {
       years_of[frame.frame] = frame.years;
     }
   });
-  const Renderer renderer(surface.mesh, surface.map, job.render, passes, journal);
+  RenderOptions filming = job.render;
+  if (const auto& keyed = job.grow.timeline.years_at) filming.camera.first_frame = keyed->keys.front().frame;
+  const Renderer renderer(surface.mesh, surface.map, filming, passes, journal);
   std::optional<MapKeeper> keeper;
   if (job.keep_maps) keeper.emplace(job, surface, journal);
 

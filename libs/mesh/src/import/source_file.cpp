@@ -21,10 +21,6 @@ namespace {
 const std::vector<std::string> mesh_formats{".obj", ".ply", ".stl", ".gltf", ".glb", ".fbx", ".dae"};
 constexpr double memory_per_file_byte = 8;
 
-void strip_byte_order_mark(std::string& bytes) {
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-}
-
 /// Serves Assimp the mesh's mended bytes, and notes each side file that it opens or misses.
 class WatchedFiles : public Assimp::DefaultIOSystem {
  public:

@@ -18,6 +18,8 @@ std::string read_file(const std::filesystem::path& file, Journal& journal);
 std::string read_text(const std::filesystem::path& file, Journal& journal);
 inline constexpr std::size_t max_text_bytes = std::size_t{16} << 20;
 
+void strip_byte_order_mark(std::string& text);
+
 /// Every output goes through one of these: a hidden file beside the real one, with the same extension, which `commit`
 /// renames and the destructor otherwise removes. Files that belong together are all filled before any is committed.
 /// Folders are made as needed, and an input is never replaced.
@@ -38,10 +40,6 @@ class PendingFile {
   std::filesystem::path temporary_;
   Journal& journal_;
 };
-
-/// `write` fills a pending file, and must throw if it can't.
-void write_atomically(const std::filesystem::path& file, Journal& journal,
-                      const std::function<void(const std::filesystem::path& temporary)>& write);
 
 void write_file(const std::filesystem::path& file, std::string_view bytes, Journal& journal);
 

@@ -65,6 +65,9 @@ ThicknessHeader read_thickness_header(const std::filesystem::path& file, Journal
 std::filesystem::path locate_surface(const std::filesystem::path& thickness_file, const ThicknessHeader& header,
                                      const std::filesystem::path& override, Journal& journal);
 
+/// The flag that gives `locate_surface` its override.
+void declare_surface(Parameters& p, std::optional<std::filesystem::path>& surface);
+
 enum class MapKind { surface, thickness };
 
 /// Throws if the file is not one of Patina's maps, or is of a newer format.

@@ -26,7 +26,6 @@ Lab lab_from_rgb(const V3f& rgb);
 V3f acescg_from_rgb(const V3f& rgb);
 
 float delta_e76(const Lab& first, const Lab& second);
-float delta_e2000(const Lab& first, const Lab& second);
 
 /// A colour as a user types it: "#7fb09a" in sRGB, or three linear values from 0 to 1.
 struct Colour {

@@ -38,7 +38,5 @@ struct ExrLayer {
 /// All layers have one size. The compression is lossless.
 std::string encode_exr(const std::vector<ExrLayer>& layers, Primaries primaries = Primaries::rec709,
                        const ImageNotes& notes = {});
-/// Full floats, in the channels Y, YA, RGB or RGBA.
-void write_exr(const std::filesystem::path& file, const Image& image, Journal& journal);
 
 }  // namespace patina
