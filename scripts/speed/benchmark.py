@@ -16,6 +16,9 @@ from pathlib import Path
 from knot import write_knot
 from runs import Cost, cycles, in_turn, mean_of, median_ratio, output_of, patina, rms_difference, typical
 
+TWO_MAPS = ("--maps", "exposure,incline")
+RAYS = (64, 88)  # the default, and enough to match Cycles' error on a coarse map
+
 
 def print_table(*rows: tuple[object, ...]) -> None:
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in rows]
@@ -26,10 +29,22 @@ def shown(cost: Cost) -> str:
     return f"{cost.seconds:.2f} s, {cost.gigabytes:.2f} GB"
 
 
+def print_race(costs: dict[str, list[Cost]]) -> None:
+    """The first work is Cycles'."""
+    peer = next(iter(costs.values()))
+    print_table(("Work", "Cost", "Cycles' time over this"),
+                *((name, shown(typical(each)), f"{median_ratio(peer, each):.2f}") for name, each in costs.items()))
+
+
+def error_of_seeds(stem: str, channels: str, mask: list[object]) -> float:
+    """Two seeds differ from each other by root 2 times what each differs from the converged picture."""
+    return rms_difference(f"{stem}1.exr", f"{stem}2.exr", channels, mask) / math.sqrt(2)
+
+
 class Benchmark:
     """Works in the current folder. Each of `SECTIONS` is a method that prints tables."""
 
-    SECTIONS = ["peer", "errors", "threads", "scaling", "largest"]
+    SECTIONS = ["baking", "rendering", "threads", "scaling", "largest"]
 
     def __init__(self, mesh: Path, panorama: Path, rounds: int) -> None:
         self.mesh, self.rounds = mesh, rounds
@@ -57,64 +72,61 @@ class Benchmark:
         shutil.rmtree("film", ignore_errors=True)
         return self.render("frames/%04d.exr", "film/%04d.png")
 
-    def peer(self) -> None:
+    def baking(self) -> None:
         self.bake(2048, output="fine.exr")
+        costs = in_turn(self.rounds, {
+            "Cycles' occlusion, 64 samples": partial(cycles, "bake", "aged.glb", "-o", "ao.exr", "--size", 1024),
+            **{f"Exposure and incline, {rays} rays": partial(self.bake, 1024, *TWO_MAPS, "--rays", rays)
+               for rays in RAYS},
+            "Every map": partial(self.bake, 1024),
+            "The copper recipe, at 2048²": partial(patina, "grow", "fine.exr", "-o", "grown.exr"),
+            "Exposure and incline, at 200²": partial(self.bake, 200, *TWO_MAPS),
+        })
+        print_race(costs)
+        print_table(("RMS error of exposure", "Cycles", *(f"{rays} rays" for rays in RAYS)),
+                    *((f"{size}²", *(f"{error:.4f}" for error in self.bake_errors(size))) for size in (1024, 256)))
+
+    def bake_errors(self, size: int) -> list[float]:
+        """Cycles', then Patina's for each of `RAYS`, over the texels that Cycles bakes."""
+        for seed in (1, 2):
+            cycles("bake", "aged.glb", "-o", f"theirs{seed}.exr", "--size", size, "--seed", seed)
+        for rays in (*RAYS, 2048):
+            self.bake(size, "--maps", "exposure", "--rays", rays, output=f"ours{rays}.exr")
+        baked: list[object] = ["theirs1.exr", "--ch", "A"]
+        return [error_of_seeds("theirs", "R", baked),
+                *(rms_difference(f"ours{rays}.exr", "ours2048.exr", "exposure.Y", baked) for rays in RAYS)]
+
+    def rendering(self) -> None:
         self.grow_frames(60)
         costs = in_turn(self.rounds, {
-            "Cycles' bake": lambda _: cycles("bake", "aged.glb", "-o", "cycles.exr", "--size", 1024),
-            "Exposure and incline, 1024²": lambda _: self.bake(1024, "--maps", "exposure,incline"),
-            "Exposure and incline, 200²": lambda _: self.bake(200, "--maps", "exposure,incline"),
-            "Every map, 1024²": lambda _: self.bake(1024),
-            "The copper recipe, 2048²": lambda _: patina("grow", "fine.exr", "-o", "grown.exr"),
-            "Cycles' still": lambda _: cycles("still", "aged.glb", "-o", "cycles.exr", *self.view),
-            "A still": lambda _: self.render("aged.exr", "still.png"),
-            "60 frames": lambda _: self.render_frames(),
+            "Cycles' still": partial(cycles, "still", "aged.glb", "-o", "still.exr", *self.view),
+            "A still": partial(self.render, "aged.exr", "still.png"),
+            "60 frames": self.render_frames,
         })
-        costs["60 of Cycles' stills"] = [Cost(60 * cost.seconds, cost.gigabytes) for cost in costs["Cycles' still"]]
-        pairs = [("Exposure and incline, 1024²", "Cycles' bake"), ("Every map, 1024²", "Cycles' bake"),
-                 ("The copper recipe, 2048²", "Cycles' bake"), ("A still", "Cycles' still"),
-                 ("60 frames", "60 of Cycles' stills")]
-        print_table(("Work", "Patina", "Set against", "Cycles", "Times as fast"),
-                    *((ours, shown(typical(costs[ours])), theirs, shown(typical(costs[theirs])),
-                       f"{median_ratio(costs[theirs], costs[ours]):.1f}") for ours, theirs in pairs))
-        print(f"Exposure and incline at 200² take {typical(costs['Exposure and incline, 200²']).seconds:.2f} s. "
-              f"The 60 frames cost {median_ratio(costs['60 frames'], costs['A still']):.1f} stills.\n")
+        print_race(costs)
+        print(f"The 60 frames cost {median_ratio(costs['60 frames'], costs['A still']):.1f} of Patina's stills.\n")
 
-    def errors(self) -> None:
-        for samples in (64, 2048):
-            self.bake(256, "--maps", "exposure", "--rays", samples, output=f"ours{samples}.exr")
-            cycles("bake", "aged.glb", "-o", f"theirs{samples}.exr", "--size", 256, "--samples", samples,
-                   "--seed", samples)
-        bakes = [rms_difference(Path(f"{name}64.exr"), Path(f"{name}2048.exr"), channel,
-                                [f"{name}64.exr", "--ch", mask])
-                 for name, channel, mask in (("ours", "exposure.Y", "coverage.Y"), ("theirs", "R", "A"))]
-
-        # Two seeds differ from each other by root 2 times what each differs from the converged picture.
         for seed in (1, 2):
             self.render("aged.exr", f"ours{seed}.exr", "--noise-seed", seed, "--no-passes")
             cycles("still", "aged.glb", "-o", f"theirs{seed}.exr", *self.view, "--seed", seed)
         self.render("aged.exr", "outline.exr", "--no-ground", "--transparent", "--no-passes")
-        masks: list[list[object]] = [["--pattern", "constant:color=1,1,1", "512x512", 3],
-                                     ["outline.exr", "--ch", "A,A,A"]]
-        stills = [[rms_difference(Path(f"{name}1.exr"), Path(f"{name}2.exr"), "R,G,B", mask) / math.sqrt(2)
-                   for name in ("ours", "theirs")] for mask in masks]
-        means = [mean_of(f"{name}1.exr", "--ch", "R,G,B", *masks[1], "--mul") / mean_of(*masks[1])
-                 for name in ("ours", "theirs")]
-        names = ["RMS error of exposure", "RMS error of a still", "The same, on the model alone", "The model's mean"]
-        print_table(("At 64 samples", "Patina", "Cycles"),
-                    *((name, f"{ours:.4f}", f"{theirs:.4f}")
-                      for name, (ours, theirs) in zip(names, [bakes, *stills, means])))
+        whole: list[object] = ["--pattern", "constant:color=1,1,1", "512x512", 3]
+        model: list[object] = ["outline.exr", "--ch", "A,A,A"]
+        print_table(("Linear RGB", "RMS error", "On the model alone", "The model's mean"),
+                    *((label, *(f"{error_of_seeds(name, 'R,G,B', mask):.4f}" for mask in (whole, model)),
+                       f"{mean_of(f'{name}1.exr', '--ch', 'R,G,B', *model, '--mul') / mean_of(*model):.4f}")
+                      for label, name in (("Cycles", "theirs"), ("Patina", "ours"))))
 
     def threads(self) -> None:
         works: dict[str, Callable[..., Cost]] = {
-            "Exposure and incline": partial(self.bake, 1024, "--maps", "exposure,incline"),
+            "Exposure and incline": partial(self.bake, 1024, *TWO_MAPS),
             "Every map": partial(self.bake, 1024),
             "A still": partial(self.render, "aged.exr", "still.png"),
         }
         rows = []
         for name, work in works.items():
-            one, two = in_turn(self.rounds, {"one": lambda _: work("--threads", 1),
-                                             "two": lambda _: work("--threads", 2)}).values()
+            one, two = in_turn(self.rounds,
+                               {str(count): partial(work, "--threads", count) for count in (1, 2)}).values()
             rows.append((name, f"{typical(one).seconds:.2f} s", f"{typical(two).seconds:.2f} s",
                          f"{median_ratio(one, two):.2f}"))
         print_table(("Work", "One thread", "Two", "Times as fast"), *rows)

@@ -39,12 +39,12 @@ def cycles(*arguments: object) -> Cost:
     return Cost(float(re.findall(r"^seconds: (.*)", output, re.MULTILINE)[0]), cost.gigabytes)
 
 
-def in_turn(rounds: int, works: dict[str, Callable[[int], Cost]]) -> dict[str, list[Cost]]:
-    """Each work once a round, so that a slow minute falls on all alike. A work is given the round's number."""
+def in_turn(rounds: int, works: dict[str, Callable[[], Cost]]) -> dict[str, list[Cost]]:
+    """Each work once a round, so that a slow minute falls on all alike."""
     costs: dict[str, list[Cost]] = {name: [] for name in works}
-    for number in range(rounds):
+    for _ in range(rounds):
         for name, work in works.items():
-            costs[name].append(work(number))
+            costs[name].append(work())
     return costs
 
 
@@ -62,7 +62,7 @@ def mean_of(*operations: object) -> float:
     return statistics.mean(float(word) for word in line.split())
 
 
-def rms_difference(first: Path, second: Path, channels: str, mask: list[object]) -> float:
+def rms_difference(first: str, second: str, channels: str, mask: list[object]) -> float:
     """Over the pixels where `mask`, a list of oiiotool operations that leaves as many channels, is 1."""
     scale = 1000  # oiiotool prints six decimals
     squares = mean_of(first, "--ch", channels, second, "--ch", channels, "--sub", "--mulc", scale, "--dup", "--mul",
