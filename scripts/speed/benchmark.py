@@ -152,7 +152,7 @@ class Benchmark:
         print_table(("Ten times the", "Stage", "Before", "After", "Time", "Memory"),
                     *((what, stage, shown(a), shown(b), f"{b.seconds / a.seconds:.1f} x",
                        f"{b.gigabytes / a.gigabytes:.1f} x")
-                      for what, *columns in trials for stage, a, b in zip(*columns)))
+                      for what, labels, before, after in trials for stage, a, b in zip(labels, before, after)))
 
     def largest(self) -> None:
         write_knot(Path("knot.ply"), 5_000_000)
