@@ -1,6 +1,7 @@
 #include "material_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "patina/core/files.h"
 #include "patina/core/text.h"

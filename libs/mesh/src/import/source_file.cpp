@@ -22,10 +22,14 @@ const std::vector<std::string> mesh_formats{".obj", ".ply", ".stl", ".gltf", ".g
 constexpr double memory_per_file_byte = 8;
 
 /// Serves Assimp the mesh's mended bytes, and notes each side file that it opens or misses.
-class WatchedFiles : public Assimp::DefaultIOSystem {
+class WatchedFiles : public Assimp::IOSystem {
  public:
   WatchedFiles(const std::filesystem::path& file, std::string bytes, Journal& journal)
       : file_(file), bytes_(std::move(bytes)), journal_(journal) {}
+
+  bool Exists(const char* name) const override { return Assimp::DefaultIOSystem().Exists(name); }
+  char getOsSeparator() const override { return '/'; }
+  void Close(Assimp::IOStream* stream) override { delete stream; }
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     if (name == file_) return stream(bytes_);
