@@ -26,7 +26,7 @@ double water_passing(const Baked& baked, float low, float high, const Place& wit
 }
 
 /// Faces +Z, from x = `left` to `right`.
-Mesh wall(float left, float right, float low, float high, float z, const std::string& name = "Wall") {
+Mesh panel(float left, float right, float low, float high, float z, const std::string& name = "Wall") {
   return quad({left, low, z}, {right - left, 0, 0}, {0, high - low, 0}, name);
 }
 
@@ -42,7 +42,7 @@ TEST(Runoff, AllThatFallsOnADeadFlatRoofComesDownTheWalls) {
 
 TEST(Runoff, IsConservedAcrossTJunctionsAndHairlineGaps) {
   const Mesh panels = combined(
-      {lean_to(2, 0), wall(-1, 1, 1.5F, 2, 0), wall(-1, 0.1F, 0, 1.5F, 0), wall(0.1F, 1, 0, 1.4998F, 0.0002F)});
+      {lean_to(2, 0), panel(-1, 1, 1.5F, 2, 0), panel(-1, 0.1F, 0, 1.5F, 0), panel(0.1F, 1, 0, 1.4998F, 0.0002F)});
   EXPECT_NEAR(water_passing(Baked(panels, still_and_lossless(), 256), 0.3F, 1.2F), 1, 0.03);
 }
 
@@ -58,8 +58,8 @@ TEST(Runoff, DriesAlongTheWay) {
 }
 
 TEST(Runoff, DripsFromEavesOntoThePartBelowAndSaysWhereFrom) {
-  const Mesh scene =
-      combined({lean_to(2, 0), quad({-1, 0, 1}, {2, 0, 0}, {0, 1, -1.5F}, "Apron"), wall(-0.4F, 0.4F, 1, 2.2F, -0.5F)});
+  const Mesh scene = combined(
+      {lean_to(2, 0), quad({-1, 0, 1}, {2, 0, 0}, {0, 1, -1.5F}, "Apron"), panel(-0.4F, 0.4F, 1, 2.2F, -0.5F)});
   const Baked baked(scene, still_and_lossless(), 256);
   const auto apron = [](float near, float far) -> Place {
     return [=](const V3f& p, const V3f&) { return p.y < 1 && std::abs(p.x) < 0.35F && p.z > near && p.z < far; };

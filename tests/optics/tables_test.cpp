@@ -26,11 +26,10 @@ TEST(IndexTable, ReadsTheSameHoweverItWasSaved) {
            "Wavelength (nm) k n\n400 2 1.2\n700 5 0.3\n",
            "400\t\t1.2\t2\n700\t0.3\t\t5\n",
            "wl,n\n0.4,1.2\n0.7,0.3\n\nwl,k\n0.3,1\n0.8,6\n",
-           "REFERENCES: |\n    A. Author,\n    1972 4370\nDATA:\n  - type: tabulated nk\n    data: |\n        0.4 1.2 "
-           "2\n        0.7 0.3 5\n"
-           "CONDITIONS:\n    temperature: 293\n",
-           "DATA:\n  - type: tabulated k\n    data: |\n        0.4 2\n        0.7 5\n"
-           "  - type: tabulated n\n    data: |\n        0.4 1.2\n        0.7 0.3\n",
+           ("REFERENCES: |\n    A. Author,\n    1972 4370\nDATA:\n  - type: tabulated nk\n    data: |\n"
+            "        0.4 1.2 2\n        0.7 0.3 5\nCONDITIONS:\n    temperature: 293\n"),
+           ("DATA:\n  - type: tabulated k\n    data: |\n        0.4 2\n        0.7 5\n"
+            "  - type: tabulated n\n    data: |\n        0.4 1.2\n        0.7 0.3\n"),
        }) {
     SCOPED_TRACE(text);
     const IndexCurves index = parse_index_table(text, "t.csv");

@@ -195,7 +195,7 @@ using Fields = std::array<float, sizeof(Appearance) / sizeof(float)>;
 
 Fields fields_in(const Appearance& appearance) {
   Fields fields;
-  std::memcpy(fields.data(), &appearance, sizeof fields);
+  std::memcpy(fields.data(), static_cast<const void*>(&appearance), sizeof fields);
   return fields;
 }
 

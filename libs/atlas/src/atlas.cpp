@@ -110,7 +110,7 @@ std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOp
                           Journal& journal) {
   int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set) / expected_cover));
   std::vector<Chart> charts = unwrap(mesh, set.triangles);
-  const Packing packing = pack_charts(charts, resolution);
+  const PackedCharts packing = pack_charts(charts, resolution);
   // Gutters are whole texels, so they stay wide enough only if the map doesn't shrink.
   resolution = std::max(resolution, choose_resolution(options, packing.metres_across));
   if (resolution < packing.clear_resolution) {

@@ -8,7 +8,7 @@ namespace patina {
 namespace {
 
 /// The means of some sites that lie close together and face the same way.
-struct Patch {
+struct SitePatch {
   V3f position{0};
   V3f normal{0};
   float value = 0;
@@ -27,12 +27,12 @@ int patch_slot(const V3f& in_cells, const V3f& normal) {
 }
 
 /// Positions are in cells, and areas in cells squared.
-std::vector<Patch> pool_sites(const Baking& baking, std::span<const float> values,
-                              std::span<const std::uint8_t> left_out, const CellLattice& lattice,
-                              std::span<const Site> sites) {
+std::vector<SitePatch> pool_sites(const Baking& baking, std::span<const float> values,
+                                  std::span<const std::uint8_t> left_out, const CellLattice& lattice,
+                                  std::span<const Site> sites) {
   const std::vector<float>& areas = baking.map.channel("area.Y");
   std::array<std::uint8_t, 48> slots{};
-  std::vector<Patch> patches;
+  std::vector<SitePatch> patches;
   patches.reserve(std::min<std::size_t>(sites.size(), 8));
   for (const Site site : sites) {
     if (left_out[site]) continue;
@@ -42,7 +42,7 @@ std::vector<Patch> pool_sites(const Baking& baking, std::span<const float> value
       patches.emplace_back();
       slot = patches.size();
     }
-    Patch& patch = patches[slot - 1];
+    SitePatch& patch = patches[slot - 1];
     const float area = areas[site] / square(lattice.cell_m) + 1e-12F;
     patch.area += area;
     const float share = area / patch.area;
@@ -59,14 +59,14 @@ std::vector<float> blur_over_surface(const Baking& baking, std::span<const float
                                      std::span<const std::uint8_t> left_out, float radius_m) {
   const CellLattice lattice{baking.centre(), radius_m};
   const CellIndex index(lattice, values.size(), [&](std::size_t site) { return baking.position(site); });
-  std::vector<std::vector<Patch>> patches(index.cells.size());
+  std::vector<std::vector<SitePatch>> patches(index.cells.size());
   parallel_for(
       patches.size(),
       [&](std::size_t c) { patches[c] = pool_sites(baking, values, left_out, lattice, index.items_of(c)); }, 256);
 
   std::vector<float> blurred(values.size());
   parallel_blocks(patches.size(), 64, [&](std::size_t begin, std::size_t end) {
-    std::vector<Patch> near;
+    std::vector<SitePatch> near;
     for (std::size_t c = begin; c < end; ++c) {
       near.clear();
       for (const CellIndex::Range& column : index.around(index.cells[c])) {
@@ -79,7 +79,7 @@ std::vector<float> blur_over_surface(const Baking& baking, std::span<const float
         const V3f normal = baking.normal(site);
         float change = 0;
         float total = 1e-20F;
-        for (const Patch& patch : near) {
+        for (const SitePatch& patch : near) {
           // x + |x| is twice the positive part, with no branch to mispredict.
           const float inside = 1 - (patch.position - position).length2();
           const float facing = patch.normal.dot(normal) + 0.6F;

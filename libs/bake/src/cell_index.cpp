@@ -12,7 +12,7 @@ CellIndex::CellIndex(const CellLattice& lattice, std::size_t count,
   struct Entry {
     std::uint64_t cell;
     std::uint32_t item;
-    auto operator<=>(const Entry&) const = default;
+    bool operator<(const Entry& other) const { return cell != other.cell ? cell < other.cell : item < other.item; }
   };
   const auto sorted = std::make_unique_for_overwrite<Entry[]>(count);
   parallel_for(count, [&](std::size_t i) {

@@ -33,7 +33,7 @@ History::History(std::span<Step> steps, const ExpressionGraph& graph, Region& re
       graph_(graph),
       region_(region),
       start_(std::move(start)),
-      evaluator_(graph, roots_of(steps), region),
+      interpreter_(graph, roots_of(steps), region),
       grains_(steps.size()),
       interval_fields_(steps.size()) {
   for (std::size_t i = steps.size(); i-- > 0;) {
@@ -108,7 +108,7 @@ void History::advance(Strata& strata, double years) {
 History::StepFields History::fields_of(std::size_t step, const Moment& moment) {
   steps_[step].op->observe(*moment.strata);
   StepFields fields;
-  for (const auto& [name, node] : steps_[step].fields) fields[name] = evaluator_.values(node, moment);
+  for (const auto& [name, node] : steps_[step].fields) fields[name] = interpreter_.values(node, moment);
   if (steps_[step].grain_m > 0) {
     const Grains& grains = grains_of(step);
     const std::vector<float> means = grains.means(*fields["where"]);

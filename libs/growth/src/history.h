@@ -1,6 +1,6 @@
 #pragma once
 
-#include "expression/evaluator.h"
+#include "expression/interpreter.h"
 #include "step.h"
 
 namespace patina {
@@ -39,7 +39,7 @@ class History {
   const ExpressionGraph& graph_;
   Region& region_;
   Start start_;
-  Evaluator evaluator_;
+  Interpreter interpreter_;
   std::size_t first_timed_ = 0;  ///< 0 if none is
   bool has_ladder_ = false;
   std::vector<std::optional<Grains>> grains_;

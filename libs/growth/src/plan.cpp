@@ -133,7 +133,8 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   if (const std::optional<Reference>& base = recipe.base) {
     group.layers.base = base->name.blame([&] { return catalogue.add_material(base->name.text, base->folder); });
   }
-  for (const auto& [name, value] : recipe.parameters) header.parameters[label + "set." + name] = value.text;
+  for (const auto& [name, value] : recipe.parameters)
+    header.parameters[fmt::format("{}set.{}", label, name)] = value.text;
 
   std::vector<Step> steps;
   for (const StepText& text : recipe.steps) steps.push_back(parse_step(text, recipe.parameters));

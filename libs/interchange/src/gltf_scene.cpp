@@ -9,12 +9,12 @@ namespace {
 
 /// From model space to the file's: a turn, a scale, then a shift. The shift stays on the nodes, in doubles, since a
 /// model far from its origin would lose its detail in floats.
-struct Placement {
+struct ToFileSpace {
   Imath::M33d turn;
   double scale = 1;
   V3d shift{0};
 
-  Placement(const Imath::M44d& source_to_model, MeshSpace space) {
+  ToFileSpace(const Imath::M44d& source_to_model, MeshSpace space) {
     const Imath::M44d& m = source_to_model;
     const Imath::M33d linear(m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2]);
     const double metres_per_unit = V3d(m[0][0], m[0][1], m[0][2]).length();
@@ -29,7 +29,7 @@ struct Placement {
 
 class PrimitiveWriter {
  public:
-  PrimitiveWriter(GlbBuilder& glb, const Mesh& mesh, const std::vector<V4f>& map_tangents, const Placement& placement)
+  PrimitiveWriter(GlbBuilder& glb, const Mesh& mesh, const std::vector<V4f>& map_tangents, const ToFileSpace& placement)
       : glb_(glb), mesh_(mesh), map_tangents_(map_tangents), placement_(placement), numbers_(mesh.positions.size()) {}
 
   nlohmann::json write(const Piece& piece, const Dress& dress) {
@@ -97,7 +97,7 @@ class PrimitiveWriter {
   GlbBuilder& glb_;
   const Mesh& mesh_;
   const std::vector<V4f>& map_tangents_;
-  const Placement& placement_;
+  const ToFileSpace& placement_;
   std::vector<V4f> source_tangents_;
   std::vector<std::uint32_t> numbers_;
   std::vector<std::uint32_t> vertices_;
@@ -121,7 +121,7 @@ std::vector<Piece> split_into_pieces(const Mesh& mesh) {
 
 void add_scene(GlbBuilder& glb, const Mesh& mesh, const std::vector<V4f>& map_tangents, std::span<const Piece> pieces,
                MeshSpace space, const std::function<Dress(const Piece&)>& dress) {
-  const Placement placement(mesh.source_to_model, space);
+  const ToFileSpace placement(mesh.source_to_model, space);
   PrimitiveWriter writer(glb, mesh, map_tangents, placement);
   std::map<std::string, int> objects;
   nlohmann::json nodes;

@@ -14,7 +14,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, lane_count>;
 using Vector = hn::Vec<Tag>;
 
-HWY_INLINE Vector all(float value) {
+HWY_INLINE Vector splat(float value) {
   return hn::Set(Tag(), value);
 }
 
@@ -31,33 +31,33 @@ HWY_INLINE void store(Vector values, Lanes& lanes, std::size_t first) {
 HWY_INLINE Vector decay(Vector x) {
   // Adding this rounds a number, and leaves the whole part in the low bits.
   constexpr float rounder = 0x1.8p23F;
-  const Vector power = hn::Mul(hn::Min(x, all(20)), all(-std::numbers::log2e_v<float>));
-  const Vector rounded = hn::Add(power, all(rounder));
-  const Vector f = hn::Sub(power, hn::Sub(rounded, all(rounder)));
-  Vector sum = hn::MulAdd(f, all(0.0013218672F), all(0.0096716979F));
-  sum = hn::MulAdd(f, hn::MulAdd(f, sum, all(0.0555089295F)), all(0.2402223800F));
-  sum = hn::MulAdd(f, hn::MulAdd(f, sum, all(0.6931468559F)), all(1));
+  const Vector power = hn::Mul(hn::Min(x, splat(20)), splat(-std::numbers::log2e_v<float>));
+  const Vector rounded = hn::Add(power, splat(rounder));
+  const Vector f = hn::Sub(power, hn::Sub(rounded, splat(rounder)));
+  Vector sum = hn::MulAdd(f, splat(0.0013218672F), splat(0.0096716979F));
+  sum = hn::MulAdd(f, hn::MulAdd(f, sum, splat(0.0555089295F)), splat(0.2402223800F));
+  sum = hn::MulAdd(f, hn::MulAdd(f, sum, splat(0.6931468559F)), splat(1));
   const hn::RebindToUnsigned<Tag> bits;
   return hn::BitCast(Tag(), hn::Add(hn::BitCast(bits, sum), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
 }
 
 HWY_INLINE Vector unless_negligible(Vector x) {
-  return hn::IfThenZeroElse(hn::Lt(hn::Abs(x), all(1e-8F)), x);
+  return hn::IfThenZeroElse(hn::Lt(hn::Abs(x), splat(1e-8F)), x);
 }
 
 // Kubelka (1948) gives R = sinh(x) / D and T = b / D, with x = bSd and D = a sinh(x) + b cosh(x). That overflows for a
 // thick layer and is 0 / 0 where K or S is 0. With e = exp(-x) and q = (1 - e²) / bS, which tends to 2d, they are
 // R = Sq / D' and T = 2e / D', where D' = (K + S) q + 1 + e². Over a ground G the layer gives R + T² G / (1 - RG).
 HWY_INLINE Vector over_ground(float k, float s, float bs, float per_bs, Vector d, Vector below) {
-  const Vector x = hn::Mul(all(bs), d);
+  const Vector x = hn::Mul(splat(bs), d);
   const Vector e2 = decay(hn::Add(x, x));
-  const Vector series = hn::Mul(d, hn::MulAdd(x, hn::MulAdd(x, all(4.0F / 3), all(-2)), all(2)));
-  const Vector closed = hn::Mul(hn::Sub(all(1), e2), all(per_bs));
-  const Vector q = hn::IfThenElse(hn::Lt(x, all(0.02F)), series, closed);
-  const Vector sq = hn::Mul(all(s), q);
-  const Vector whole = hn::MulAdd(all(k + s), q, hn::Add(e2, all(1)));
-  const Vector trapping = hn::Max(hn::NegMulAdd(sq, below, whole), all(1e-3F));
-  return hn::Div(hn::MulAdd(sq, trapping, hn::Mul(hn::Mul(all(4), e2), below)), hn::Mul(whole, trapping));
+  const Vector series = hn::Mul(d, hn::MulAdd(x, hn::MulAdd(x, splat(4.0F / 3), splat(-2)), splat(2)));
+  const Vector closed = hn::Mul(hn::Sub(splat(1), e2), splat(per_bs));
+  const Vector q = hn::IfThenElse(hn::Lt(x, splat(0.02F)), series, closed);
+  const Vector sq = hn::Mul(splat(s), q);
+  const Vector whole = hn::MulAdd(splat(k + s), q, hn::Add(e2, splat(1)));
+  const Vector trapping = hn::Max(hn::NegMulAdd(sq, below, whole), splat(1e-3F));
+  return hn::Div(hn::MulAdd(sq, trapping, hn::Mul(hn::Mul(splat(4), e2), below)), hn::Mul(whole, trapping));
 }
 
 void cover_lanes(Ground& HWY_RESTRICT ground, const Pigment& pigment, const Lanes& thickness_um, Lanes& clear) {
@@ -69,14 +69,14 @@ void cover_lanes(Ground& HWY_RESTRICT ground, const Pigment& pigment, const Lane
   }
   for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
     const Vector d = load(thickness_um, first);
-    const auto is_there = hn::Gt(d, all(0));
-    Vector sum = all(0);
+    const auto is_there = hn::Gt(d, splat(0));
+    Vector sum = splat(0);
     for (std::size_t band = 0; band < band_count; ++band) {
       const float k = pigment.absorption[band];
       const float s = pigment.scattering[band];
       const Vector diffuse = load(ground.diffuse[band], first);
       const Vector mirror = load(ground.facing[band], first);
-      const Vector unscattered = decay(hn::Mul(all(2 * (k + s)), d));
+      const Vector unscattered = decay(hn::Mul(splat(2 * (k + s)), d));
       const Vector facing = unless_negligible(hn::Mul(mirror, unscattered));
       const Vector above = over_ground(k, s, bs[band], per_bs[band], d, hn::Add(diffuse, mirror));
       store(hn::IfThenElse(is_there, hn::Sub(above, facing), diffuse), ground.diffuse[band], first);
@@ -84,7 +84,7 @@ void cover_lanes(Ground& HWY_RESTRICT ground, const Pigment& pigment, const Lane
       store(unless_negligible(hn::Mul(load(ground.oblique[band], first), unscattered)), ground.oblique[band], first);
       sum = hn::Add(sum, unscattered);
     }
-    store(unless_negligible(hn::Mul(sum, all(1.0F / band_count))), clear, first);
+    store(unless_negligible(hn::Mul(sum, splat(1.0F / band_count))), clear, first);
   }
 }
 
@@ -95,7 +95,7 @@ void wet_lanes(Ground& ground, const Lanes& share) {
     for (std::size_t band = 0; band < band_count; ++band) {
       const Vector dry = load(ground.diffuse[band], first);
       const Vector whole = hn::Add(dry, load(ground.facing[band], first));
-      const Vector soaked = hn::Div(hn::Mul(all(1 - k2), dry), hn::NegMulAdd(all(k2), whole, all(1)));
+      const Vector soaked = hn::Div(hn::Mul(splat(1 - k2), dry), hn::NegMulAdd(splat(k2), whole, splat(1)));
       store(hn::MulAdd(hn::Sub(soaked, dry), load(share, first), dry), ground.diffuse[band], first);
     }
   }
@@ -110,7 +110,7 @@ void burnish_lanes(Ground& ground, const Lanes& share, float rim) {
       const Vector oblique = hn::Add(load(ground.oblique[band], first), moved);
       store(hn::Sub(diffuse, moved), ground.diffuse[band], first);
       store(hn::Add(load(ground.facing[band], first), moved), ground.facing[band], first);
-      store(hn::MulAdd(hn::Sub(all(1), oblique), hn::Mul(part, all(rim)), oblique), ground.oblique[band], first);
+      store(hn::MulAdd(hn::Sub(splat(1), oblique), hn::Mul(part, splat(rim)), oblique), ground.oblique[band], first);
     }
   }
 }
@@ -126,14 +126,14 @@ void blend_lanes(Spectra& spectra, const Spectra& other, const Lanes& share) {
 
 void weigh_lanes(const Spectra& spectra, const std::array<Spectrum, 3>& weights, std::array<Lanes, 3>& rgb) {
   for (std::size_t first = 0; first < lane_count; first += hn::Lanes(Tag())) {
-    Vector red = all(0);
-    Vector green = all(0);
-    Vector blue = all(0);
+    Vector red = splat(0);
+    Vector green = splat(0);
+    Vector blue = splat(0);
     for (std::size_t band = 0; band < band_count; ++band) {
       const Vector value = load(spectra[band], first);
-      red = hn::MulAdd(value, all(weights[0][band]), red);
-      green = hn::MulAdd(value, all(weights[1][band]), green);
-      blue = hn::MulAdd(value, all(weights[2][band]), blue);
+      red = hn::MulAdd(value, splat(weights[0][band]), red);
+      green = hn::MulAdd(value, splat(weights[1][band]), green);
+      blue = hn::MulAdd(value, splat(weights[2][band]), blue);
     }
     store(red, rgb[0], first);
     store(green, rgb[1], first);

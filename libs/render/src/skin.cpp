@@ -9,7 +9,7 @@ Skin::Skin(const Evaluator& evaluator, const ThicknessMap& thickness) {
   sites.resize(tilts.size());
   palettes = evaluator.shade_each(thickness, [&](std::size_t site, const Shade& shade, const Palette&) {
     std::array<float, std::tuple_size_v<Fields>> values{};
-    std::memcpy(values.data(), &shade.appearance, sizeof(Appearance));
+    std::memcpy(values.data(), static_cast<const void*>(&shade.appearance), sizeof(Appearance));
     std::copy_n(&tilts[site].x, 3, &values[tilt_field]);
     for (std::size_t field = 0; field < values.size(); ++field) {
       const float value = values[field] > -1.99F ? values[field] : -1.99F;

@@ -8,7 +8,7 @@ namespace patina {
 namespace {
 
 // A walk that absorbs nothing has no mean length, so it must be cut short.
-constexpr int max_steps = 24;
+constexpr int max_scatterings = 24;
 
 V3f any_direction(const V2f& u) {
   const float z = 1 - 2 * u.x;
@@ -32,7 +32,7 @@ WalkExit walk_beneath(const TracedMesh& model, const MeshPoint& entry, const V3f
   const float followed = mean_free_path_m[static_cast<int>(key % 3)];
   V3f weight(1);
   Ray ray{tracer.lift(entry.position, -entry.face_normal), direction};
-  for (int step = 0; step < max_steps; ++step) {
+  for (int step = 0; step < max_scatterings; ++step) {
     ray.reach = -followed * std::log(1 - random_unit(key, step, 0));
     const Hit hit = tracer.intersect(ray);
     const V3f depth = rates * (hit ? hit.distance : ray.reach);
@@ -43,7 +43,7 @@ WalkExit walk_beneath(const TracedMesh& model, const MeshPoint& entry, const V3f
            any_direction({random_unit(key, step, 1), random_unit(key, step, 2)})};
   }
   // What is still inside goes straight for the surface, or leaves where it came in if the mesh is open there.
-  const Ray outward{ray.origin, entry.face_normal, max_steps * followed};
+  const Ray outward{ray.origin, entry.face_normal, max_scatterings * followed};
   const Hit hit = tracer.intersect(outward);
   return {hit ? model.point_at(hit, -outward.direction, Detail::nearest) : entry, weight};
 }

@@ -22,7 +22,7 @@ struct RigidFace {
   std::array<double, 3> weights;  ///< the cotangents of the angles that face them
 };
 
-V2d turned(const V2d& vector, const V2d& turn) {
+V2d turned_by(const V2d& vector, const V2d& turn) {
   return {vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x};
 }
 
@@ -131,7 +131,7 @@ std::vector<V2d> rigid_forces(const Chart& chart, const std::vector<RigidFace>& 
     }
     turn = turn_copies && turn != V2d(0) ? turn.normalized() : V2d(1, 0);
     for (int k = 0; k < 3; ++k) {
-      const V2d pull = (turned(rigid[i].edges[k], turn) - images[k]) * rigid[i].weights[k];
+      const V2d pull = (turned_by(rigid[i].edges[k], turn) - images[k]) * rigid[i].weights[k];
       forces[face[(k + 1) % 3]] += pull;
       forces[face[k]] -= pull;
     }

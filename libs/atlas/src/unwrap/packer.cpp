@@ -166,7 +166,7 @@ std::vector<V2d> sort_charts(std::vector<Chart>& charts) {
 
 }  // namespace
 
-Packing pack_charts(std::vector<Chart>& charts, int resolution) {
+PackedCharts pack_charts(std::vector<Chart>& charts, int resolution) {
   const Grid grid = choose_grid(charts.size(), resolution);
   const std::vector<V2d> sizes = sort_charts(charts);
   double area = 0;

@@ -29,7 +29,7 @@ Word colour_word(const std::string& name, const std::string& channel) {
 /// A function of each site's position or normal.
 template <class Function>
 NodeId of_vectors(const Call& call, const std::string& vectors, const std::string& key, Function function) {
-  const auto kernel = [function](const Block& block) {
+  auto kernel = [function](const Block& block) {
     for (std::size_t i = 0; i < block_size; ++i) {
       block.out[i] = function(V3f(block.in[0][i], block.in[1][i], block.in[2][i]));
     }
@@ -86,7 +86,7 @@ NodeId add_age(const Call& call) {
 
 template <class Read>
 NodeId of_strata(const Call& call, const std::string& key, Read read) {
-  const auto kernel = [read](const Block& block) {
+  auto kernel = [read](const Block& block) {
     for (std::size_t i = 0; i < block.count; ++i) block.out[i] = read(*block.moment.strata, block.first + i);
   };
   return call.graph.add({.key = key,
@@ -132,7 +132,7 @@ NodeId add_runoff_from(const Call& call) {
   }
   if (std::count(is_source.begin(), is_source.end(), true) == 0) return call.graph.constant(0);
 
-  const auto kernel = [is_source](const Block& block) {
+  auto kernel = [is_source](const Block& block) {
     for (std::size_t i = 0; i < block.count; ++i) {
       const float part = block.in[0][i];
       const bool counts = part >= 0 && part < static_cast<float>(is_source.size()) && is_source[std::lrint(part)];

@@ -1,4 +1,4 @@
-#include "expression/evaluator.h"
+#include "expression/interpreter.h"
 
 #include "patina/core/parallel.h"
 
@@ -15,7 +15,7 @@ void store_field(const float* values, std::size_t count, float* field) {
 
 }  // namespace
 
-Evaluator::Evaluator(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region)
+Interpreter::Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region)
     : graph_(graph), site_count_(region.size()), kernels_(graph.size()) {
   std::vector<Output> asked;
   for (const NodeId root : std::set(roots.begin(), roots.end())) asked.push_back({root, true});
@@ -37,7 +37,7 @@ Evaluator::Evaluator(const ExpressionGraph& graph, const std::vector<NodeId>& ro
   }
 }
 
-FieldValues Evaluator::values(NodeId root, const Moment& moment) const {
+FieldValues Interpreter::values(NodeId root, const Moment& moment) const {
   if (!graph_[root].varies) return fixed_roots_.at(root);
   const Output output{root, true};
   compute({output}, moment);
@@ -45,7 +45,7 @@ FieldValues Evaluator::values(NodeId root, const Moment& moment) const {
 }
 
 /// What must be computed for the outputs, inputs first.
-std::vector<NodeId> Evaluator::nodes_for(const std::vector<Output>& outputs) const {
+std::vector<NodeId> Interpreter::nodes_for(const std::vector<Output>& outputs) const {
   std::vector<bool> needed(graph_.size());
   for (const Output& output : outputs) needed[output.node] = true;
   std::vector<NodeId> nodes;
@@ -59,7 +59,7 @@ std::vector<NodeId> Evaluator::nodes_for(const std::vector<Output>& outputs) con
   return nodes;
 }
 
-void Evaluator::compute(const std::vector<Output>& outputs, const Moment& moment) const {
+void Interpreter::compute(const std::vector<Output>& outputs, const Moment& moment) const {
   const std::vector<NodeId> nodes = nodes_for(outputs);
   std::vector<std::size_t> slots(graph_.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) slots[nodes[i]] = i * block_size;

@@ -10,11 +10,11 @@ namespace patina {
 using FieldValues = std::shared_ptr<const std::vector<float>>;
 
 /// Computes expressions on a region. All that depends on neither the age nor the layers is computed once, in one pass
-/// over the sites, when the evaluator is made.
-class Evaluator {
+/// over the sites, when the interpreter is made.
+class Interpreter {
  public:
-  /// `roots` are all the nodes that will be asked for. The graph and the region must outlive the evaluator.
-  Evaluator(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region);
+  /// `roots` are all the nodes that will be asked for. The graph and the region must outlive the interpreter.
+  Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region);
 
   FieldValues values(NodeId root, const Moment& moment) const;
 
