@@ -121,6 +121,10 @@ TEST(Pattern, RunsDownARoofOfAnyBearing) {
   }
 }
 
+TEST(Pattern, RunsNoWayOnALevelRoof) {
+  EXPECT_NEAR(elongation(values_of("downhill(4%, 1, 10)", lattice(256))), 1, 0.2);
+}
+
 TEST(Pattern, DiffersFromCallToCall) {
   const SurfaceMap surface = lattice(128);
   EXPECT_NEAR(mean(values_of("noise(3%) < 0.5 && noise(3%) < 0.5", surface)), 0.25, 0.04);

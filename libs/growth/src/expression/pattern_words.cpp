@@ -41,6 +41,7 @@ NodeId add_fractal(const Call& call, std::size_t stretch_index, double octaves, 
 
 /// Noise that is stretched along gravity, and also along the bearing that the surface faces. Following every turn of
 /// that bearing would smear the pattern, so it is drawn for the two nearest of a few fixed ones, and they are blended.
+/// A level surface faces no bearing, so there one of the two is not stretched sideways.
 void draw_downhill(const SolidPattern& pattern, int octaves, const Block& block) {
   constexpr int bearings = 16;  // in half a turn
   static const auto directions = [] {
@@ -54,12 +55,14 @@ void draw_downhill(const SolidPattern& pattern, int octaves, const Block& block)
   Values shares;
   for (std::size_t i = 0; i < block_size; ++i) {
     const float turn = (std::atan2(block.in[5][i], block.in[3][i]) / pi + 2) * bearings;
-    const int lower = static_cast<int>(turn);
-    shares[i] = smoothstep(0.25F, 0.75F, turn - static_cast<float>(lower));
+    const float sloping = smoothstep(0.01F, 0.06F, V2f(block.in[3][i], block.in[5][i]).length());
+    const int lower = static_cast<int>(sloping < 1 ? turn - 0.5F : turn);
+    shares[i] = sloping < 1 ? sloping : smoothstep(0.25F, 0.75F, turn - static_cast<float>(lower));
     const V2f level(block.in[0][i], block.in[2][i]);
     for (int side = 0; side < 2; ++side) {
       const V2f& along = directions[(lower + side) % bearings];
-      const V2f squeezed = level - along * (level.dot(along) * (1 - 1 / pattern.stretch));
+      const float squeeze = side == 0 && sloping < 1 ? 0 : 1 - 1 / pattern.stretch;
+      const V2f squeezed = level - along * (level.dot(along) * squeeze);
       xs[side][i] = squeezed.x;
       zs[side][i] = squeezed.y;
     }
