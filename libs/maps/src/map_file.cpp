@@ -128,7 +128,11 @@ void read_tile(const MapHeader& header, Layout& layout, Channels& channels) {
   }
 
   const Strip strip(tile, planes.size());
+#if OPENEXR_VERSION_MINOR >= 3  // which prints its errors as well as throwing them
+  Imf::InputFile exr(header.file().c_str(), Imf::ContextInitializer().setErrorHandler([](auto...) {}), thread_count());
+#else
   Imf::InputFile exr(header.file().c_str(), thread_count());
+#endif
   std::vector<std::uint32_t> covered;
   for (int top = 0; top < tile.height; top += strip.rows()) {
     const int rows = std::min(strip.rows(), tile.height - top);

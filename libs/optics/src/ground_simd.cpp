@@ -22,8 +22,9 @@ HWY_INLINE Vector load(const Lanes& lanes, std::size_t first) {
   return hn::Load(Tag(), &lanes.values[first]);
 }
 
+// Unaligned, since GCC 15 does not align the room for a result that its caller drops.
 HWY_INLINE void store(Vector values, Lanes& lanes, std::size_t first) {
-  hn::Store(values, Tag(), &lanes.values[first]);
+  hn::StoreU(values, Tag(), &lanes.values[first]);
 }
 
 /// exp(-x) to 2e-7, in half the steps of Highway's. It stops at 2e-9, so that products of a few never become denormal,

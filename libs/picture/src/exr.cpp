@@ -27,7 +27,12 @@ auto with_exr(std::string_view bytes, const Read& read) {
   try {
     Imf::StdISStream stream;
     stream.str(std::string(bytes));
+#if OPENEXR_VERSION_MINOR >= 3  // which prints its errors as well as throwing them
+    const auto quiet = Imf::ContextInitializer().setInputStream(&stream).setErrorHandler([](auto...) {});
+    Imf::InputFile exr("image", quiet, start_exr_threads());
+#else
     Imf::InputFile exr(stream, start_exr_threads());
+#endif
     if (!exr.isComplete()) throw Error(ends_early);
     return read(exr);
   } catch (const Iex::BaseExc&) {
