@@ -16,7 +16,7 @@ from colour_difference import delta_e2000, lab_from_rgb  # noqa: E402
 LIMIT = 3.0
 FOCAL_LENGTH_MM = 45
 # Years of copper in a marine climate.
-AGES = {"bare": "0", "brown": "2", "half-green": "9", "green": "60"}
+AGES = {"bare": "0", "brown": "3", "half-green": "9", "green": "60"}
 
 
 def patina(*arguments: object) -> None:
