@@ -13,7 +13,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # No fused multiply-add unless written, so that a loop's vector body and its scalar tail round alike.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# The libraries are position-independent, for plug-ins, and that would otherwise forbid inlining their functions.
+add_compile_options(-fno-semantic-interposition)
 # A program loads only the shared libraries that it calls.
 add_link_options(LINKER:--as-needed)
 

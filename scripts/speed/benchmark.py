@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from knot import write_knot
-from runs import Cost, cycles, in_turn, mean_of, median_ratio, output_of, patina, rms_difference, typical
+from runs import Cost, cycles, in_turn, mean_of, median_ratio, output_of, patina, rms_difference, side_by_side, typical
 
 TWO_MAPS = ("--maps", "exposure,incline")
 RAYS = (64, 88)  # the default, and enough to match Cycles' error on a coarse map
@@ -118,18 +118,23 @@ class Benchmark:
                       for label, name in (("Cycles", "theirs"), ("Patina", "ours"))))
 
     def threads(self) -> None:
-        works: dict[str, Callable[..., Cost]] = {
-            "Exposure and incline": partial(self.bake, 1024, *TWO_MAPS),
-            "Every map": partial(self.bake, 1024),
-            "A still": partial(self.render, "aged.exr", "still.png"),
+        """Two processes side by side share nothing, so their gain is all that the machine has to give."""
+        works: dict[str, Callable[[int, str], Cost]] = {
+            "Exposure and incline": lambda count, name: self.bake(1024, *TWO_MAPS, "--threads", count,
+                                                                  output=f"{name}.exr"),
+            "Every map": lambda count, name: self.bake(1024, "--threads", count, output=f"{name}.exr"),
+            "A still": lambda count, name: self.render("aged.exr", f"{name}.png", "--threads", count),
         }
         rows = []
-        for name, work in works.items():
-            one, two = in_turn(self.rounds,
-                               {str(count): partial(work, "--threads", count) for count in (1, 2)}).values()
-            rows.append((name, f"{typical(one).seconds:.2f} s", f"{typical(two).seconds:.2f} s",
-                         f"{median_ratio(one, two):.2f}"))
-        print_table(("Work", "One thread", "Two", "Times as fast"), *rows)
+        for label, work in works.items():
+            one, two, pair = in_turn(self.rounds, {
+                "one": partial(work, 1, "first"),
+                "two": partial(work, 2, "first"),
+                "pair": partial(side_by_side, partial(work, 1, "first"), partial(work, 1, "second")),
+            }).values()
+            rows.append((label, f"{typical(one).seconds:.2f} s", f"{typical(two).seconds:.2f} s",
+                         f"{median_ratio(one, two):.2f}", f"{2 * median_ratio(one, pair):.2f}"))
+        print_table(("Work", "One thread", "Two", "Times as fast", "Two processes"), *rows)
 
     def scaling(self) -> None:
         def stages(mesh: Path, size: int) -> list[Cost]:

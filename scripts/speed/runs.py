@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,13 @@ def cycles(*arguments: object) -> Cost:
     script = Path(__file__).parent.parent / "peer" / "time_cycles.py"
     cost, output = measure("blender", "-b", "--python-exit-code", 1, "-P", script, "--", *arguments)
     return Cost(float(re.findall(r"^seconds: (.*)", output, re.MULTILINE)[0]), cost.gigabytes)
+
+
+def side_by_side(*works: Callable[[], Cost]) -> Cost:
+    """The mean cost of some works that run at once."""
+    with ThreadPoolExecutor(len(works)) as pool:
+        costs = list(pool.map(lambda work: work(), works))
+    return Cost(statistics.mean(cost.seconds for cost in costs), statistics.mean(cost.gigabytes for cost in costs))
 
 
 def in_turn(rounds: int, works: dict[str, Callable[[], Cost]]) -> dict[str, list[Cost]]:

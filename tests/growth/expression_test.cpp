@@ -35,6 +35,7 @@ TEST(Expression, HasTheValuesOfOrdinaryArithmetic) {
       {"age + chloride", 17},
       {"2cm + 3%", 0.05F},
       {"(dust == 12um) + (dust == 12 µm) + (thickness == 0.012mm)", 3},
+      {"(x > 500um) + (abs(z) > 50%) + (distance(0, 0, 0) < 2m)", 3},
       {"facing(0, 1, 0) + facing(90)", 1},
       {"distance(0.75, 2, 0.75) + near(0.75, 0, 0.75, 1cm)", 3},
       {"part('ea*') + part(Metal)", 1},
@@ -60,6 +61,9 @@ TEST(Expression, NamesTheCauseOfAMistake) {
       {"noise", "write noise(size, [stretch])"},
       {"noise(2)", "has no unit"},
       {"noise(x * 1cm)", "must be a fixed number"},
+      {"50%", "for a half write 0.5"},
+      {"noise(20%) < 30%", "for a half write 0.5"},
+      {"ramp(20%, 50%, height)", "for a half write 0.5"},
       {"mix(1, 2)", "takes (a, b, t)"},
       {"0,5 * rain", "decimals take a point"},
       {"(1 + 2", "')' is missing"},
@@ -73,6 +77,12 @@ TEST(Expression, NamesTheCauseOfAMistake) {
   for (const auto& mistake : cases) {
     EXPECT_THAT(error_of([&] { values_of(mistake.first); }), testing::HasSubstr(mistake.second));
   }
+}
+
+TEST(Expression, RefusesAWordThatIsAlsoALayer) {
+  const std::string coat = "coat --layer rain --material soot --thickness 1um --where ";
+  EXPECT_THAT(error_of([&] { grown(lattice(2), coat + "rain"); }), testing::HasSubstr("both a layer and a built-in"));
+  EXPECT_EQ(layer_of(grown(lattice(2), coat + "sun"), "rain")[0], 1);
 }
 
 TEST(Pattern, CoversTheShareThatItsThresholdSays) {

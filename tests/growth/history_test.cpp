@@ -71,6 +71,32 @@ std::vector<std::pair<int, double>> frames_of(const Settings& flags) {
   return frames;
 }
 
+TEST(Time, AMapIsNeverFinishedTwice) {
+  const SurfaceMap surface = lattice(4);
+  const ThicknessMap painted = grown(surface, "--recipe painted-steel", 10);
+  EXPECT_THAT(error_of([&] { grown(surface, "--recipe painted-steel", 20, &painted); }),
+              testing::HasSubstr("grow the recipe from the surface map"));
+}
+
+TEST(Time, AStepInAMapsPastGetsAWarning) {
+  const SurfaceMap surface = lattice(2);
+  const auto old = std::make_shared<ThicknessMap>(grown(surface, "--recipe copper", 20));
+  const auto warnings = [&](const std::string& when) {
+    Journal journal;
+    const Growth growth(options_of("coat --layer wax --thickness 1um " + when), surface.header, old, journal);
+    return journal.warnings().size();
+  };
+  for (const char* past : {"--at 5", "--during 0:10", "--during 0:19 --every 2"}) EXPECT_EQ(warnings(past), 1U) << past;
+  for (const char* to_come : {"", "--at 25", "--during 5:", "--every 2"}) EXPECT_EQ(warnings(to_come), 0U) << to_come;
+}
+
+TEST(Timeline, TakesOneAgeAsTheRangeFromZero) {
+  Timeline timeline;
+  timeline.years = AgeRange{8, 8};
+  timeline.frame_count = 3;
+  EXPECT_EQ(timeline.chosen_frames(40)[1].years, 4);
+}
+
 TEST(Timeline, IsEvenEasedShiftedOrKeyed) {
   using Frames = std::vector<std::pair<int, double>>;
   EXPECT_EQ(frames_of({}), (Frames{{1, 25}}));

@@ -78,6 +78,31 @@ TEST_F(RecipeFile, ChangesOrRemovesWhatItIncludes) {
   EXPECT_EQ(map.header.years, 9);
 }
 
+TEST_F(RecipeFile, APathIsRelativeToWhereItWasWritten) {
+  create_directory(folder / "library");
+  folder.write("library/ochre.toml", "colour = '#c08020'\nhiding-thickness = '5um'");
+  folder.write("library/base.toml", "[[step]]\nname = 'a'\nop = 'coat'\nlayer = 'ochre.toml'\nthickness = '1um'");
+  EXPECT_EQ(layer_of(grow("include = 'library/base.toml'\n[[step]]\nname = 'a'\nthickness = '2um'"), "ochre")[0], 2);
+  const ThicknessMap painted = grow("include = 'painted-steel'\n[parameters]\nenamel = 'library/ochre.toml'");
+  EXPECT_EQ(painted.find_layer("paint")->material, "ochre");
+}
+
+TEST(Layers, AreFoundInAnyLetterCaseAndNeverInAnotherMaterial) {
+  const ThicknessMap map =
+      grown(lattice(2),
+            "coat --layer Grime --material soot --thickness 1um coat --layer Grime --thickness 2um "
+            "coat --layer paint_1 --material primer --thickness 1um coat --layer paint --thickness 5um");
+  EXPECT_EQ(layer_of(map, "grime")[0], 3);
+  EXPECT_EQ(layer_of(map, "paint_1")[0], 1);
+  EXPECT_EQ(layer_of(map, "paint")[0], 5);
+}
+
+TEST(Growth, WarnsOfABaseThatNoPartTakes) {
+  Journal journal;
+  const Growth growth(options_of("--part *=copper --base bronze"), lattice(2).header, nullptr, journal);
+  EXPECT_THAT(journal.warnings(), ElementsAre(HasSubstr("--base does nothing")));
+}
+
 TEST_F(RecipeFile, GivesTheSameAsPeopleTypeAndSaveIt) {
   std::string windows = "\xEF\xBB\xBF";
   for (const char letter : waxed) windows += letter == '\n' ? std::string("\r\n") : std::string(1, letter);

@@ -38,6 +38,18 @@ TEST(Formats, AnObjReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(Formats, ANameIsAlwaysValidUtf8) {
+  EXPECT_EQ(import_bytes("a.obj", "o T\u00fcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").mesh.parts[0].object, "T\u00fcr");
+  EXPECT_EQ(import_bytes("a.obj", "o T\xfcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").mesh.parts[0].object, "T\ufffdr");
+}
+
+TEST(Formats, AnOpacityTextureOfItsOwnGetsAWarning) {
+  const Scratch scratch;
+  scratch.write("a.mtl", "newmtl leaf\nmap_d holes.png\n");
+  EXPECT_THAT(Imported(scratch.write("a.obj", "mtllib a.mtl\nusemtl leaf\n" + square_obj)).said,
+              HasSubstr("opacity texture"));
+}
+
 TEST(Formats, ObjVertexColoursAreSrgbWithOrWithoutAlpha) {
   for (const std::string colour : {" 1 0.5 0\n", " 1 0.5 0 1\n"}) {
     const Mesh mesh = import_bytes("a.obj", replaced("v 0 0 0;v 1 0 0;v 0 1 0;f 1 2 3\n", ";", colour)).mesh;

@@ -36,6 +36,14 @@ TEST(Age, TakesOperatorsAndAMovedFolderStillWorks) {
   shop.must("patina render moved/ball.aged.exr -o picture.png" + small_picture);
 }
 
+TEST(Age, RefusesWhatOnlyASequenceOrAFolderOfTexturesCouldUse) {
+  const Workshop shop;
+  shop.must("cp ball.obj 50%dark.obj");
+  shop.expect_refusal("patina age 50%dark.obj -o out/", 2, "frame pattern");
+  shop.expect_refusal("patina age ball.obj -o out/ --years 0:9", 2, "timelapse");
+  shop.expect_refusal("patina age ball.obj -o out/ --packing unreal", 2, "unknown flag");
+}
+
 TEST(Age, TurnsLibertyGreen) {
   if (!real_meshes()) GTEST_SKIP() << "PATINA_TEST_MESHES is not set";
   const Workshop shop;
@@ -57,10 +65,12 @@ TEST(Age, TurnsLibertyGreen) {
 TEST(Patina, ListsEveryPresetAndTheOperators) {
   const Scratch scratch;
   const std::string list = scratch.must("patina list");
-  for (const auto& preset : std::filesystem::directory_iterator(source_path("presets/climates"))) {
-    EXPECT_THAT(list, HasSubstr("  " + preset.path().stem().string() + " "));
+  for (const char* folder : {"presets/climates", "presets/recipes", "presets/materials"}) {
+    for (const auto& preset : std::filesystem::directory_iterator(source_path(folder))) {
+      EXPECT_THAT(list, HasSubstr("  " + preset.path().stem().string() + " "));
+    }
   }
-  EXPECT_THAT(list, testing::AllOf(HasSubstr("  copper "), HasSubstr("  cuprite "), HasSubstr("  corrode ")));
+  EXPECT_THAT(list, HasSubstr("  corrode "));
 }
 
 TEST(Patina, EveryProgramHasHelpWithExamplesAndTheSharedFlags) {

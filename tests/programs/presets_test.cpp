@@ -27,7 +27,8 @@ TEST(Presets, EveryRecipeChangesTheSurfaceWithNoWarningAndTakesDust) {
     EXPECT_EQ(old.header.stacks.at(0).layers.back(), "dust");
     // Heat and dust come at once. Every other recipe takes years.
     const bool is_timeless = recipe == "steel-tempered" || recipe == "dust";
-    const std::string before = is_timeless ? "--base steel" : "--years 0 --recipe " + recipe + "+dust";
+    const std::string bare = recipe == "dust" ? "--base steel" : "--base steel --recipe dust";
+    const std::string before = is_timeless ? bare : "--years 0 --recipe " + recipe + "+dust";
     EXPECT_NE(total_um(old), total_um(grow(before)));
   }
 }

@@ -122,6 +122,22 @@ TEST(Transport, TheSunStandsAtItsBearingAndTurnsWithTheLight) {
   EXPECT_GT(seen_from({0, 0, -5}), 2.5 * seen_from({5, 0, 0}));
 }
 
+TEST(Transport, APanoramaIsTurnedToLightTheFrontUnlessItOrTheCameraIsPlaced) {
+  Sitting sitting(unit_ball(), lambert_grey(0.5F));
+  sitting.light_with_sun(-90, 20);  // from behind
+  const double turned = channel_mean(sitting.still());
+  EXPECT_GT(turned, 0.1);
+  sitting.light_with_sun(170, 20);
+  EXPECT_NEAR(channel_mean(sitting.still()) / turned, 1, 0.02);
+
+  sitting.light_with_sun(-90, 20);
+  sitting.options.light.rotation_degrees = 0;
+  EXPECT_LT(channel_mean(sitting.still()), turned / 5);
+  sitting.options.light.rotation_degrees.reset();
+  sitting.look({0, 0, 6}, {0, 0, 0}, 85);
+  EXPECT_LT(channel_mean(sitting.still()), turned / 5);
+}
+
 TEST(Transport, WithNoCountOfSamplesAStillIsSmoothAndAsBright) {
   Sitting sitting(unit_ball(), lambert_grey(0.5F));
   sitting.options.light = {};

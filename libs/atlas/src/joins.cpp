@@ -1,5 +1,5 @@
+#include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
-#include "patina/mesh/disjoint_sets.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
 #include "seams.h"

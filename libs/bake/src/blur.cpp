@@ -1,6 +1,8 @@
 // Sites are first pooled into patches of half the radius, so each has only some tens of things to sum.
 #include "blur.h"
 
+#include <numeric>
+
 #include "cell_index.h"
 #include "patina/core/parallel.h"
 
@@ -53,6 +55,44 @@ std::vector<SitePatch> pool_sites(const Baking& baking, std::span<const float> v
   return patches;
 }
 
+/// Patches side by side, so that the compiler weighs several at once. A spare lane has no area.
+struct PatchBlock {
+  static constexpr std::size_t lanes = 4;
+  using Lanes = std::array<float, lanes>;
+  std::array<Lanes, 3> position{};
+  std::array<Lanes, 3> normal{};
+  Lanes value{};
+  Lanes area{};
+
+  void set(std::size_t lane, const SitePatch& patch) {
+    for (int axis = 0; axis < 3; ++axis) {
+      position[axis][lane] = patch.position[axis];
+      normal[axis][lane] = patch.normal[axis];
+    }
+    value[lane] = patch.value;
+    area[lane] = patch.area;
+  }
+};
+
+/// The weighted mean of the patches' values, less `value`.
+float change_towards(std::span<const PatchBlock> blocks, V3f position, V3f normal, float value) {
+  PatchBlock::Lanes changes{};
+  PatchBlock::Lanes weights{};
+  for (const PatchBlock& block : blocks) {
+    for (std::size_t i = 0; i < PatchBlock::lanes; ++i) {
+      const auto lane_of = [i](const auto& axes) { return V3f(axes[0][i], axes[1][i], axes[2][i]); };
+      // x + |x| is twice the positive part, with no branch.
+      const float inside = 1 - (lane_of(block.position) - position).length2();
+      const float facing = lane_of(block.normal).dot(normal) + 0.6F;
+      const float weight = square(inside + std::abs(inside)) * (facing + std::abs(facing)) * block.area[i];
+      changes[i] += weight * (block.value[i] - value);
+      weights[i] += weight;
+    }
+  }
+  return std::accumulate(changes.begin(), changes.end(), 0.0F) /
+         std::accumulate(weights.begin(), weights.end(), 1e-20F);
+}
+
 }  // namespace
 
 std::vector<float> blur_over_surface(const Baking& baking, std::span<const float> values,
@@ -66,28 +106,22 @@ std::vector<float> blur_over_surface(const Baking& baking, std::span<const float
 
   std::vector<float> blurred(values.size());
   parallel_blocks(patches.size(), 64, [&](std::size_t begin, std::size_t end) {
-    std::vector<SitePatch> near;
+    std::vector<PatchBlock> near;
     for (std::size_t c = begin; c < end; ++c) {
       near.clear();
+      std::size_t count = 0;
       for (const CellIndex::Range& column : index.around(index.cells[c])) {
         for (std::size_t n = column.begin; n < column.end; ++n) {
-          near.insert(near.end(), patches[n].begin(), patches[n].end());
+          for (const SitePatch& patch : patches[n]) {
+            if (count % PatchBlock::lanes == 0) near.emplace_back();
+            near.back().set(count++ % PatchBlock::lanes, patch);
+          }
         }
       }
       for (const Site site : index.items_of(c)) {
         const V3f position = (baking.position(site) - lattice.centre) / radius_m;
-        const V3f normal = baking.normal(site);
-        float change = 0;
-        float total = 1e-20F;
-        for (const SitePatch& patch : near) {
-          // x + |x| is twice the positive part, with no branch to mispredict.
-          const float inside = 1 - (patch.position - position).length2();
-          const float facing = patch.normal.dot(normal) + 0.6F;
-          const float weight = square(inside + std::abs(inside)) * (facing + std::abs(facing)) * patch.area;
-          change += weight * (patch.value - values[site]);
-          total += weight;
-        }
-        blurred[site] = values[site] + (left_out[site] ? 0 : change / total);
+        blurred[site] = values[site];
+        if (!left_out[site]) blurred[site] += change_towards(near, position, baking.normal(site), values[site]);
       }
     }
   });

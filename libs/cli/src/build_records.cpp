@@ -1,5 +1,6 @@
 #include "build_records.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "patina/core/error.h"
@@ -39,7 +40,10 @@ std::string depfile_text(const std::vector<std::filesystem::path>& targets, cons
   for (const std::filesystem::path& target : targets) rule += (rule.empty() ? "" : " ") + make_word(target, true);
   rule += ":";
   std::string empty_rules;
-  for (const std::filesystem::path& input : journal.inputs()) {
+  // Files may be read side by side, in any order.
+  std::vector<std::filesystem::path> inputs = journal.inputs();
+  std::ranges::sort(inputs);
+  for (const std::filesystem::path& input : inputs) {
     rule += " \\\n  " + make_word(input, false);
     empty_rules += "\n" + make_word(input, true) + ":\n";
   }

@@ -36,9 +36,13 @@ std::map<std::string, std::filesystem::path> presets_of(std::string_view kind) {
 
 }  // namespace
 
+bool is_path(std::string_view name_or_path) {
+  return name_or_path.find_first_of("/.") != std::string_view::npos;
+}
+
 std::filesystem::path find_preset(std::string_view kind, std::string_view name_or_path,
                                   const std::filesystem::path& beside) {
-  if (name_or_path.find_first_of("/.") != std::string_view::npos) return beside / name_or_path;
+  if (is_path(name_or_path)) return beside / name_or_path;
   const auto presets = presets_of(kind);
   if (presets.empty()) fail("there are no {} presets; set PATINA_PRESETS to the folder that holds {}s/", kind, kind);
   const auto found = presets.find(lower_case(trim(name_or_path)));

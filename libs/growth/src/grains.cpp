@@ -1,8 +1,7 @@
 #include "grains.h"
 
-#include <numeric>
-
 #include "noise.h"
+#include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
 
@@ -23,11 +22,6 @@ std::vector<std::uint32_t> solid_cells(Region& region, const SolidPattern& patte
   return keys;
 }
 
-Site find_root(std::vector<Site>& parents, Site site) {
-  while (parents[site] != site) site = parents[site] = parents[parents[site]];
-  return site;
-}
-
 }  // namespace
 
 Grains::Grains(Region& region, float size_m, std::uint32_t key) : region_(region) {
@@ -45,22 +39,19 @@ void Grains::join_cells(const std::vector<std::uint32_t>& pattern) {
   constexpr float least_cosine = 0.3F;
   const auto normals = region_.vectors("normal");
   const SiteGraph& texels = region_.graph();
-  std::vector<Site> parents(region_.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  for (Site site = 0; site < parents.size(); ++site) {
+  DisjointSets sets(region_.size());
+  for (Site site = 0; site < region_.size(); ++site) {
     for (const Site other : texels.neighbours(site)) {
       if (other > site || pattern[other] != pattern[site] || region_.part(other) != region_.part(site)) continue;
       if (vector_at(normals, site).dot(vector_at(normals, other)) < least_cosine) continue;
-      const Site a = find_root(parents, site);
-      const Site b = find_root(parents, other);
-      parents[std::max(a, b)] = std::min(a, b);
+      sets.unite(site, other);
     }
   }
 
   std::vector<Site> roots;
-  cells_.resize(parents.size());
-  for (Site site = 0; site < parents.size(); ++site) {
-    const Site root = find_root(parents, site);
+  cells_.resize(region_.size());
+  for (Site site = 0; site < region_.size(); ++site) {
+    const Site root = sets.find(site);
     cells_[site] = root == site ? static_cast<Site>(roots.size()) : cells_[root];
     if (root == site) roots.push_back(site);
   }

@@ -62,7 +62,7 @@ void GrowthOptions::declare(Parameters& p) {
       .shown_as("RECIPE");
   p.add_each("part", parts, "a recipe, or none, for the parts whose object or material matches; the last match wins")
       .shown_as("GLOB=RECIPE");
-  p.add("base", base, "the material under the layers, in place of the recipe's").shown_as("MATERIAL");
+  p.add("base", base, "the material under the layers, in place of that of --recipe").shown_as("MATERIAL");
   p.add_choice("look", look, {"auto", "keep", "replace"},
                "whether layers lie on the asset's own look or on the base; auto keeps the look of textured parts");
   p.add_each("set", settings, "a value for one of the recipe's parameters").shown_as("NAME=VALUE");

@@ -15,7 +15,7 @@ using BlockPoints = std::array<const float*, 3>;
 struct SolidPattern {
   std::uint32_t key = 0;
   float size_m = 1;    ///< of its largest features
-  float stretch = 1;   ///< how many times longer they are along +Y
+  float stretch = 1;   ///< how many times longer they are along +Y; finer ones are rounder
   float finest_m = 0;  ///< detail fades out as it nears this size, as the mean over a texel would
 };
 

@@ -147,6 +147,8 @@ void add_octaves(SolidPattern pattern, int octaves, float gain, float strength, 
     (random_lattice(key, pattern.size_m, pattern.stretch), key, strength * shown, points, values);
     pattern.size_m /= 2;
     strength *= gain;
+    // A streak's edge is ragged. With every octave as long as the first, a low wall would look like a bar code.
+    if (pattern.stretch > 1) pattern.stretch = std::max(0.7F * pattern.stretch, 1.0F);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "expression/compiler.h"
+#include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
 
@@ -50,6 +51,9 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   }
 
   group_parts();
+  if (options.base && std::ranges::count(groups, std::size_t{0}, &PartGroup::recipe) == 0) {
+    journal.warn("--base does nothing, since each part has a recipe of its own");
+  }
   std::vector<StepText> typed_steps;
   std::transform(options.steps.begin(), options.steps.end(), std::back_inserter(typed_steps), step_text);
   std::size_t longest = 0;
@@ -88,9 +92,8 @@ void Growth::Plan::choose_climate(const ClimateChoice& choice) {
     Reference chosen{{choice.name.value_or("urban"), "--climate", true}};
     if (!choice.name && recipe != assignment.recipes.end()) chosen = recipe->climate.value_or(chosen);
     const std::string& name = chosen.name.text;
-    const bool is_file = name.find_first_of("/.") != std::string::npos;
-    climate = is_file ? load_climate(chosen.folder / name, inputs.journal())
-                      : chosen.name.blame([&] { return load_climate(name, inputs.journal()); });
+    climate = is_path(name) ? load_climate(chosen.folder / name, inputs.journal())
+                            : chosen.name.blame([&] { return load_climate(name, inputs.journal()); });
     header.parameters["climate"] = lower_case(std::filesystem::path(name).stem().string());
   }
   climate = resolve_climate(choice, climate, inputs.journal());
@@ -154,6 +157,15 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
     const bool has_run = start && holds(start->header.history, line);
     // A recipe that is taken up again doesn't prepare the surface twice.
     if (has_run && !is_typed && i < preparing) continue;
+    if (has_run && !is_typed && !step.is_timed() && first_timed < steps.begin() + std::ssize(recipe.steps)) {
+      step.text.op.reject(
+          "the map already has this finishing step, which can't be taken off again; for another age, grow the recipe "
+          "from the surface map");
+    }
+    if (start && !has_run && step.is_over_by(header.years)) {
+      inputs.journal().warn(fmt::format("{}: the step does nothing, since the map is already {} years old",
+                                        step.text.op.origin, header.years));
+    }
     if (!is_typed && is_first_of_recipe) header.history.push_back(line);
     plan_step(step, has_run && step.is_timed(), {catalogue, climate, pattern_size_m}, group.layers, group.graph);
     group.steps.push_back(std::move(step));
@@ -179,7 +191,11 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
   const Scene scene{surface, header.stacks, catalogue.layer_materials, climate, pattern_size_m, inputs.journal()};
   Compiler compiler(group.graph, scene, header.seed);
   for (const std::string& name : catalogue.layers) {
-    compiler.bind(name, [&] { return add_layer_thickness(group.graph, group.layers, name); });
+    compiler.bind(name, [&] {
+      if (is_built_in_variable(name))
+        fail("'{}' is both a layer and a built-in word; give the layer another name", name);
+      return add_layer_thickness(group.graph, group.layers, name);
+    });
   }
   const Recipe& recipe = assignment.recipes[group.recipe];
   for (const auto& [name, value] : recipe.parameters) compiler.define(name, value);
@@ -193,7 +209,8 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
   }
   for (Step& step : group.steps) {
     for (const auto& [name, formula] : step.formulas) {
-      step.fields[name] = compiler.compile(formula, random_bits(step.key, name_key(name)));
+      const NodeId root = step.fields[name] = compiler.compile(formula, random_bits(step.key, name_key(name)));
+      if (group.graph[root].constant && group.graph[root].dimension == Dimension::metres) formula.reject(percent_hint);
     }
   }
 }

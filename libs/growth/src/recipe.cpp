@@ -9,7 +9,7 @@ namespace {
 
 Typed typed_scalar(const TomlNode& node) {
   if (node.kind != TomlNode::Kind::scalar) fail("{}: {}: this takes one value", node.where(), node.key);
-  return {node.text, node.where()};
+  return {node.text, node.where(), false, std::filesystem::path(node.file).parent_path()};
 }
 
 /// The entries of a table such as [define], or none if the recipe lacks it.
@@ -36,9 +36,9 @@ auto step_named(std::vector<StepText>& steps, const Typed& name) {
 }
 
 /// Adds a [[step]], or changes, moves or removes the included one of its name.
-void read_step(const TomlNode& table, const std::filesystem::path& folder, std::vector<StepText>& steps) {
+void read_step(const TomlNode& table, std::vector<StepText>& steps) {
   if (table.kind != TomlNode::Kind::table) fail("{}: write each step under a line [[step]]", table.where());
-  StepText step{{}, {}, folder};
+  StepText step;
   for (const TomlNode& entry : table.items) {
     std::string key = lower_case(entry.key);
     std::replace(key.begin(), key.end(), '_', '-');
@@ -75,7 +75,7 @@ void read_parameter(const TomlNode& entry, Recipe& recipe) {
     recipe.parameters[name] = typed_scalar(entry);
     return;
   }
-  Typed& value = recipe.parameters[name] = {"", entry.where()};
+  Typed& value = recipe.parameters[name] = {"", entry.where(), false, std::filesystem::path(entry.file).parent_path()};
   Parameters keys;
   keys.add("default", value.text, "the parameter's value unless it is set").required();
   keys.add("help", recipe.parameter_help[name], "what it does");
@@ -174,7 +174,7 @@ class RecipeReader {
       if (steps->kind != TomlNode::Kind::array) fail("{}: write [[step]], with two brackets", steps->where());
       if (recipe.steps.size() + steps->items.size() > max_steps)
         fail("{}: the limit is {} steps", steps->where(), max_steps);
-      for (const TomlNode& step : steps->items) read_step(step, folder, recipe.steps);
+      for (const TomlNode& step : steps->items) read_step(step, recipe.steps);
     }
     return recipe;
   }

@@ -53,7 +53,7 @@ std::vector<WordReference> expression_functions() {
 RecipeReference recipe_reference(const std::string& recipe, Journal& journal) {
   Inputs inputs(journal);
   Recipe loaded = load_recipe({{recipe, "recipe", true}}, inputs);
-  RecipeReference reference{loaded.description, loaded.base ? loaded.base->name.text : "", loaded.years, {}};
+  RecipeReference reference{loaded.description, loaded.years, {}};
   for (const auto& [name, value] : loaded.parameters) {
     reference.parameters.push_back({name, value.text, loaded.parameter_help[name]});
   }

@@ -9,8 +9,7 @@ namespace {
 
 /// "wax" for "wax", "Wax" or "mine/wax.toml".
 std::string layer_name(const std::string& typed) {
-  const bool is_file = typed.find_first_of("/.") != std::string::npos;
-  std::string name = lower_case(trim(is_file ? std::filesystem::path(typed).stem().string() : typed));
+  std::string name = lower_case(trim(is_path(typed) ? std::filesystem::path(typed).stem().string() : typed));
   if (name.empty() || name.size() > 64 ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
     fail("'{}' can't name a layer: use up to 64 plain letters, digits, - and _, and give the material apart", name);
@@ -63,29 +62,33 @@ class StackPlanner : public Planner {
 
   TomlNode preset(std::string_view kind, const std::string& name) override {
     if (name.empty()) fail("there is no base to take the {} from; give one", kind);
-    return step_.place_of(kind).blame(
-        [&] { return catalogue_.inputs.read(kind, find_preset(kind, name, step_.folder)); });
+    const Typed& place = step_.place_of(kind);
+    return place.blame([&] { return catalogue_.inputs.read(kind, find_preset(kind, name, place.folder)); });
   }
 
  private:
   std::optional<LayerId> topmost(const std::string& name) const {
-    const auto found = std::find_if(plan_.order.rbegin(), plan_.order.rend(),
-                                    [&](LayerId layer) { return is_coat_of(plan_.names[layer], name); });
+    const auto& materials = catalogue_.layer_materials;
+    const auto found = std::find_if(plan_.order.rbegin(), plan_.order.rend(), [&](LayerId layer) {
+      const std::string& other = plan_.names[layer];
+      return is_coat_of(other, name) && materials.contains(name) && materials.at(other) == materials.at(name);
+    });
     return found == plan_.order.rend() ? std::nullopt : std::optional(*found);
   }
 
-  std::string material_of(const LayerChoice& layer, const std::string& name) {
+  std::string material_of(const LayerChoice& layer, const std::string& name, std::string_view key) {
     if (layer.material) {
-      return step_.place_of("material").blame([&] { return catalogue_.add_material(*layer.material, step_.folder); });
+      const Typed& place = step_.place_of("material");
+      return place.blame([&] { return catalogue_.add_material(*layer.material, place.folder); });
     }
-    if (catalogue_.layer_materials.contains(layer.name)) return catalogue_.layer_materials[name];
-    return catalogue_.add_material(layer.name, step_.folder);
+    if (!is_path(layer.name) && catalogue_.layer_materials.contains(name)) return catalogue_.layer_materials[name];
+    return catalogue_.add_material(layer.name, step_.place_of(key).folder);
   }
 
   LayerId place(const LayerChoice& layer, std::string_view key, std::size_t rank, bool may_be_buried) {
     return step_.place_of(key).blame([&] {
       const std::string name = layer_name(layer.name);
-      const std::string material = material_of(layer, name);
+      const std::string material = material_of(layer, name, key);
       catalogue_.add_layer(name, material);
       const std::optional<LayerId> found = topmost(name);
       if (found && (may_be_buried || *found == plan_.order.back())) return *found;

@@ -24,7 +24,8 @@ Typed substitute(Typed typed, const std::map<std::string, Typed>& parameters) {
     const auto found = parameters.find(name);
     if (found == parameters.end()) typed.reject(unknown_name("recipe parameter", name, names_of(parameters)));
     const Typed& value = found->second;
-    typed = {typed.text.replace(at, end - at, value.text), value.origin, value.is_flag};
+    typed = {typed.text.replace(at, end - at, value.text), value.origin, value.is_flag,
+             at == 0 ? value.folder : typed.folder};
     at += value.text.size();
   }
   return typed;
@@ -63,7 +64,7 @@ std::string StepText::name() const {
 }
 
 StepText step_text(const TypedStep& typed) {
-  StepText text{{typed.name, typed.name, true}, {}, {}};
+  StepText text{{typed.name, typed.name, true}, {}};
   for (const auto& [name, value] : typed.arguments) text.values[name] = {value, typed.name + " --" + name, true};
   return text;
 }
@@ -92,6 +93,10 @@ std::optional<double> Step::next_event(double after) const {
   while (range.from + count * interval <= after) ++count;
   const double age = range.from + count * interval;
   return age <= range.to ? std::optional(age) : std::nullopt;
+}
+
+bool Step::is_over_by(double years) const {
+  return is_timed() && span().value_or(AgeRange{}).to <= years && !next_event(years);
 }
 
 void Step::check_repeats(double years) const {

@@ -11,7 +11,6 @@ namespace patina {
 struct StepText {
   Typed op;
   std::map<std::string, Typed> values;  ///< by parameter
-  std::filesystem::path folder;         ///< what its paths are relative to
 
   /// The value of a parameter, or `op` if it was not given: the place to blame.
   const Typed& place_of(std::string_view key) const;
@@ -50,6 +49,8 @@ struct Step {
   std::optional<double> next_event(double after) const;
   /// Throws if it would have happened too often by that age.
   void check_repeats(double years) const;
+  /// Whether it is timed, and does nothing after that age.
+  bool is_over_by(double years) const;
   bool is_timed() const { return span() || options.at || options.every; }
 };
 

@@ -80,7 +80,8 @@ std::string value_hint(const AgeKeys& /*value*/) {
 
 void Timeline::declare(Parameters& p) {
   p.add("years", years, "the total age, such as 25 or 6months, or a range such as 0:40; by default the recipe's");
-  p.add("frame-count", frame_count, "how many frames a range of ages has, both ends included").range(1, max_frames);
+  p.add("frame-count", frame_count, "how many frames the ages have, both ends included; one age is a range from 0")
+      .range(1, max_frames);
   p.add("first-frame", first_frame, "the number of the first of them").range(0, max_frame_number);
   p.add_choice("easing", easing, {"even", "eased"}, "eased gives the first months their share of the frames");
   p.add("years-at", years_at, "in place of a range: the ages at key frames, such as 1001=0,1120=20,1240=40");
@@ -98,7 +99,8 @@ std::vector<FrameAge> Timeline::all_frames(double default_years) const {
   }
   if (!is_sequence()) return {{first_frame, years ? years->from : default_years}};
   if (!frame_count) fail_usage("--frame-count is missing: say how many frames the range of ages has");
-  const AgeRange range = years.value_or(AgeRange{0, default_years});
+  AgeRange range = years.value_or(AgeRange{0, default_years});
+  if (range.from == range.to) range.from = 0;
   if (std::isinf(range.to)) fail_usage("--years needs an end, as in 0:40");
   if (*frame_count == 1) return {{first_frame, range.to}};
   return frames_between({{first_frame, range.from}, {first_frame + *frame_count - 1, range.to}}, easing);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "patina/core/error.h"
 
 namespace patina {
@@ -15,8 +17,9 @@ struct LocatedError : Kind, Located {
 /// Text as the user gave it, and where.
 struct Typed {
   std::string text;
-  std::string origin;    ///< "file:line", or the flag
-  bool is_flag = false;  ///< a mistake in it is wrong usage
+  std::string origin;              ///< "file:line", or the flag
+  bool is_flag = false;            ///< a mistake in it is wrong usage
+  std::filesystem::path folder{};  ///< what a path in it is relative to
 
   [[noreturn]] void reject(std::string_view cause) const {
     const std::string message = fmt::format("{}: {}", origin, cause);

@@ -106,7 +106,7 @@ struct Exporter::Model {
       const std::vector<Site> sites = filled_sites(layout, tile);
       const auto fill = [&](std::size_t map) {
         const std::string bytes = encode_texture(maps[map], layout.tiles[tile], sites, options.texture_format,
-                                                 options.height_range, {{"patina:job", target.job_hash}});
+                                                 options.height_range, {{"patina:job_hash", target.job_hash}});
         pending[tile * maps.size() + map].fill(bytes);
         hashes[tile * maps.size() + map] = hash_bytes(bytes);
       };
@@ -119,6 +119,19 @@ struct Exporter::Model {
     const TextureNames names(target, layout, options);
     pending.back().fill(
         encode_materialx(target, surface, look, names, options.texture_format, has_opacity(mesh), side_files));
+  }
+
+  /// Null if the target needs none.
+  std::unique_ptr<PendingFile> pending_mesh(const ExportTarget& target) {
+    if (!has_texture_files(export_kind(target.output)) || surface.header.kept_uvs) return nullptr;
+    const std::filesystem::path file =
+        TextureNames(target, *surface.layout, options).folder() / (target.name + "_mesh.glb");
+    auto pending = std::make_unique<PendingFile>(file, journal);
+    const std::string glb = encode_fitted_glb(gltf());
+    pending->fill(glb);
+    mesh_hash = {{file.filename(), hash_bytes(glb)}};
+    journal.notice(fmt::format("the textures lie on new UVs: use them with {}", file.string()));
+    return pending;
   }
 };
 
@@ -142,8 +155,9 @@ std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, c
   return paths;
 }
 
-void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness) {
+void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh) {
   Model& model = *model_;
+  const std::unique_ptr<PendingFile> mesh = with_mesh == WithMesh::yes ? model.pending_mesh(target) : nullptr;
   std::deque<PendingFile> pending;
   for (const std::filesystem::path& file : files(target, thickness.header)) pending.emplace_back(file, model.journal);
 
@@ -157,18 +171,12 @@ void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness) 
   } else {
     pending.back().fill(encode_aged_glb(model.gltf(), thickness, model.texels(target, thickness), target));
   }
+  if (mesh) mesh->commit();
   for (PendingFile& file : pending) file.commit();
 }
 
 void Exporter::write_mesh(const ExportTarget& target) {
-  Model& model = *model_;
-  if (!has_texture_files(export_kind(target.output)) || model.surface.header.kept_uvs) return;
-  const std::filesystem::path file =
-      TextureNames(target, *model.surface.layout, model.options).folder() / (target.name + "_mesh.glb");
-  const std::string glb = encode_fitted_glb(model.gltf());
-  write_file(file, glb, model.journal);
-  model.mesh_hash = {{file.filename(), hash_bytes(glb)}};
-  model.journal.notice(fmt::format("the textures lie on new UVs: use them with {}", file.string()));
+  if (const auto mesh = model_->pending_mesh(target)) mesh->commit();
 }
 
 }  // namespace patina

@@ -87,7 +87,7 @@ class AssetGlb {
 };
 
 json provenance(const ThicknessMap& thickness, const ExportTarget& target) {
-  return {{"patina:job", target.job_hash}, {"patina:years", thickness.header.years}};
+  return {{"patina:job_hash", target.job_hash}, {"patina:years", thickness.header.years}};
 }
 
 /// The textures of an aged tile, in the order of `aged_maps`.

@@ -157,7 +157,7 @@ std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surfa
   std::vector<std::string> listed;
   for (const auto& [file, hash] : side_files) listed.push_back(fmt::format("{}={}", file, hash));
   std::string text = fmt::format(
-      "<?xml version=\"1.0\"?>\n<materialx version=\"1.39\" colorspace=\"lin_rec709\" patina_job=\"{}\"\n"
+      "<?xml version=\"1.0\"?>\n<materialx version=\"1.39\" colorspace=\"lin_rec709\" patina_job_hash=\"{}\"\n"
       "           patina_files=\"{}\">\n",
       target.job_hash, xml_text(join(listed, "; ")));
 

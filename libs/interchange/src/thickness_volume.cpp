@@ -34,7 +34,7 @@ std::string encode_thickness_volume(const SurfaceMap& surface, const ThicknessMa
   for (const Layer& layer : thickness.layers) grids.push_back({"thickness_" + layer.name, layer.thickness_um});
   grids.push_back({"loss", thickness.loss_um});
   return encode_volume(surface.vectors("position"), grids, voxel_m, surface.header.source_to_model,
-                       {{"patina:job", target.job_hash}, {"patina:unit", "micrometres"}});
+                       {{"patina:job_hash", target.job_hash}, {"patina:unit", "micrometres"}});
 }
 
 }  // namespace patina

@@ -1,7 +1,7 @@
 #include "patina/mesh/normals.h"
 
+#include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
-#include "patina/mesh/disjoint_sets.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
 

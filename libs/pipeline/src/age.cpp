@@ -18,6 +18,9 @@ AgedFiles name_aged_files(const AgeJob& job) {
 
   const std::string stem = names_picture ? job.output.parent_path() / job.output.stem() : job.output / job.input.stem();
   AgedFiles files{stem + ".surface.exr", stem + ".aged.exr", {}, {}};
+  if (is_frame_pattern(files.thickness_map)) {
+    fail_usage("{}: this name would be taken for a frame pattern; give a plain one, as in -o out/aged.png", stem);
+  }
   if (!job.no_picture) files.picture = names_picture ? job.output.string() : stem + ".aged.png";
   if (!job.no_glb) files.glb = stem + ".aged.glb";
   return files;
@@ -39,12 +42,14 @@ void AgeJob::declare(Parameters& p) {
   grow.declare(p);
   render.declare(p);
   export_asset.declare(p);
+  drop_flags(p, {"surface", "frames", "frame-count", "first-frame", "easing", "years-at", "turntable", "fps"});
+  drop_flags(p, {"packing", "texture-format", "textures", "texture-name", "height-range", "voxel-size"});
+  p.find("years")->shown_as("YEARS").help = "the age, such as 25 or 6months; by default the recipe's";
 }
 
 AgedFiles age(const AgeJob& job, Journal& journal) {
   AgedFiles files = name_aged_files(job);
-  GrowJob growing = with_files(job.grow, files.surface_map, files.thickness_map);
-  growing.growth = copper_by_default(growing.growth);
+  const GrowJob growing = with_files(job.grow, files.surface_map, files.thickness_map);
   if (growing.timeline.is_sequence() || growing.timeline.frames) {
     fail_usage("patina age makes one picture of one age; for frames, run patina timelapse");
   }

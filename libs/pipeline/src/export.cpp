@@ -91,12 +91,12 @@ void export_asset(const ExportJob& job, Journal& journal) {
 
     const ExportTarget target{frame_path(job.output, frame.value_or(0)), name, frame, export_hash(input, job.options)};
     const std::vector<std::filesystem::path> files = model->exporter.files(target, header);
-    if (is_new_model) model->exporter.write_mesh(target);
     if (frame && std::ranges::all_of(files, [&](const auto& file) { return carries_hash(file, target.job_hash); })) {
+      if (is_new_model) model->exporter.write_mesh(target);
       for (const std::filesystem::path& file : files) journal.note_output(file);
       ++skipped;
     } else {
-      model->exporter.write(target, read_thickness_map(input, journal));
+      model->exporter.write(target, read_thickness_map(input, journal), is_new_model ? WithMesh::yes : WithMesh::no);
     }
     journal.progress("exporting", static_cast<double>(done + 1) / static_cast<double>(frames.size()));
   }

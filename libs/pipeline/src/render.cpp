@@ -2,6 +2,7 @@
 
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
+#include "patina/core/parallel.h"
 #include "patina/core/text.h"
 #include "patina/core/version.h"
 #include "patina/mesh/gltf_camera.h"
@@ -111,14 +112,21 @@ void render(const RenderJob& job, Journal& journal) {
   }
   journal.check_output(job.output);
 
-  const Mesh mesh = decode_mesh(mesh_bytes);
-  const SurfaceMap surface = read_surface_map(surface_file, journal, Evaluator::needs_channel);
-  const Renderer renderer(mesh, surface, job.options, passes, journal);
+  // Each of these has serial stretches, which the other fills.
+  Mesh mesh;
+  SurfaceMap surface;
+  parallel_invoke([&] { mesh = decode_mesh(mesh_bytes); },
+                  [&] { surface = read_surface_map(surface_file, journal, Evaluator::needs_channel); });
   const auto thickness_of = [&](int frame) { return read_thickness_map(frame_path(job.input, frame), journal); };
   if (frames.empty()) {
-    write_picture(job.output, renderer.still(thickness_of(0)), job.options.film, journal);
+    std::optional<Renderer> renderer;
+    ThicknessMap thickness;
+    parallel_invoke([&] { renderer.emplace(mesh, surface, job.options, passes, journal); },
+                    [&] { thickness = thickness_of(0); });
+    write_picture(job.output, renderer->still(thickness), job.options.film, journal);
     return;
   }
+  const Renderer renderer(mesh, surface, job.options, passes, journal);
   renderer.sequence(stale, thickness_of, [&](int frame, const Picture& picture) {
     write_picture(frame_path(job.output, frame), picture, job.options.film, journal,
                   {{picture_hash_key, hashes[frame]}});

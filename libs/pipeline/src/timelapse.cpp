@@ -31,11 +31,7 @@ void draw_caption(Image& image, double years) {
 }
 
 std::vector<FrameAge> frames_to_film(Timeline timeline, double default_years) {
-  if (!timeline.years_at) {
-    const AgeRange years = timeline.years.value_or(AgeRange{default_years, default_years});
-    timeline.years = years.from == years.to ? AgeRange{0, years.to} : years;
-    if (!timeline.frame_count) timeline.frame_count = default_frame_count;
-  }
+  if (!timeline.years_at && !timeline.frame_count) timeline.frame_count = default_frame_count;
   return timeline.chosen_frames(default_years);
 }
 
@@ -88,6 +84,7 @@ void TimelapseJob::declare(Parameters& p) {
   preprocess.declare(p);
   grow.declare(p);
   render.declare(p);
+  drop_flags(p, {"surface"});
 }
 
 void timelapse(const TimelapseJob& job, Journal& journal) {
@@ -102,7 +99,7 @@ void timelapse(const TimelapseJob& job, Journal& journal) {
   PreprocessJob baking = job.preprocess;
   baking.input = job.input;
   const PreparedSurface surface = prepare_surface(baking, journal, [&](const SurfaceHeader& header) {
-    growth.emplace(copper_by_default(job.grow.growth), header, nullptr, journal);
+    growth.emplace(job.grow.growth, header, nullptr, journal);
     for (const FrameAge& frame : frames_to_film(job.grow.timeline, growth->default_years())) {
       frames.push_back(frame.frame);
       years_of[frame.frame] = frame.years;

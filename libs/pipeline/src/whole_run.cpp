@@ -1,12 +1,13 @@
 #include "whole_run.h"
 
+#include <algorithm>
+
 #include "patina/core/files.h"
 
 namespace patina {
 
-GrowthOptions copper_by_default(GrowthOptions options) {
-  if (!options.recipe && !options.base && options.parts.empty() && options.steps.empty()) options.recipe = "copper";
-  return options;
+void drop_flags(Parameters& p, std::initializer_list<std::string_view> names) {
+  std::erase_if(p.list(), [&](const Parameter& parameter) { return std::ranges::count(names, parameter.name) > 0; });
 }
 
 void check_before_baking(const GrowJob& grow, const RenderOptions& render, Journal& journal) {

@@ -6,8 +6,8 @@
 // What the commands that run every stage have in common.
 namespace patina {
 
-/// The options, with copper as the recipe if they ask for nothing.
-GrowthOptions copper_by_default(GrowthOptions options);
+/// Takes out the stages' flags that mean nothing in a whole run.
+void drop_flags(Parameters& p, std::initializer_list<std::string_view> names);
 
 /// Throws for what would otherwise fail only after the bake.
 void check_before_baking(const GrowJob& grow, const RenderOptions& render, Journal& journal);

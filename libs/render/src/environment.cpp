@@ -159,6 +159,12 @@ Environment Environment::turned_by(float angle) const {
   return copy;
 }
 
+float Environment::light_orbit() const {
+  V3d sum(0);
+  for (const LightTables::Light& light : tables_->lights) sum += V3d(light.direction);
+  return static_cast<float>(std::atan2(sum.x, sum.z)) + angle_;
+}
+
 V3f Environment::seen_along(const V3f& direction) const {
   const Image& map = tables_->map;
   const V3f own = turned(direction, turn_.x, -turn_.y);

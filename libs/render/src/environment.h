@@ -51,6 +51,9 @@ class Environment {
   /// The same light, further round from +Z towards +X.
   Environment turned_by(float angle) const;
 
+  /// Where the strongest light comes from, as such an angle.
+  float light_orbit() const;
+
   /// The strata of `u` stay together.
   void sample(const SamplePairs& u, Lights& lights) const;
   /// What rays that were drawn with `densities` see if they escape, weighted against `sample` by Veach's power

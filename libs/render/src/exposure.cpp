@@ -21,6 +21,8 @@ constexpr int most_adaptive_samples = 256;
 /// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
 constexpr float mesh_tolerance = 0.009F;
 constexpr float ground_tolerance = 0.005F;
+/// Detail hides noise of up to this share of its own contrast (Ramasubramanian, Pattanaik and Greenberg 1999).
+constexpr float masking = 0.4F;
 
 /// About as a screen shows it, over white if it is transparent.
 float shown_brightness(const PixelSums& sums) {
@@ -56,12 +58,13 @@ class PixelBlock {
   void trace_until_smooth() {
     for (int count = packet_size; count <= most_adaptive_samples; count *= 2) {
       trace(count, most_adaptive_samples);
-      float excess = 0;
-      for (Pixel& pixel : pixels_) {
-        const float before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
-        excess += square((pixel.shown - before) / (pixel.sums.shows_mesh() ? mesh_tolerance : ground_tolerance)) - 1;
+      for (Pixel& pixel : pixels_) pixel.before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
+      // The first paths have nothing to be compared with, but a block that is flat is free of noise too.
+      if (count == packet_size) {
+        const float mean = mean_shown();
+        for (Pixel& pixel : pixels_) pixel.before = mean;
       }
-      if (count > packet_size && excess < 0) return;
+      if (looks_smooth() && (count > packet_size || pixels_.size() >= block_pixels)) return;
     }
   }
 
@@ -79,9 +82,34 @@ class PixelBlock {
     int x;
     int y;
     float shown = 0;
+    float before = 0;  ///< with half the paths
 
     Pixel(const Shot& shot, int column, int row) : sums(shot, column, row), x(column), y(row) {}
   };
+
+  float mean_shown() const {
+    float sum = 0;
+    for (const Pixel& pixel : pixels_) sum += pixel.shown;
+    return sum / static_cast<float>(pixels_.size());
+  }
+
+  /// The variance among the pixels, less that of their noise.
+  float squared_contrast() const {
+    const float mean = mean_shown();
+    float sum = 0;
+    for (const Pixel& pixel : pixels_) sum += square(pixel.shown - mean) - square(pixel.shown - pixel.before);
+    return std::max(sum / static_cast<float>(pixels_.size()), 0.0F);
+  }
+
+  bool looks_smooth() const {
+    const float hidden = square(masking) * squared_contrast();
+    float excess = 0;
+    for (const Pixel& pixel : pixels_) {
+      const float tolerance = pixel.sums.shows_mesh() ? mesh_tolerance : ground_tolerance;
+      excess += square(pixel.shown - pixel.before) / (square(tolerance) + hidden) - 1;
+    }
+    return excess < 0;
+  }
 
   const Shot& shot_;
   const FrameBatch* batch_;

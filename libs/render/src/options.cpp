@@ -29,7 +29,8 @@ void LightOptions::declare(Parameters& p) {
   p.add("env", environment, "soft boxes, sun and sky, or a latitude-longitude HDR or EXR image")
       .shown_as("studio|sky|FILE")
       .incidental();
-  p.add("env-rotation", rotation_degrees, "turns the light about the model, as --orbit turns the camera")
+  p.add("env-rotation", rotation_degrees,
+        "turns the light as --orbit turns the camera; else a panorama lights the front, unless the camera is placed")
       .range(-360, 360);
   p.add("sun-bearing", sun_bearing_degrees, "degrees clockwise from north; else over the camera's left shoulder")
       .range(-360, 360);
@@ -60,7 +61,7 @@ void FilmOptions::declare(Parameters& p) {
 void RenderOptions::declare(Parameters& p) {
   p.begin_group("Rendering");
   p.add("size", size, "in pixels; else about a megapixel, in the model's shape").range(1, 16'384);
-  p.add("samples", samples, "paths a pixel; else 32 to 256 as each needs, or 64 in a sequence with a still camera")
+  p.add("samples", samples, "paths a pixel; else 16 to 256 as each needs, or 64 in a sequence with a still camera")
       .range(1, 65'536);
   p.add("bounces", bounces, "of indirect light").range(0, 64);
   p.add("noise-seed", noise_seed, "changes the noise, and nothing else");

@@ -38,7 +38,7 @@ Passes trace_passes(const Shot& shot, const Skin& skin, const ThicknessMap& thic
     RayPacket rays;
     shot.aim_through(x, y, PacketSamples(shot.options.noise_seed, x, y, 0, samples), rays);
     std::array<Hit, packet_size> hits;
-    for_each_lane(shot.model.intersect(rays, lane_bit(count) - 1, hits),
+    for_each_lane(shot.model.intersect(rays, lane_bit(count) - 1, Beam::narrow, hits),
                   [&](int lane) { add_hit(x, y, triple_at(rays.direction, lane), hits[lane]); });
   };
   parallel_for(passes.depth.pixel_count(), trace_pixel, 512);

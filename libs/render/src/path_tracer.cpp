@@ -38,7 +38,7 @@ PathTracer::PathTracer(const Shot& shot, const Skin& skin, Sampling sampling)
 /// Follows the rays of `lanes`, and returns those that come to a stop.
 LaneSet PathTracer::advance(LaneSet lanes) {
   const LaneSet flying = lanes & ~coming_out_;
-  const LaneSet on_mesh = shot_.model.intersect(rays_, flying, hits_);
+  const LaneSet on_mesh = shot_.model.intersect(rays_, flying, depth_ == 0 ? Beam::narrow : Beam::wide, hits_);
   on_ground_ = land_rays(ground_height_, flying & ~on_mesh, rays_);
   if (depth_ == 0) {
     packet_.on_mesh = on_mesh;

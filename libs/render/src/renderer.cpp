@@ -11,6 +11,8 @@ namespace patina {
 namespace {
 
 constexpr double standard_sun_orbit_degrees = -52;
+/// From the model's front, which is 40 to 70 degrees left of the default views.
+constexpr double panorama_light_orbit_degrees = -15;
 
 RenderOptions settled(RenderOptions options) {
   options.check();
@@ -28,15 +30,21 @@ std::optional<Floor> floor_for(const LightOptions& light) {
 }
 
 /// A built-in environment is set up round the camera's first place, so that any view is well lit.
-Environment environment_for(const LightOptions& light, const Camera& camera, double north_degrees, Journal& journal) {
-  const float rotation = radians(light.rotation_degrees);
+Environment environment_for(const RenderOptions& options, const Camera& camera, double north_degrees,
+                            Journal& journal) {
+  const LightOptions& light = options.light;
+  const float rotation = radians(light.rotation_degrees.value_or(0));
   if (const auto file = light.environment_file()) {
     Image map = read_image(*file, journal);
     if (map.width != 2 * map.height && map.pixel_count() > 256) {
       journal.warn(fmt::format("{}: it is {}x{}, and a latitude-longitude map is twice as wide as it is high",
                                file->string(), map.width, map.height));
     }
-    return Environment(std::move(map), !light.no_ground, floor_for(light)).turned_by(rotation);
+    const Environment panorama(std::move(map), !light.no_ground, floor_for(light));
+    if (light.rotation_degrees || options.camera.position || options.camera.file) return panorama.turned_by(rotation);
+    const double degrees = std::round(panorama_light_orbit_degrees - panorama.light_orbit() / radians(1));
+    journal.notice(fmt::format("the panorama is turned to light the model's front, as by --env-rotation {}", degrees));
+    return panorama.turned_by(radians(degrees));
   }
   const float sun_orbit = light.sun_bearing_degrees
                               ? radians(180 - north_degrees - *light.sun_bearing_degrees) - camera.orbit()
@@ -77,7 +85,7 @@ struct Renderer::Parts {
         journal(log),
         rig(mesh, options.camera, options.size, journal),
         environment(
-            environment_for(options.light, rig.at(options.camera.first_frame), surface.header.north_degrees, journal)),
+            environment_for(options, rig.at(options.camera.first_frame), surface.header.north_degrees, journal)),
         model(mesh, surface, journal),
         evaluator(surface, mesh, journal) {}
 
@@ -119,10 +127,6 @@ Renderer::Renderer(const Mesh& mesh, const SurfaceMap& surface, const RenderOpti
     : parts_(std::make_unique<Parts>(mesh, surface, options, passes, journal)) {}
 
 Renderer::~Renderer() = default;
-
-PixelSize Renderer::size() const {
-  return parts_->rig.size();
-}
 
 Picture Renderer::still(const ThicknessMap& thickness, std::optional<int> frame) const {
   return parts_->still(thickness, frame.value_or(parts_->options.camera.first_frame),

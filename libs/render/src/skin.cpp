@@ -27,7 +27,9 @@ Skin::Spot Skin::at(const TracedMesh& model, const MeshPoint& point, const V3f& 
     for (std::size_t corner = 0; corner < point.blend.size(); ++corner) {
       const Fields& fields = sites[point.blend.sites[corner]];
       const float weight = point.blend.weights[corner] / fixed_one;
-      for (std::size_t field = 0; field < sum.size(); ++field) sum[field] += fields[field] * weight;
+      // In two runs, since the first fills whole vectors.
+      for (std::size_t field = 0; field < tilt_field; ++field) sum[field] += fields[field] * weight;
+      for (std::size_t field = tilt_field; field < sum.size(); ++field) sum[field] += fields[field] * weight;
     }
     std::memcpy(static_cast<void*>(&spot.appearance), sum.data(), sizeof(Appearance));
     spot.normal = unit(point.normal + V3f(sum[tilt_field], sum[tilt_field + 1], sum[tilt_field + 2]) * point.side);

@@ -44,10 +44,10 @@ TracedMesh::TracedMesh(const Mesh& mesh, const SurfaceMap& surface, Journal& jou
   }
 }
 
-LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const {
+LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const {
   const LaneSet near = keep_rays_through(bounds_, lanes, rays);
   const bool are_few = std::popcount(near) < least_packet;
-  if (!are_few) hits = tracer_.intersect(rays);
+  if (!are_few) hits = tracer_.intersect(rays, beam);
   LaneSet found = 0;
   for_each_lane(near, [&](int lane) {
     if (are_few) hits[lane] = tracer_.intersect(ray_at(rays, lane));

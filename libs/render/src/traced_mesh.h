@@ -40,7 +40,7 @@ class TracedMesh {
   float ground_height() const { return bounds_.min.y; }
 
   /// Returns those of `lanes` whose rays hit the mesh, and fills in their hits. It sets the rays' reaches.
-  LaneSet intersect(RayPacket& rays, LaneSet lanes, std::array<Hit, packet_size>& hits) const;
+  LaneSet intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const;
   LaneSet occluded(RayPacket& rays, LaneSet lanes) const;
 
   MeshPoint point_at(const Hit& hit, const V3f& direction, Detail detail) const;

@@ -24,41 +24,48 @@ void occlude_one(RTCScene scene, RTCRay& query) {
   rtcOccluded1(scene, &query);
 }
 
-void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
-  rtcIntersect16(valid, scene, &query);
+RTCRayQueryFlags flags_for(Beam beam) {
+  return beam == Beam::narrow ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+}
+
+void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query, Beam beam) {
+  RTCIntersectArguments options;
+  rtcInitIntersectArguments(&options);
+  options.flags = flags_for(beam);
+  rtcIntersect16(valid, scene, &query, &options);
 }
 
 void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query, Beam beam) {
   RTCOccludedArguments options;
   rtcInitOccludedArguments(&options);
-  if (beam == Beam::narrow) options.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  options.flags = flags_for(beam);
   rtcOccluded16(valid, scene, &query, &options);
 }
 #else
-RTCIntersectContext plain_context() {
+RTCIntersectContext context_for(Beam beam) {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
+  if (beam == Beam::narrow) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   return context;
 }
 
 void intersect_one(RTCScene scene, RTCRayHit& query) {
-  RTCIntersectContext context = plain_context();
+  RTCIntersectContext context = context_for(Beam::wide);
   rtcIntersect1(scene, &context, &query);
 }
 
 void occlude_one(RTCScene scene, RTCRay& query) {
-  RTCIntersectContext context = plain_context();
+  RTCIntersectContext context = context_for(Beam::wide);
   rtcOccluded1(scene, &context, &query);
 }
 
-void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query) {
-  RTCIntersectContext context = plain_context();
+void intersect_packet(const int* valid, RTCScene scene, RTCRayHit16& query, Beam beam) {
+  RTCIntersectContext context = context_for(beam);
   rtcIntersect16(valid, scene, &context, &query);
 }
 
 void occlude_packet(const int* valid, RTCScene scene, RTCRay16& query, Beam beam) {
-  RTCIntersectContext context = plain_context();
-  if (beam == Beam::narrow) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  RTCIntersectContext context = context_for(beam);
   rtcOccluded16(valid, scene, &context, &query);
 }
 #endif
@@ -168,12 +175,12 @@ bool Tracer::occluded(const Ray& ray) const {
   return query.tfar == -unlimited;
 }
 
-std::array<Hit, packet_size> Tracer::intersect(const RayPacket& rays) const {
+std::array<Hit, packet_size> Tracer::intersect(const RayPacket& rays, Beam beam) const {
   alignas(64) int valid[packet_size];
   RTCRayHit16 query;
   to_embree(rays, query.ray, valid);
   std::ranges::fill(query.hit.geomID, RTC_INVALID_GEOMETRY_ID);
-  intersect_packet(valid, embree_->scene.get(), query);
+  intersect_packet(valid, embree_->scene.get(), query, beam);
 
   std::array<Hit, packet_size> hits;
   const RTCHit16& hit = query.hit;

@@ -2,8 +2,8 @@
 // polygonal surfaces", but many pairs a pass in place of a priority queue. Noise on a scan is swallowed on the way.
 #include "unwrap/clusters.h"
 
+#include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
-#include "patina/mesh/disjoint_sets.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
 

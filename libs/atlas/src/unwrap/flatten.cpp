@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "patina/mesh/disjoint_sets.h"
+#include "patina/core/disjoint_sets.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
 

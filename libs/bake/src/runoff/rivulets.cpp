@@ -6,12 +6,15 @@
 namespace patina {
 namespace {
 
-/// In streak widths.
+/// Lengths are in streak widths.
 struct GrooveSize {
   float spacing;
   float length;
+  float depth;  ///< of the deepest; water in a shallow groove soon dries
+  float creep;  ///< how far water goes along a lip to reach one, as a share of the way
 };
-constexpr std::array<GrooveSize, 3> groove_sizes{{{19, 190}, {7.3F, 110}, {2.7F, 60}}};
+constexpr std::array<GrooveSize, 4> groove_sizes{
+    {{47, 260, 0.45F, 0.35F}, {19, 190, 0.9F, 0.6F}, {7.3F, 110, 0.75F, 0.8F}, {2.7F, 60, 0.5F, 0.7F}}};
 
 /// Smooth in `place`, from 0 to 1.
 float noise_along(std::uint32_t key, float place) {
@@ -80,7 +83,7 @@ Rivulets::Lie Rivulets::at(int pattern, const V3f& point) const {
     key = mix_bits(key + 1);
     const Groove groove(key, size, place);
     lie.drift += 0.15F * groove.depth * groove.offset;
-    lie.groove += groove.depth * smoothstep(1.15F, 0.7F, std::abs(groove.offset) / groove.half_width);
+    lie.groove += size.depth * groove.depth * smoothstep(1.15F, 0.7F, std::abs(groove.offset) / groove.half_width);
   }
   // Neighbouring paths waver together.
   const float strip = std::floor(place.x / 5);
@@ -99,8 +102,7 @@ float Rivulets::creep(int pattern, const V3f& point) const {
   for (const GrooveSize& size : groove_sizes) {
     key = mix_bits(key + 1);
     const Groove groove(key, size, place);
-    // Water goes all the way to a fine groove, and only part of the way to a broad one.
-    place.x += groove.depth * groove.offset * std::min(size.spacing, 5.0F);
+    place.x += groove.depth * groove.offset * size.spacing * size.creep;
   }
   return (place.x - start.x) * width_m_;
 }

@@ -33,18 +33,32 @@ double fold_constants(const ExpressionGraph& graph, const Kernel& kernel, const 
   return block.out[0];
 }
 
-NodeId apply_kernel(ExpressionGraph& graph, std::string_view name, const Kernel& kernel, std::vector<NodeId> inputs) {
+/// Brings the fixed lengths among the inputs into one unit, and returns it. What varies can't be converted, so it
+/// decides.
+Dimension agree_units(ExpressionGraph& graph, std::string_view name, std::vector<NodeId>& inputs) {
   Dimension dimension = Dimension::none;
-  for (const NodeId input : inputs) dimension = std::max(dimension, graph[input].dimension);
-  bool is_constant = true;
+  std::optional<Dimension> varying;
+  for (const NodeId input : inputs) {
+    dimension = std::max(dimension, graph[input].dimension);
+    if (!graph[input].constant) varying = std::max(varying.value_or(Dimension::none), graph[input].dimension);
+  }
+  static const std::set<std::string_view> comparisons{"<", ">", "<=", ">=", "==", "!=", "ramp", "smoothstep"};
+  if (comparisons.contains(name) && varying == Dimension::none && dimension == Dimension::metres)
+    throw Error(percent_hint);
+  if (varying == Dimension::metres && name != "*" && name != "/") dimension = Dimension::metres;
   for (NodeId& input : inputs) {
     const std::optional<double> value = graph[input].constant;
-    if (value && dimension == Dimension::micrometres && graph[input].dimension == Dimension::metres) {
-      input = graph.constant(*value * 1e6, dimension);
-    }
-    is_constant = is_constant && value;
+    if (!value || graph[input].dimension == Dimension::none || graph[input].dimension == dimension) continue;
+    input = graph.constant(*value * (dimension == Dimension::micrometres ? 1e6 : 1e-6), dimension);
   }
-  static const std::set<std::string_view> keep_dimension{"+", "-", "*", "/", "neg", "min", "max"};
+  return dimension;
+}
+
+NodeId apply_kernel(ExpressionGraph& graph, std::string_view name, const Kernel& kernel, std::vector<NodeId> inputs) {
+  Dimension dimension = agree_units(graph, name, inputs);
+  const bool is_constant = std::ranges::all_of(inputs, [&](NodeId input) { return graph[input].constant.has_value(); });
+  static const std::set<std::string_view> keep_dimension{"+",   "-",   "*",   "/",    "?",     "neg",
+                                                         "min", "max", "abs", "sqrt", "clamp", "mix"};
   if (!keep_dimension.contains(name)) dimension = Dimension::none;
   if (is_constant) return graph.constant(fold_constants(graph, kernel, inputs), dimension);
   return graph.add({.key = std::string(name),

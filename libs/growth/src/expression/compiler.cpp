@@ -12,12 +12,16 @@ std::string expression_name(std::string_view name) {
   return spelled;
 }
 
+bool is_built_in_variable(std::string_view name) {
+  return std::ranges::any_of(
+      all_words(), [&](const Word& word) { return word.arguments.empty() && word.name == expression_name(name); });
+}
+
 Compiler::Compiler(ExpressionGraph& graph, const Scene& scene, std::uint32_t seed)
     : graph_(graph), scene_(scene), seed_(seed) {}
 
 void Compiler::define(const std::string& name, const Typed& expression) {
-  const auto is_taken = [&](const Word& word) { return word.arguments.empty() && word.name == expression_name(name); };
-  if (builders_.contains(expression_name(name)) || std::any_of(all_words().begin(), all_words().end(), is_taken)) {
+  if (builders_.contains(expression_name(name)) || is_built_in_variable(name)) {
     expression.reject(fmt::format("'{}' is already the name of a variable, a layer or a mask; choose another", name));
   }
   bind(name, [=, this] { return compile(expression, random_bits(seed_, name_key(expression_name(name)))); });

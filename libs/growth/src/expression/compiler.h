@@ -11,6 +11,7 @@ inline constexpr std::size_t max_expression_nodes = 10'000;
 
 /// A name in an expression: in lower case, with `_` for `-`.
 std::string expression_name(std::string_view name);
+bool is_built_in_variable(std::string_view name);
 
 /// Turns text into nodes of a graph.
 class Compiler {

@@ -34,6 +34,8 @@ using NodeId = std::size_t;
 
 /// What a value measures, as far as its text tells. It lets "0.012mm" be a thickness beside a layer's name.
 enum class Dimension { none, metres, micrometres };
+inline constexpr const char* percent_hint =
+    "a length stands where a plain number belongs; % is a share of the model's size, so for a half write 0.5";
 
 struct Node {
   std::string key;  ///< with the inputs, it tells the node from every other

@@ -11,6 +11,15 @@ Word map_word(const std::string& name, const std::string& channel, const std::st
   return {name, "", help, [channel](const Call& call) { return call.graph.channel(channel); }};
 }
 
+/// So that a fixed length beside it is taken in metres.
+NodeId in_metres(ExpressionGraph& graph, NodeId value) {
+  return apply_symbol(graph, "*", {value, graph.constant(1, Dimension::metres)});
+}
+
+Word metric_word(const std::string& name, const std::string& channel, const std::string& help) {
+  return {name, "", help, [channel](const Call& call) { return in_metres(call.graph, call.graph.channel(channel)); }};
+}
+
 Word climate_word(const std::string& name, double Climate::*figure, const std::string& help) {
   return {name, "", help, [figure](const Call& call) { return call.graph.constant(call.scene.climate.*figure); }};
 }
@@ -151,15 +160,15 @@ std::vector<Word> surface_words() {
       map_word("exposure", "exposure.Y", "the open share of the hemisphere: 1 in the open"),
       map_word("incline", "incline.Y", "1 on a flat top, 0 on a wall, -1 on a ceiling"),
       map_word("accessibility", "accessibility.Y", "how well a probe reaches the point: 1 freely, 0 in a crease"),
-      map_word("curvature", "curvature.Y", "mean curvature in 1/m, convex positive"),
+      metric_word("curvature", "curvature.Y", "mean curvature in 1/m, convex positive"),
       {"convexity", "", "curvature that is free of the model's size: 1 on a ball of radius 1%", add_convexity},
       map_word("rain", "rain.Y", "direct rain: 1 on an open flat top"),
       map_word("sun", "sun.Y", "direct sun: 1 on an open flat top"),
       map_word("runoff", "runoff.Y", "water passing over, from 0 to 1"),
       map_word("wetness", "wetness.Y", "how long the point stays wet, from 0 to 1"),
-      map_word("x", "position.X", "the position in metres, as the surface map has it"),
-      map_word("y", "position.Y", "likewise; +Y is up"),
-      map_word("z", "position.Z", "likewise"),
+      metric_word("x", "position.X", "the position in metres, as the surface map has it"),
+      metric_word("y", "position.Y", "likewise; +Y is up"),
+      metric_word("z", "position.Z", "likewise"),
       {"height", "", "0 at the model's lowest point, and 1 at its highest", add_height},
       colour_word("red", "colour.R"),
       colour_word("green", "colour.G"),
@@ -184,7 +193,8 @@ std::vector<Word> surface_words() {
        "1 where the surface faces a bearing in degrees, or a direction in the source file's space; -1 where it faces "
        "away",
        add_facing},
-      {"distance", "x, y, z", "metres from a point in the source file's space", add_distance},
+      {"distance", "x, y, z", "metres from a point in the source file's space",
+       [](const Call& call) { return in_metres(call.graph, add_distance(call)); }},
       {"near", "x, y, z, radius", "1 at such a point, falling smoothly to 0 at the radius", add_near},
       {"part", "'glob'", "1 on the parts whose object or material matches, else 0", add_part},
       {"runoff_from", "'material'",

@@ -3,6 +3,7 @@
 #include <assimp/GltfMaterial.h>
 
 #include "patina/core/files.h"
+#include "patina/core/text.h"
 #include "patina/mesh/glb_builder.h"
 #include "side_files.h"
 
@@ -26,10 +27,8 @@ std::optional<SourceTexture> load_texture(const SourceFile& source, const aiStri
     const char* extension = type.empty() ? embedded->achFormatHint : type == "image/png" ? "png" : "jpg";
     return SourceTexture{fmt::format("embedded{}.{}", index, extension), std::move(bytes)};
   }
-  for (const std::string& name : {std::string(path.C_Str()), utf8_text(path)}) {
-    if (const auto file = find_side_file(source.path().parent_path() / name, source.path())) {
-      return SourceTexture{utf8_text(aiString(file->filename().string())), read_file(*file, journal)};
-    }
+  if (const auto file = find_side_file(source.path().parent_path() / trim(path.C_Str()), source.path())) {
+    return SourceTexture{utf8_text(aiString(file->filename().string())), read_file(*file, journal)};
   }
   journal.warn(fmt::format("{}: the texture {} is missing, so a plain colour stands in; put it beside the mesh",
                            source.path().string(), utf8_text(path)));
@@ -38,6 +37,13 @@ std::optional<SourceTexture> load_texture(const SourceFile& source, const aiStri
 
 float unit_factor(float value) {
   return std::isfinite(value) ? saturate(value) : 0;
+}
+
+bool has_opacity_image_apart(const aiMaterial& material) {
+  aiString opacity;
+  aiString colour;
+  material.GetTexture(aiTextureType_DIFFUSE, 0, &colour);
+  return material.GetTexture(aiTextureType_OPACITY, 0, &opacity) == AI_SUCCESS && opacity != colour;
 }
 
 void read_opacity(const aiMaterial& material, bool is_gltf, SourceMaterial& result) {
@@ -132,7 +138,15 @@ SourceMaterial read_material(const SourceFile& source, unsigned index, std::vect
   result.roughness = unit_factor(result.roughness);
   result.metalness = unit_factor(result.metalness);
   result.emission = {unit_factor(glow.r), unit_factor(glow.g), unit_factor(glow.b)};
+  float intensity = 1;
+  material.Get(AI_MATKEY_EMISSIVE_INTENSITY, intensity);
+  if (std::isfinite(intensity) && intensity > 0) result.emission *= intensity;
   read_opacity(material, is_gltf, result);
+  if (has_opacity_image_apart(material)) {
+    journal.warn(
+        fmt::format("{}: material '{}' has an opacity texture, which is left out; put it in the colour's alpha",
+                    source.path().string(), result.name));
+  }
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include <assimp/DefaultIOSystem.h>
 #include <deque>
+#include <nlohmann/json.hpp>
 
 #include "gltf_extensions.h"
 #include "obj_text.h"
@@ -202,18 +203,8 @@ std::vector<Placement> SourceFile::placements() const {
 }
 
 std::string utf8_text(const aiString& text) {
-  const std::string_view bytes(text.data, text.length);
-  bool is_valid = true;
-  int owed = 0;
-  std::string from_latin;
-  for (const unsigned char byte : bytes) {
-    const int ones = std::countl_one(byte);
-    is_valid = is_valid && (ones == 1) == (owed > 0) && ones <= 4 && (byte & 0xfe) != 0xc0;
-    owed = ones == 1 ? owed - 1 : std::max(ones - 1, 0);
-    if (ones > 0) from_latin += static_cast<char>(0xc0 | byte >> 6);
-    from_latin += static_cast<char>(ones > 0 ? byte & 0xbf : byte);
-  }
-  return std::string(trim(is_valid && owed == 0 ? bytes : from_latin));
+  const nlohmann::json bytes = trim({text.data, text.length});
+  return nlohmann::json::parse(bytes.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 }  // namespace patina

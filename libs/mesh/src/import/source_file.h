@@ -50,7 +50,7 @@ class SourceFile {
   V3d offset_{0};  ///< from the coordinates that Assimp saw to the file's
 };
 
-/// Assimp's text as UTF-8. What is not valid as that is taken as Latin-1, as older Windows programs write it.
+/// Assimp's text as UTF-8. A byte that is not valid as that becomes U+FFFD, so that any format can hold the text.
 std::string utf8_text(const aiString& text);
 
 }  // namespace patina

@@ -6,6 +6,9 @@
 
 namespace patina {
 
+/// A path has a slash or a dot, and a preset's name has neither.
+bool is_path(std::string_view name_or_path);
+
 /// The file for a preset's name, in any letter case, or for a path. `kind` is "recipe", "material" or "climate".
 /// A path has a slash or an extension, and is relative to `beside`. A name is looked for in the `<kind>s` folder of
 /// each preset folder: those added, then those in PATINA_PRESETS (colon-separated), then the shipped one.

@@ -33,7 +33,6 @@ struct RecipeParameter {
 
 struct RecipeReference {
   std::string description;
-  std::string base;  ///< empty if it goes over anything
   std::optional<double> years;
   std::vector<RecipeParameter> parameters;
 };

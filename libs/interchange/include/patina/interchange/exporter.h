@@ -22,6 +22,9 @@ struct ExportTarget {
   std::string job_hash;          ///< every file carries it, so that a rerun can tell that it is up to date
 };
 
+/// Whether what `write_mesh` writes goes with the other files.
+enum class WithMesh { no, yes };
+
 /// Writes a model's thickness maps in other programs' formats. Make one for a model, and call it for each frame. All
 /// that it is given must outlive it.
 class Exporter {
@@ -39,7 +42,7 @@ class Exporter {
   std::vector<std::filesystem::path> files(const ExportTarget& target, const ThicknessHeader& header) const;
 
   /// No file is replaced unless all could be written.
-  void write(const ExportTarget& target, const ThicknessMap& thickness);
+  void write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh = WithMesh::no);
 
   /// Writes the mesh that the target's textures fit, if it has any and the source's UVs won't do.
   void write_mesh(const ExportTarget& target);

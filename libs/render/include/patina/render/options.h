@@ -28,7 +28,8 @@ enum class Backdrop { automatic, sweep, environment };
 
 struct LightOptions {
   std::string environment = "studio";  ///< "studio", "sky" or a file
-  double rotation_degrees = 0;
+  /// Else 0; but under a camera that frames the model by itself, a file is turned to light the model's front.
+  std::optional<double> rotation_degrees;
   std::optional<double> sun_bearing_degrees;
   std::optional<double> sun_elevation_degrees;
   std::optional<double> sun_size_degrees;

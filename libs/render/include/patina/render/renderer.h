@@ -20,8 +20,6 @@ class Renderer {
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
-  PixelSize size() const;
-
   /// One picture, with sampling fitted to its surface. `frame` places a moving camera.
   Picture still(const ThicknessMap& thickness, std::optional<int> frame = {}) const;
 

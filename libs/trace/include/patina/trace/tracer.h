@@ -61,7 +61,7 @@ class Tracer {
   Hit intersect(const Ray& ray) const;
   bool occluded(const Ray& ray) const;
 
-  std::array<Hit, packet_size> intersect(const RayPacket& rays) const;
+  std::array<Hit, packet_size> intersect(const RayPacket& rays, Beam beam = Beam::wide) const;
   /// Bit i is set if lane i is blocked.
   std::uint32_t occluded(const RayPacket& rays, Beam beam = Beam::wide) const;
 
