@@ -50,6 +50,13 @@ TEST(Formats, AnOpacityTextureOfItsOwnGetsAWarning) {
               HasSubstr("opacity texture"));
 }
 
+TEST(Formats, NoFaceOfAnObjIsLostWithoutAWord) {
+  const std::string start = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n";
+  EXPECT_THAT(refusal("a.obj", start + "F 2 4 3\n"), HasSubstr("a.obj:6: this line has a capital keyword"));
+  EXPECT_THAT(refusal("a.obj", start + "f\u00a02 4 3\n"), HasSubstr("non-breaking space"));
+  EXPECT_THAT(refusal("a.obj", start + "f 2 4 3/"), HasSubstr("cut short"));
+}
+
 TEST(Formats, ObjVertexColoursAreSrgbWithOrWithoutAlpha) {
   for (const std::string colour : {" 1 0.5 0\n", " 1 0.5 0 1\n"}) {
     const Mesh mesh = import_bytes("a.obj", replaced("v 0 0 0;v 1 0 0;v 0 1 0;f 1 2 3\n", ";", colour)).mesh;

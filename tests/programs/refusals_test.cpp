@@ -67,6 +67,16 @@ TEST(Refusal, ToReplaceAnInput) {
   shop.expect_refusal("patina preprocess surface.mesh.glb -o surface.exr" + small_bake, 1, "input");
 }
 
+TEST(Refusal, ToReplaceWhatAnEarlierStageRead) {
+  const Workshop shop;
+  shop.bake_and_grow();
+  shop.must("patina export aged.exr -o asset.glb\npatina render aged.exr -o wear.png" + small_picture);
+  shop.must("patina preprocess asset.glb -o again.exr --maps incline --resolution 32");
+  shop.must("patina grow again.exr -o worn.exr --mask wear=wear.png coat --layer wax --thickness 1um --where wear");
+  shop.expect_refusal("patina export worn.exr -o asset.glb", 1, "the map was made from");
+  shop.expect_refusal("patina render worn.exr -o wear.png" + small_picture, 1, "the map was made from");
+}
+
 TEST(Refusal, ToReplaceAnOutputWithItsManifest) {
   const Workshop shop;
   EXPECT_EQ(shop.run("patina preprocess ball.obj -o map.exr --manifest ./map.exr" + small_bake).status, 2);
@@ -88,6 +98,8 @@ TEST(Refusal, PastALimitComesWithinCapsOnMemoryAndTime) {
   shop.write("other.toml", "include = 'one.toml'\n");
 
   const std::string capped = "ulimit -v 1500000 -t 10; patina ";
+  shop.expect_refusal(capped + "age ball.obj -o out/ --size 16384", 1, "lower --size");
+  shop.expect_refusal(capped + "render --swatch copper -o out.png --size 16384", 1, "lower --size");
   const std::string grow = capped + "grow surface.exr --threads 2 -o out.exr ";
   shop.expect_refusal(capped + "inspect huge.exr", 1, "limit");
   shop.expect_refusal(capped + "render aged.exr -o out.png --env huge.exr --threads 2", 1, "huge.exr");

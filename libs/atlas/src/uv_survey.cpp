@@ -147,7 +147,8 @@ std::string uv_fault(const UvSurvey& survey) {
     return fmt::format("{:.{}f}%", std::min(share, 1.0) * 100, share < 0.1 ? 1 : 0);
   };
   if (survey.cover == 0) return "have no area";
-  if (survey.spread == UvSpread::tiling) return "tile, running past 0..1";
+  if (survey.spread == UvSpread::tiling)
+    return fmt::format("tile, running past 0..1 or over more than {} UDIM tiles", max_tiles);
   if (survey.overlapping_share > tolerated_overlapping_share) {
     return fmt::format("overlap on {} of the surface, being stacked, mirrored or instanced",
                        percent(survey.overlapping_share));

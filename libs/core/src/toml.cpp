@@ -91,6 +91,8 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
     return convert_node(toml::parse(text, std::string_view(file)), "", file);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
+    if (error.description().find("utf-8") != std::string_view::npos)
+      fail("{}:{}: this is not UTF-8 text; save it as UTF-8", file, line);
     const std::vector<std::string> lines = split(text, "\n");
     const std::string typed = line >= 1 && line <= lines.size() ? lines[line - 1].substr(0, 80) : "";
     fail("{}:{}: {}, in `{}`; a word, or a number with a unit, goes in straight quotes, and decimals take a point",

@@ -1,5 +1,7 @@
 #include "patina/growth/growth.h"
 
+#include <atomic>
+
 #include "patina/core/memory.h"
 #include "plan.h"
 
@@ -46,19 +48,23 @@ void require_growth_memory(const std::list<PartGroup>& groups, const SurfaceMap&
 }
 
 /// Each step is bounded, but steps that feed one another can multiply a thickness without end.
-void require_finite(const Layer& layer) {
+void check_thickness(const Layer& layer, Journal& journal) {
+  constexpr float thickest_um = 1e5F;
+  std::atomic<bool> is_vast = false;
   parallel_blocks(layer.thickness_um.size(), 65'536, [&](std::size_t begin, std::size_t end) {
     for (std::size_t site = begin; site < end; ++site) {
       if (!std::isfinite(layer.thickness_um[site]))
         fail("the steps make the layer '{}' grow without bound", layer.name);
+      if (layer.thickness_um[site] > thickest_um) is_vast = true;
     }
   });
+  if (is_vast) journal.warn(fmt::format("the layer '{}' is over 100 mm thick; check its steps' 'where'", layer.name));
 }
 
 }  // namespace
 
 void GrowthOptions::declare(Parameters& p) {
-  p.add("recipe", recipe, "a preset or a file, or several such as copper+dust; copper if nothing else is asked for")
+  p.add("recipe", recipe, "a preset or a file, or several joined as copper+dust; copper if nothing else is asked for")
       .shown_as("RECIPE");
   p.add_each("part", parts, "a recipe, or none, for the parts whose object or material matches; the last match wins")
       .shown_as("GLOB=RECIPE");
@@ -149,7 +155,7 @@ ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
   map.polish.resize(surface.site_count());
   for (Layer& layer : map.layers) {
     layer.thickness_um.resize(surface.site_count());
-    require_finite(layer);
+    check_thickness(layer, plan_->inputs.journal());
   }
   return map;
 }

@@ -148,7 +148,7 @@ void add_octaves(SolidPattern pattern, int octaves, float gain, float strength, 
     pattern.size_m /= 2;
     strength *= gain;
     // A streak's edge is ragged. With every octave as long as the first, a low wall would look like a bar code.
-    if (pattern.stretch > 1) pattern.stretch = std::max(0.7F * pattern.stretch, 1.0F);
+    if (pattern.stretch > 1) pattern.stretch = std::max(0.8F * pattern.stretch, 1.0F);
   }
 }
 

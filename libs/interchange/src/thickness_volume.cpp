@@ -23,6 +23,10 @@ std::string encode_thickness_volume(const SurfaceMap& surface, const ThicknessMa
   const double texel_m = typical_texel_m(surface);
   const double diagonal_m = (surface.header.bounds_max - surface.header.bounds_min).length();
   const double voxel_m = options.voxel_size ? options.voxel_size->metres(diagonal_m) : 2 * texel_m;
+  // OpenVDB takes a smaller transform for a singular one.
+  const double least_m = 2e-5 * std::cbrt(std::abs(surface.header.source_to_model.determinant()));
+  if (voxel_m < least_m)
+    fail("OpenVDB can't hold voxels of {:.3g} m; give a --voxel-size over {:.3g}m", voxel_m, least_m);
   if (voxel_m < texel_m) {
     journal.warn(
         fmt::format("--voxel-size is {:.3g} m and a texel is {:.3g} m, so the volume will have holes; use "

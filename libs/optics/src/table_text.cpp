@@ -64,8 +64,9 @@ class ColumnPlaces {
   ColumnPlaces(const Cells& heading, std::span<const ColumnNames> columns) : width_(heading.size()) {
     for (const ColumnNames names : columns) {
       const auto is_named = [&](const std::string& cell) { return has_name(lower_case(cell), names); };
-      const std::size_t place = std::ranges::find_if(heading, is_named) - heading.begin();
-      if (std::ranges::count_if(heading, is_named) != 1 || std::ranges::count(places_, place) > 0) return;
+      const auto count = std::ranges::count_if(heading, is_named);
+      const std::size_t place = count == 0 ? 0 : std::ranges::find_if(heading, is_named) - heading.begin();
+      if (count > 1 || std::ranges::count(places_, place) > 0 || (count == 0 && !places_.empty())) return;
       places_.push_back(place);
     }
     are_found_ = true;
@@ -105,11 +106,17 @@ std::vector<TableBlock> table_blocks(std::string_view text, std::span<const Colu
   bool in_data = !is_yaml;
   std::vector<TableBlock> blocks(1);
   ColumnPlaces places;
+  const auto reject = [&](std::size_t i) {
+    fail("{}:{}: `{}` is not a row of numbers; mend it, or start it with #", file, i + 1, trim(lines[i]).substr(0, 80));
+  };
+  // The last line that was taken for a title, and its count of cells if it starts with a number, as a spoilt row does.
+  std::size_t title = 0;
+  std::size_t title_cells = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = trim(std::string_view(lines[i]).substr(0, lines[i].find('#')));
     const Cells all_cells = cells_of(line);
     const Cells cells = places.pick(all_cells);
-    TableRow row{{}, i + 1};
+    TableRow row{{}, i + 1, line.find('%') != std::string_view::npos};
     for (const std::string& cell : cells) {
       if (const std::optional<double> number = cell_number(cell)) row.numbers.push_back(*number);
     }
@@ -120,16 +127,19 @@ std::vector<TableBlock> table_blocks(std::string_view text, std::span<const Colu
       if (named.are_found() || !blocks.back().rows.empty()) places = std::move(named);
     }
     if (in_data && row.numbers.size() == cells.size() && cells.size() > 1) {
+      if (blocks.back().rows.empty() && title_cells > 0 && title_cells <= cells.size()) reject(title);
       blocks.back().rows.push_back(std::move(row));
     } else if (is_yaml && (!in_data || line.find(':') != std::string_view::npos)) {
       in_data = line.starts_with("data:");
       if (line.starts_with("- type:")) blocks.push_back({lower_case(line), {}});
     } else if (blocks.back().rows.empty() && row.numbers.size() < 2) {
       blocks.back().heading = lower_case(line);
+      title = i;
+      title_cells = cell_number(cells[0]) ? cells.size() : 0;
     } else if (row.numbers.empty()) {
       blocks.push_back({lower_case(line), {}});
     } else if (!blocks.back().rows.empty() || cell_number(cells[0])) {
-      fail("{}:{}: `{}` is not a row of numbers; mend it, or start it with #", file, i + 1, line.substr(0, 80));
+      reject(i);
     }
   }
   std::erase_if(blocks, [](const TableBlock& block) { return block.rows.empty(); });

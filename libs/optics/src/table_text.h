@@ -10,6 +10,7 @@ namespace patina {
 struct TableRow {
   std::vector<double> numbers;  ///< the wavelength first
   std::size_t line = 0;
+  bool has_percent_sign = false;
 };
 
 /// A run of rows, and the last words above it, in lower case.
@@ -24,8 +25,8 @@ using ColumnNames = std::string_view;
 /// Whether any word of `text` is one of the names.
 bool has_name(std::string_view text, ColumnNames names);
 
-/// The rows of numbers in a CSV or YAML file; there is at least one. Under a heading that names all the `columns`, a
-/// row holds just those, in that order. `file` is for messages.
+/// The rows of numbers in a CSV or YAML file; there is at least one. Under a heading that names the `columns`, a
+/// row holds just those, in that order; the first of them needs no name if it stands first. `file` is for messages.
 std::vector<TableBlock> table_blocks(std::string_view text, std::span<const ColumnNames> columns,
                                      const std::string& file);
 

@@ -5,6 +5,7 @@
 #include "patina/core/version.h"
 #include "patina/interchange/exporter.h"
 #include "patina/mesh/prepared.h"
+#include "sources.h"
 
 namespace patina {
 namespace {
@@ -60,6 +61,17 @@ std::string export_hash(const std::filesystem::path& thickness_file, const Expor
   return hash_bytes(text);
 }
 
+void warn_of_unused_flags(const ExportJob& job, Journal& journal) {
+  const ExportKind kind = export_kind(job.output);
+  if (kind == ExportKind::textures || kind == ExportKind::materialx) return;
+  Settings given = resolved_settings(job.options);
+  Settings defaults = resolved_settings(ExportOptions());
+  for (const char* flag : {"packing", "texture-format", "textures", "texture-name", "height-range"}) {
+    if (given[flag] == defaults[flag]) continue;
+    journal.warn(fmt::format("--{} does nothing to {}; it is for a folder of textures", flag, job.output.string()));
+  }
+}
+
 /// Each format keeps the hash as plain text.
 bool carries_hash(const std::filesystem::path& file, const std::string& hash) {
   Journal unrecorded;
@@ -78,6 +90,7 @@ void export_asset(const ExportJob& job, Journal& journal) {
   const std::string name = asset_name(export_kind(job.output) == ExportKind::textures ? job.input : job.output);
   const std::vector<std::optional<int>> frames = frames_to_export(job);
   for (const std::optional<int>& frame : frames) require_file(frame_path(job.input, frame.value_or(0)), journal);
+  warn_of_unused_flags(job, journal);
 
   std::optional<ExportedModel> model;
   std::size_t skipped = 0;
@@ -91,6 +104,10 @@ void export_asset(const ExportJob& job, Journal& journal) {
 
     const ExportTarget target{frame_path(job.output, frame.value_or(0)), name, frame, export_hash(input, job.options)};
     const std::vector<std::filesystem::path> files = model->exporter.files(target, header);
+    Sources sources;
+    sources.add(header.inputs);
+    sources.add(model->surface.header.inputs);
+    for (const std::filesystem::path& file : files) sources.check_output(file);
     if (frame && std::ranges::all_of(files, [&](const auto& file) { return carries_hash(file, target.job_hash); })) {
       if (is_new_model) model->exporter.write_mesh(target);
       for (const std::filesystem::path& file : files) journal.note_output(file);

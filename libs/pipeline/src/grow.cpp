@@ -3,6 +3,7 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/version.h"
+#include "sources.h"
 
 namespace patina {
 namespace {
@@ -61,10 +62,17 @@ void grow(const GrowJob& job, Journal& journal) {
     start = std::make_shared<ThicknessMap>(read_thickness_map(job.input, journal));
     surface_file = locate_surface(job.input, start->header, job.surface.value_or(""), journal);
   }
-  Growth growth(job.growth, read_surface_header(surface_file, journal), start, journal);
+  const SurfaceHeader surface_header = read_surface_header(surface_file, journal);
+  Growth growth(job.growth, surface_header, start, journal);
   const std::vector<FrameAge> frames = job.timeline.chosen_frames(growth.default_years());
   check_grow_output(job, frames.size());
-  for (const FrameAge& frame : frames) journal.check_output(frame_path(job.output, frame.frame));
+  Sources sources;
+  sources.add(surface_header.inputs);
+  if (start) sources.add(start->header.inputs);
+  for (const FrameAge& frame : frames) {
+    journal.check_output(frame_path(job.output, frame.frame));
+    sources.check_output(frame_path(job.output, frame.frame));
+  }
 
   // An age that the steps can't reach is refused before the first frame is written.
   const auto [youngest, oldest] = std::ranges::minmax(frames, {}, &FrameAge::years);

@@ -22,9 +22,8 @@ struct SwatchSample {
 
 /// Some names, such as "copper", are both; then it is the recipe.
 bool names_a_recipe(const std::string& subject, Journal& journal) {
-  const std::filesystem::path path(subject);
-  if (path.has_extension() || path.has_parent_path()) {
-    const TomlNode file = read_toml(path, journal);
+  if (is_path(subject)) {
+    const TomlNode file = read_toml(subject, journal);
     return file.find("step") != nullptr || file.find("base") != nullptr;
   }
   std::vector<std::string> names = preset_names("recipe");
@@ -75,8 +74,13 @@ std::vector<SwatchSample> samples_of(const SwatchOptions& swatch, const SurfaceH
   growth.climate = swatch.climate;
   // The patterns of a statue, whose recipes these are, would be too fine to see on something this small.
   growth.pattern_size = Length{0.4};
+  growth.settings = swatch.settings;
+  const bool is_recipe = names_a_recipe(subject, journal);
+  if (swatch.base && is_recipe && std::ranges::count(preset_names("material"), lower_case(subject)) == 0) {
+    fail_usage("--base: '{}' is a recipe, and a swatch puts only a material on another base", subject);
+  }
   if (swatch.base) return coat_samples(swatch, subject, growth);
-  if (!names_a_recipe(subject, journal)) {
+  if (!is_recipe) {
     if (swatch.years) fail_usage("--years: '{}' is a material, and only a recipe has years", subject);
     growth.base = subject;
     return {{growth, {}, std::filesystem::path(subject).stem().string()}};
@@ -99,6 +103,7 @@ void SwatchOptions::declare(Parameters& p) {
   p.add_choice("swatch-shape", shape, {"ball", "strip"}, "a strip bends from a roof to a wall");
   p.add("swatch-count", count, "how many ages or thicknesses to show").range(1, 24);
   p.add("years", years, "the recipe's ages, such as 0:40; else up to its own");
+  p.add_each("set", settings, "a value for one of the recipe's parameters").shown_as("NAME=VALUE");
   p.add("base", base, "shows the material as a layer on this one");
   p.add("thickest", thickest, "the last of those layers").range(0.001, 1e4);
   climate.declare(p);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "patina/core/files.h"
+#include "patina/mesh/gltf_camera.h"
 
 namespace patina {
 
@@ -13,9 +14,8 @@ void drop_flags(Parameters& p, std::initializer_list<std::string_view> names) {
 void check_before_baking(const GrowJob& grow, const RenderOptions& render, Journal& journal) {
   if (grow.surface) fail_usage("--surface: this command bakes its own surface map; to reuse one, run patina-grow");
   render.check();
-  for (const auto& file : {render.light.environment_file(), render.camera.file}) {
-    if (file) require_file(*file, journal);
-  }
+  if (const auto panorama = render.light.environment_file()) require_file(*panorama, journal);
+  if (render.camera.file) read_gltf_camera(*render.camera.file, render.camera.name.value_or(""), journal);
 }
 
 }  // namespace patina

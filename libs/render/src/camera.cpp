@@ -27,10 +27,10 @@ double elevation_degrees_for(const V3f& extent) {
   return mix(42.0F, 14.0F, smoothstep(0, 0.6F, tallness)) - 8 * smoothstep(0.8F, 2, tallness);
 }
 
-/// About a megapixel, in multiples of 16 for the sake of video.
+/// About 0.8 megapixels, in multiples of 16 for the sake of video.
 PixelSize size_of_shape(double aspect) {
   const auto side = [](double pixels) { return 16 * std::clamp(static_cast<int>(std::lround(pixels / 16)), 1, 256); };
-  return {side(1024 * std::sqrt(aspect)), side(1024 / std::sqrt(aspect))};
+  return {side(896 * std::sqrt(aspect)), side(896 / std::sqrt(aspect))};
 }
 
 }  // namespace

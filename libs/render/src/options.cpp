@@ -2,6 +2,7 @@
 
 #include "denoise.h"
 #include "patina/core/frames.h"
+#include "patina/core/memory.h"
 #include "patina/core/text.h"
 
 namespace patina {
@@ -60,7 +61,7 @@ void FilmOptions::declare(Parameters& p) {
 
 void RenderOptions::declare(Parameters& p) {
   p.begin_group("Rendering");
-  p.add("size", size, "in pixels; else about a megapixel, in the model's shape").range(1, 16'384);
+  p.add("size", size, "in pixels; else about 0.8 megapixels, in the model's shape").range(1, 16'384);
   p.add("samples", samples, "paths a pixel; else 16 to 256 as each needs, or 64 in a sequence with a still camera")
       .range(1, 65'536);
   p.add("bounces", bounces, "of indirect light").range(0, 64);
@@ -71,6 +72,7 @@ void RenderOptions::declare(Parameters& p) {
 }
 
 void RenderOptions::check() const {
+  if (size) require_memory(2.0 * sizeof(V4f) * size->width * size->height, "the picture", "lower --size");
   if (camera.file && (camera.position || camera.look_at || camera.orbit_degrees || camera.elevation_degrees)) {
     fail_usage("--camera places the camera, so leave out --camera-position, --look-at, --orbit and --elevation");
   }

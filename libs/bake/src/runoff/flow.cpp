@@ -8,7 +8,9 @@ namespace patina {
 namespace {
 
 constexpr float level_slope = 0.004F;  // the sine of a slope too slight to turn water
-constexpr float longest_cling = 4;     // in streak widths, as is the next
+constexpr float longest_cling = 4;     // in streak widths, as are the next three
+constexpr float funnel_run = 8;        // how far below a lip most of the water has gathered
+constexpr float sheet_run = 14;        // how far down a wall a sheet takes to become streaks
 constexpr float splash_dwell = 10;     // where a drip lands, it wets as much as it would in running this far
 constexpr float level_thirst = 0.8F;   // how fast water dries, for each streak length that it runs
 constexpr float sheet_thirst = 19;     // the same on a wall, outside any rivulet
@@ -52,9 +54,9 @@ class Run {
       hung_ = hangs ? hung_ + step.length : 0;
 
       if (step.next) {
-        const bool is_lip = !step.blocked && hold_.normal.y > 0.5F && step.next->normal.y < hold_.normal.y - 0.5F;
+        const bool was_level = hold_.normal.y > 0.7F;
         move(*step.next, step.blocked);
-        if (is_lip) creep_along_lip();
+        if (was_level && !step.blocked && hold_.normal.y < 0.45F) start_funnel();
       } else {
         hold_.position += heading_ * step.length;
       }
@@ -87,12 +89,15 @@ class Run {
       pattern_ = terrain_.rivulets.pattern_for(across(), pattern_);
       const Rivulets::Lie lie = terrain_.rivulets.at(pattern_, hold_.position);
       const float steepness = smoothstep(0.1F, 0.95F, slope());
-      const V3f downhill = across().cross(hold_.normal) + across() * (lie.drift + 0.02F * wobble());
+      const float inward = std::clamp(funnel_ / (funnel_run * terrain_.streak_width), -0.5F, 0.5F);
+      funnel_ -= 0.7F * inward * longest_mark * terrain_.streak_width;
+      const V3f downhill = across().cross(hold_.normal) + across() * (lie.drift + inward + 0.02F * wobble());
       want = mix(downhill, heading_, 0.5F - 0.35F * steepness);
       float groove = lie.groove;
       // In a crease, each side would send it back to the other. It runs along the crease instead.
       if (want.dot(last_wall_) < 0) {
         const V3f crease = last_wall_.cross(hold_.face).normalized();
+        funnel_ = 0;
         if (std::abs(crease.y) > 0.05F) want = crease.y < 0 ? crease : -crease;
         groove += 1;
       }
@@ -111,20 +116,17 @@ class Run {
 
   void mark(float length) {
     moisture_ -= thirst_ * length / terrain_.streak_length;
-    // On gentle slopes water spreads out as a sheet.
-    const float breadth = mix(broadest_mark, breadth_, smoothstep(0.1F, 0.9F, slope()));
+    // On gentle slopes water spreads out as a sheet, and below them it takes a while to draw together.
+    sheet_ = std::max(smoothstep(0.9F, 0.1F, slope()), sheet_ - length / (sheet_run * terrain_.streak_width));
+    const float breadth = mix(breadth_, broadest_mark, sheet_);
     leave_mark(hold_.position + heading_ * (length / 2), length, droplet_.water_m2, breadth);
   }
 
-  /// Water that comes over an edge gathers at a few points of it.
-  void creep_along_lip() {
+  /// Water that comes over an edge makes for a few points below it, so that its stain is a funnel and not a bar.
+  void start_funnel() {
     if (slope() < 0.5F) return;
     pattern_ = terrain_.rivulets.pattern_for(across(), pattern_);
-    const float creep = terrain_.rivulets.creep(pattern_, hold_.position);
-    const V3f sideways = in_plane(across() * creep, hold_.face);
-    if (sideways.length2() == 0) return;
-    const Crawler::Step step = terrain_.crawler.step(hold_, sideways.normalized(), sideways.length());
-    if (step.next && step.next->face.dot(hold_.face) > 0.9F) move(*step.next, false);
+    funnel_ = terrain_.rivulets.creep(pattern_, hold_.position);
   }
 
   void move(const Foothold& next, bool blocked) {
@@ -142,7 +144,7 @@ class Run {
     const float height = hold_.position.y;
     move(*landing, false);
     if (slope() < 0.7F) heading_ = any_heading();
-    hung_ = 0;
+    hung_ = funnel_ = 0;
     const float width = terrain_.streak_width;
     const float splash =
         splash_dwell * saturate(hold_.normal.y) * smoothstep(2 * width, 12 * width, height - hold_.position.y);
@@ -179,6 +181,8 @@ class Run {
   int pattern_ = -1;      ///< of the rivulets
   float channelled_ = 0;  ///< how much of late it has run in grooves and creases, where it dries slowly
   V3f last_wall_{0};      ///< the face that it has just left, if that meets this one in a crease
+  float sheet_ = 0;       ///< 1 while it is part of a sheet, and 0 in a streak
+  float funnel_ = 0;      ///< how far sideways it has yet to go below a lip, in metres
   float thirst_ = 0;
   float hung_ = 0;
   int idle_steps_ = 0;

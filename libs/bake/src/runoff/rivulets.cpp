@@ -11,10 +11,10 @@ struct GrooveSize {
   float spacing;
   float length;
   float depth;  ///< of the deepest; water in a shallow groove soon dries
-  float creep;  ///< how far water goes along a lip to reach one, as a share of the way
+  float creep;  ///< how far water goes sideways below a lip to reach one, as a share of the way
 };
 constexpr std::array<GrooveSize, 4> groove_sizes{
-    {{47, 260, 0.45F, 0.35F}, {19, 190, 0.9F, 0.6F}, {7.3F, 110, 0.75F, 0.8F}, {2.7F, 60, 0.5F, 0.7F}}};
+    {{47, 260, 0.45F, 0.3F}, {19, 190, 0.9F, 0.95F}, {7.3F, 110, 0.75F, 0.5F}, {2.7F, 60, 0.4F, 0}}};
 
 /// Smooth in `place`, from 0 to 1.
 float noise_along(std::uint32_t key, float place) {

@@ -21,7 +21,7 @@ class Rivulets {
   };
   Lie at(int pattern, const V3f& point) const;
 
-  /// How far along `across` water creeps at a lip before it goes over, in metres.
+  /// How far along `across` water gathers after it has come over a lip, in metres.
   float creep(int pattern, const V3f& point) const;
 
  private:

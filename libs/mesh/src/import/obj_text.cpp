@@ -55,6 +55,12 @@ bool is_misread(std::string_view line) {
   return count > 7;
 }
 
+/// Assimp would pass over such a vertex or face without a word.
+bool is_mistyped(std::string_view keyword, std::string_view line) {
+  if (keyword == "V" || keyword == "F" || keyword == "VT" || keyword == "VN") return true;
+  return (keyword.starts_with('v') || keyword.starts_with('f')) && line.find("\u00a0") < line.find('#');
+}
+
 /// With the vertices moved, and the lines in the plain form that Assimp expects.
 std::string rewritten(std::string_view text, const V3d& offset) {
   std::string plain;
@@ -96,6 +102,9 @@ V3d mend_obj(std::string& text, const std::filesystem::path& file) {
   for_each_line(text, [&](std::size_t number, std::string_view line) {
     const std::string_view whole = line;
     const std::string_view keyword = take_word(line);
+    if (is_mistyped(keyword, whole)) {
+      fail("{}:{}: this line has a capital keyword or a non-breaking space; retype it", file.string(), number);
+    }
     needs_rewriting = needs_rewriting || (keyword.starts_with('v') && is_misread(whole));
     if (keyword != "v" && keyword != "f") return;
     const bool is_continued = line.find('\\') != std::string_view::npos;
@@ -117,7 +126,7 @@ V3d mend_obj(std::string& text, const std::filesystem::path& file) {
       std::from_chars(word.begin(), word.end(), index);
       if (index > highest_index.first) highest_index = {index, number};
     }
-    if (corners < 3 && !is_continued && line.end() == text.data() + text.size()) {
+    if ((corners < 3 || whole.ends_with('/')) && !is_continued && line.end() == text.data() + text.size()) {
       fail("{}:{}: the last face is incomplete; the file is cut short", file.string(), number);
     }
   });

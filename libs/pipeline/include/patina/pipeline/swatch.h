@@ -17,6 +17,7 @@ struct SwatchOptions {
   std::optional<AgeRange> years;
   std::optional<std::string> base;
   Thickness thickest{16};
+  std::vector<std::string> settings;  ///< NAME=VALUE, for the recipe's parameters
   ClimateChoice climate;
 
   void declare(Parameters& p);

@@ -57,7 +57,7 @@ struct FilmOptions {
 };
 
 struct RenderOptions {
-  std::optional<PixelSize> size;  ///< else about a megapixel, in the shape of the model or of the glTF camera
+  std::optional<PixelSize> size;  ///< else about 0.8 megapixels, in the shape of the model or of the glTF camera
   std::optional<int> samples;     ///< else a still takes more where it is noisier
   int bounces = 6;
   int noise_seed = 1;
