@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "mapped.h"
-#include "patina/mesh/disjoint_sets.h"
+#include "patina/core/disjoint_sets.h"
 #include "support/shapes.h"
 
 namespace patina::test {

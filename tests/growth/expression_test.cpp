@@ -33,7 +33,7 @@ TEST(Expression, HasTheValuesOfOrdinaryArithmetic) {
       {"-x", 0},
       {"sqrt(-x)", 0},
       {"age + chloride", 17},
-      {"2cm + 3%", 0.05F},
+      {"(2cm + 3%) / 1m", 0.05F},
       {"(dust == 12um) + (dust == 12 µm) + (thickness == 0.012mm)", 3},
       {"(x > 500um) + (abs(z) > 50%) + (distance(0, 0, 0) < 2m)", 3},
       {"facing(0, 1, 0) + facing(90)", 1},

@@ -40,7 +40,9 @@ TEST(Formats, AnObjReadsTheSameHoweverItWasSaved) {
 
 TEST(Formats, ANameIsAlwaysValidUtf8) {
   EXPECT_EQ(import_bytes("a.obj", "o T\u00fcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").mesh.parts[0].object, "T\u00fcr");
-  EXPECT_EQ(import_bytes("a.obj", "o T\xfcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").mesh.parts[0].object, "T\ufffdr");
+  const Imported latin = import_bytes("a.obj", "o T\xfcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_EQ(latin.mesh.parts[0].object, "T\ufffdr");
+  EXPECT_THAT(latin.said, HasSubstr("is not UTF-8"));
 }
 
 TEST(Formats, AnOpacityTextureOfItsOwnGetsAWarning) {
@@ -150,8 +152,7 @@ TEST(Formats, SideFilesAreFoundDespiteSpacesAccentsAndWindowsPaths) {
   std::filesystem::create_directories(folder / "mes modèles/textures");
   folder.write("mes modèles/textures/Écorce grise.PNG", "\x89PNG and so on");
   folder.write("mes modèles/chêne vert.mtl", "\xef\xbb\xbfnewmtl Bois\r\nmap_Kd C:\\old\\Écorce grise.png\r\n");
-  const auto file =
-      folder.write("mes modèles/chêne.obj", "mtllib chêne vert.mtl\no Ch\xeane\nusemtl Bois\n" + square_obj);
+  const auto file = folder.write("mes modèles/chêne.obj", "mtllib chêne vert.mtl\no Chêne\nusemtl Bois\n" + square_obj);
   const Imported oak(file);
   EXPECT_EQ(oak.inputs.size(), 3U);
   EXPECT_EQ(oak.mesh.parts[0].object, "Chêne");

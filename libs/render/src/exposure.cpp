@@ -22,7 +22,8 @@ constexpr int most_adaptive_samples = 256;
 constexpr float mesh_tolerance = 0.009F;
 constexpr float ground_tolerance = 0.005F;
 /// Detail hides noise of up to this share of its own contrast (Ramasubramanian, Pattanaik and Greenberg 1999).
-constexpr float masking = 0.4F;
+constexpr float masking = 0.45F;
+constexpr float most_masked = 0.018F;
 
 /// About as a screen shows it, over white if it is transparent.
 float shown_brightness(const PixelSums& sums) {
@@ -93,16 +94,27 @@ class PixelBlock {
     return sum / static_cast<float>(pixels_.size());
   }
 
-  /// The variance among the pixels, less that of their noise.
+  /// The variance among the pixels, less that of their noise and that of an even slope, which hides nothing.
   float squared_contrast() const {
     const float mean = mean_shown();
+    const V2f centre = V2f(pixels_.front().x + pixels_.back().x, pixels_.front().y + pixels_.back().y) / 2;
     float sum = 0;
-    for (const Pixel& pixel : pixels_) sum += square(pixel.shown - mean) - square(pixel.shown - pixel.before);
+    V2f moments(0);
+    V2f spreads(1e-9F);
+    for (const Pixel& pixel : pixels_) {
+      const V2f offset = V2f(pixel.x, pixel.y) - centre;
+      sum += square(pixel.shown - mean) - square(pixel.shown - pixel.before);
+      moments += offset * (pixel.shown - mean);
+      spreads += offset * offset;
+    }
+    sum -= moments.dot(moments / spreads);
     return std::max(sum / static_cast<float>(pixels_.size()), 0.0F);
   }
 
   bool looks_smooth() const {
-    const float hidden = square(masking) * squared_contrast();
+    // An outline is no detail: it has a smooth backdrop on one side.
+    const bool is_on_mesh = std::ranges::all_of(pixels_, [](const Pixel& pixel) { return pixel.sums.shows_mesh(); });
+    const float hidden = is_on_mesh ? std::min(square(masking) * squared_contrast(), square(most_masked)) : 0;
     float excess = 0;
     for (const Pixel& pixel : pixels_) {
       const float tolerance = pixel.sums.shows_mesh() ? mesh_tolerance : ground_tolerance;

@@ -54,9 +54,9 @@ class Run {
       hung_ = hangs ? hung_ + step.length : 0;
 
       if (step.next) {
-        const bool was_level = hold_.normal.y > 0.7F;
+        is_above_lip_ = !step.blocked && (is_above_lip_ || hold_.normal.y > 0.7F);
         move(*step.next, step.blocked);
-        if (was_level && !step.blocked && hold_.normal.y < 0.45F) start_funnel();
+        if (is_above_lip_ && hold_.normal.y < 0.45F) start_funnel();
       } else {
         hold_.position += heading_ * step.length;
       }
@@ -102,7 +102,8 @@ class Run {
         groove += 1;
       }
       channelled_ = mix(channelled_, groove, groove > channelled_ ? 0.6F : 0.25F);
-      thirst_ = mix(thirst_, sheet_thirst * std::exp(-3.4F * channelled_), square(square(steepness)));
+      thirst_ = mix(thirst_, sheet_thirst * std::exp(-3.4F * std::max(channelled_, 0.6F * sheet_)),
+                    square(square(steepness)));
     } else {
       want += hold_.face.cross(heading_) * (0.3F * wobble());
     }
@@ -124,9 +125,14 @@ class Run {
 
   /// Water that comes over an edge makes for a few points below it, so that its stain is a funnel and not a bar.
   void start_funnel() {
+    is_above_lip_ = false;
     if (slope() < 0.5F) return;
     pattern_ = terrain_.rivulets.pattern_for(across(), pattern_);
     funnel_ = terrain_.rivulets.creep(pattern_, hold_.position);
+    // It doesn't make for a point beyond the wall's end.
+    const V3f sideways = in_plane(across() * (2 * funnel_), hold_.face);
+    if (sideways.length2() > 0 && !terrain_.crawler.step(hold_, sideways.normalized(), sideways.length()).next)
+      funnel_ = 0;
   }
 
   void move(const Foothold& next, bool blocked) {
@@ -183,6 +189,7 @@ class Run {
   V3f last_wall_{0};      ///< the face that it has just left, if that meets this one in a crease
   float sheet_ = 0;       ///< 1 while it is part of a sheet, and 0 in a streak
   float funnel_ = 0;      ///< how far sideways it has yet to go below a lip, in metres
+  bool is_above_lip_ = false;
   float thirst_ = 0;
   float hung_ = 0;
   int idle_steps_ = 0;

@@ -14,7 +14,7 @@ struct GrooveSize {
   float creep;  ///< how far water goes sideways below a lip to reach one, as a share of the way
 };
 constexpr std::array<GrooveSize, 4> groove_sizes{
-    {{47, 260, 0.45F, 0.3F}, {19, 190, 0.9F, 0.95F}, {7.3F, 110, 0.75F, 0.5F}, {2.7F, 60, 0.4F, 0}}};
+    {{47, 260, 0.25F, 0.2F}, {19, 190, 0.9F, 0.95F}, {7.3F, 110, 0.75F, 0.5F}, {2.7F, 60, 0.4F, 0}}};
 
 /// Smooth in `place`, from 0 to 1.
 float noise_along(std::uint32_t key, float place) {
@@ -82,7 +82,7 @@ Rivulets::Lie Rivulets::at(int pattern, const V3f& point) const {
   for (const GrooveSize& size : groove_sizes) {
     key = mix_bits(key + 1);
     const Groove groove(key, size, place);
-    lie.drift += 0.15F * groove.depth * groove.offset;
+    lie.drift += 0.15F * size.depth * groove.depth * groove.offset;
     lie.groove += size.depth * groove.depth * smoothstep(1.15F, 0.7F, std::abs(groove.offset) / groove.half_width);
   }
   // Neighbouring paths waver together.

@@ -59,7 +59,8 @@ NodeId apply_kernel(ExpressionGraph& graph, std::string_view name, const Kernel&
   const bool is_constant = std::ranges::all_of(inputs, [&](NodeId input) { return graph[input].constant.has_value(); });
   static const std::set<std::string_view> keep_dimension{"+",   "-",   "*",   "/",    "?",     "neg",
                                                          "min", "max", "abs", "sqrt", "clamp", "mix"};
-  if (!keep_dimension.contains(name)) dimension = Dimension::none;
+  const bool is_ratio = name == "/" && graph[inputs[0]].dimension == graph[inputs[1]].dimension;
+  if (is_ratio || !keep_dimension.contains(name)) dimension = Dimension::none;
   if (is_constant) return graph.constant(fold_constants(graph, kernel, inputs), dimension);
   return graph.add({.key = std::string(name),
                     .inputs = inputs,

@@ -47,6 +47,11 @@ Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options
   if (mesh.parts.empty() || mesh.parts.front().occluder) {
     fail("{}: no face has an area and finite corners; export it again", file.string());
   }
+  for (const Part& part : mesh.parts) {
+    if (part.object.find("\ufffd") == std::string::npos) continue;
+    journal.warn(fmt::format("{}: the name '{}' is not UTF-8; match it with *, or save the file as UTF-8",
+                             file.string(), part.object));
+  }
   orient_faces(mesh, journal);
   merge_vertices(mesh);
   fill_normals(mesh);
