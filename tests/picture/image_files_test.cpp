@@ -71,6 +71,13 @@ TEST(ImageFiles, NamesTheFileAndTheCause) {
 }
 
 /// Each format as another program writes it.
+// Found by the fuzzer: these claim gigabytes, which were cleared before the missing pixels were noticed.
+TEST(ImageFiles, ATinyFileThatClaimsAVastPictureIsCutShort) {
+  const std::string targa("\0\0\x0a\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x20\0", 18);
+  EXPECT_THAT(decoding_error(targa), HasSubstr("ends early"));
+  EXPECT_THAT(decoding_error("#?RADIANCE\n\n-Y 65535 +X 65535\n"), HasSubstr("ends early"));
+}
+
 class ForeignImage : public testing::TestWithParam<const char*> {};
 
 TEST_P(ForeignImage, IsReadTheRightWayUpAndRefusedWhenCutShort) {

@@ -10,7 +10,7 @@
 namespace patina::test {
 
 /// Flags that make the stages take moments.
-inline const std::string small_bake = " --resolution 48 --rays 16";
+inline const std::string small_bake = " --resolution 48 --rays 16 --streak-width 1% --curvature-radius 2%";
 inline const std::string small_picture = " --size 40x32 --samples 2";
 
 /// A scratch folder with ball.obj: a Ball that floats above a Floor.

@@ -57,6 +57,8 @@ Image decode_radiance(std::string_view bytes) {
   size >> rows >> height >> columns >> width;
   if (!size || rows != "-Y" || columns != "+X") fail("its size is not of the form '-Y 512 +X 1024'; save it as EXR");
 
+  // Before the pixels are allocated. Four runs, of eight bytes in all, give up to 127 of them.
+  if (static_cast<double>(width) * height > 16.0 * static_cast<double>(bytes.size())) throw Error(ends_early);
   Image image(width, height, 3);
   image.is_linear = true;
   std::vector<std::uint8_t> row(4 * static_cast<std::size_t>(width));

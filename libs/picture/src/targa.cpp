@@ -25,6 +25,8 @@ bool looks_like_targa(std::string_view bytes) {
 
 Image decode_targa(std::string_view bytes) {
   const auto word_at = [&](std::size_t offset) { return byte_at(bytes, offset) + 256 * byte_at(bytes, offset + 1); };
+  // Before the pixels are allocated. A run gives up to 128 of them for two bytes or more.
+  if (static_cast<std::size_t>(word_at(12)) * word_at(14) > 64 * bytes.size()) throw Error(ends_early);
   Image image(word_at(12), word_at(14), byte_at(bytes, 16) / 8);
   const bool has_runs = (byte_at(bytes, 2) & 8) != 0;
   const bool from_top = (byte_at(bytes, 17) & 32) != 0;
