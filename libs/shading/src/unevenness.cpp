@@ -15,8 +15,8 @@ struct Octave {
 
 constexpr std::array<Octave, 7> octaves{{{13, 0.1F, 0.9F},
                                          {31, 0.3F, 0.9F},
-                                         {73, 0.6F, 0.9F},
-                                         {170, 1, 1},
+                                         {73, 0.35F, 0.9F},
+                                         {170, 0.7F, 1},
                                          {400, 1.4F, 1.2F},
                                          {930, 1.4F, 1.2F},
                                          {2200, 1.2F, 1}}};
@@ -48,6 +48,7 @@ Unevenness::Unevenness(const SurfaceMap& surface) : sites_(surface.site_count())
       std::array<Lanes, 3> points;
       for (int axis = 0; axis < 3; ++axis) std::copy_n(&positions[axis][first], count, points[axis].values.begin());
       std::array<Lanes, 4> sums;
+      Lanes broad_blotch;
       float cells_a_unit = diagonal;
       for (const Octave& octave : octaves) {
         const float weight = stored_one * smoothstep(1.2F, 2.2F, texels / octave.cells);
@@ -55,9 +56,13 @@ Unevenness::Unevenness(const SurfaceMap& surface) : sites_(surface.site_count())
         points = next_lattice(points, octave.cells / cells_a_unit);
         cells_a_unit = octave.cells;
         add_lattice_noise(points, V4f(octave.bump, octave.bump, octave.bump, octave.blotch) * weight, sums);
+        if (&octave == &octaves.front()) broad_blotch = sums[3];
       }
       for (std::size_t lane = 0; lane < count; ++lane) {
+        // Bumps come in patches. Spread evenly, they look like a leopard's spots under a glancing sun.
+        const float bumpiness = mix(0.25F, 1.1F, smoothstep(-0.2F, 0.6F, broad_blotch[lane] / stored_one));
         for (int noise = 0; noise < 4; ++noise) {
+          if (noise < 3) sums[noise][lane] *= bumpiness;
           sites_[first + lane][noise] =
               static_cast<std::int8_t>(std::min(127.0F, std::max(-127.0F, sums[noise][lane])));
         }
