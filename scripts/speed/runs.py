@@ -43,7 +43,7 @@ def cycles(*arguments: object) -> Cost:
 def side_by_side(*works: Callable[[], Cost]) -> Cost:
     """The mean cost of some works that run at once."""
     with ThreadPoolExecutor(len(works)) as pool:
-        costs = list(pool.map(lambda work: work(), works))
+        costs = [run.result() for run in [pool.submit(work) for work in works]]
     return Cost(statistics.mean(cost.seconds for cost in costs), statistics.mean(cost.gigabytes for cost in costs))
 
 
