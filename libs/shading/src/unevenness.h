@@ -14,13 +14,16 @@ class Unevenness {
  public:
   explicit Unevenness(const SurfaceMap& surface);
 
-  /// A slope in model space, near 1 in size.
-  V3f bump(std::size_t site) const { return V3f(sites_[site][0], sites_[site][1], sites_[site][2]) * (1 / stored_one); }
+  /// A slope in model space, with a root mean square near 1.
+  V3f bump(std::size_t site) const {
+    return V3f(sites_[site][0], sites_[site][1], sites_[site][2]) * (1 / stored_slope);
+  }
   /// From -2 to 2, with a deviation near 1.
   float blotch(std::size_t site) const { return static_cast<float>(sites_[site][3]) * (1 / stored_one); }
 
  private:
   static constexpr float stored_one = 63.5F;
+  static constexpr float stored_slope = 30;  ///< less, to leave room for the roughest patches
   std::vector<std::array<std::int8_t, 4>> sites_;
 };
 
