@@ -57,6 +57,7 @@ class PixelBlock {
 
   /// Doubles the paths until that hardly changes the pixels: the change is as large as the noise that is left.
   void trace_until_smooth() {
+    if (pixels_.empty()) return;
     for (int count = packet_size; count <= most_adaptive_samples; count *= 2) {
       trace(count, most_adaptive_samples);
       for (Pixel& pixel : pixels_) pixel.before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
