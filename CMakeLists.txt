@@ -21,6 +21,7 @@ add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)
 include(scripts/cmake/Dependencies.cmake)
+find_package(CLI11 REQUIRED CONFIG)
 include(scripts/cmake/Targets.cmake)
 
 # One line a row. A library may use only those in the rows above its own.

@@ -5,13 +5,13 @@
 Patina's programs must be on PATH. Prints a Markdown table, and fails if a mean difference passes the limit.
 """
 import argparse
-import subprocess
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent))
 import cycles_scene  # noqa: E402
 from colour_difference import delta_e2000, lab_from_rgb  # noqa: E402
+from both_renderers import patina, render_both  # noqa: E402
 
 LIMIT = 3.0
 FOCAL_LENGTH_MM = 45
@@ -19,24 +19,11 @@ FOCAL_LENGTH_MM = 45
 AGES = {"bare": "0", "brown": "3", "half-green": "9", "green": "60"}
 
 
-def patina(*arguments: object) -> None:
-    subprocess.run(["patina", *map(str, arguments), "--quiet"], check=True)
-
-
 def compare(stem: Path, panorama: Path, size: int, samples: int) -> tuple[float, float]:
     """The mean difference of the pixels that the model covers, and the difference of their mean colours."""
     patina("export", f"{stem}.exr", "-o", f"{stem}.glb", "--mesh-space", "source")
     cycles_scene.load_glb(Path(f"{stem}.glb"))
-    centre, diagonal = cycles_scene.scene_bounds()
-    eye = (centre[0] + 0.5 * diagonal, centre[1] + 0.2 * diagonal, centre[2] + 1.2 * diagonal)
-    cycles_scene.set_camera(eye, centre, FOCAL_LENGTH_MM)
-    cycles_scene.set_environment(panorama)
-    cycles_scene.render(Path(f"{stem}.cycles.exr"), size, size, samples)
-    patina("render", f"{stem}.exr", "-o", f"{stem}.patina.exr", "--env", panorama, "--size", size, "--samples", samples,
-           "--camera-position=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, centre)),
-           "--focal-length", FOCAL_LENGTH_MM, "--no-ground", "--transparent", "--no-passes")
-
-    pictures = [cycles_scene.read_pixels(Path(f"{stem}.{renderer}.exr")) for renderer in ("patina", "cycles")]
+    pictures = render_both(Path(f"{stem}.exr"), stem, panorama, size, samples, FOCAL_LENGTH_MM)
     covered = (pictures[0][..., 3] > 0.99) & (pictures[1][..., 3] > 0.99)
     if covered.sum() < 0.8 * max((picture[..., 3] > 0.99).sum() for picture in pictures):
         sys.exit(f"{stem}: the model is not in the same place in the two pictures")

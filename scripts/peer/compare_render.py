@@ -14,7 +14,7 @@ import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
 import cycles_scene  # noqa: E402
-from compare_export import patina  # noqa: E402
+from both_renderers import patina, render_both  # noqa: E402
 
 LIMIT = 0.03
 SIZE, SAMPLES, FOCAL_LENGTH_MM = 64, 256, 70
@@ -47,16 +47,9 @@ def mean_radiances(folder: Path, name: str, panorama: Path) -> list[float]:
     for mesh in bpy.data.meshes:
         mesh.materials.clear()
         mesh.materials.append(cycles_material(name))
-    centre, diagonal = cycles_scene.scene_bounds()
-    eye = (centre[0] + 0.5 * diagonal, centre[1] + 0.2 * diagonal, centre[2] + 1.2 * diagonal)
-    cycles_scene.set_camera(eye, centre, FOCAL_LENGTH_MM)
-    cycles_scene.set_environment(panorama)
-    files = [folder / f"{panorama.stem}.{name}.{renderer}.exr" for renderer in ("patina", "cycles")]
-    cycles_scene.render(files[1], SIZE, SIZE, SAMPLES)
-    patina("render", folder / f"{name}.exr", "-o", files[0], "--env", panorama, "--size", SIZE, "--samples", SAMPLES,
-           "--camera-position=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, centre)),
-           "--focal-length", FOCAL_LENGTH_MM, "--no-ground", "--transparent", "--no-passes")
-    return [float(pixels[..., :3].mean() / pixels[..., 3].mean()) for pixels in map(cycles_scene.read_pixels, files)]
+    pictures = render_both(folder / f"{name}.exr", folder / f"{panorama.stem}.{name}", panorama, SIZE, SAMPLES,
+                           FOCAL_LENGTH_MM)
+    return [float(pixels[..., :3].mean() / pixels[..., 3].mean()) for pixels in pictures]
 
 
 def main() -> None:

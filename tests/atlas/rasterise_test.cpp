@@ -42,6 +42,15 @@ TEST(Rasterise, TheFirstRowIsAtTheTopOfTheUvs) {
   EXPECT_THAT(map.channel("area.Y"), testing::Each(testing::FloatNear(2, 1e-5F)));
 }
 
+TEST(Rasterise, AColourAtAnyCornerGivesAPartALookOfItsOwn) {
+  Mesh mesh = quad({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
+  for (std::size_t corner = 0; corner <= 4; ++corner) {
+    mesh.colours.assign(4, V4f(1));
+    if (corner < 4) mesh.colours[corner] = {1, 0, 0, 1};
+    EXPECT_EQ(raster_of(mesh, 16).map.header.parts[0].textured, corner < 4) << corner;
+  }
+}
+
 TEST(Rasterise, AreasSumToTheMeshAtAnyResolution) {
   const Mesh mesh = combined({sphere({0, 0, 0}, 1), box({2, 0, 0}, {3, 0.01F, 4}), as_occluder(floor(9, -1))});
   for (const int resolution : {16, 50, 256}) {

@@ -106,6 +106,10 @@ TEST(Timeline, IsEvenEasedShiftedOrKeyed) {
             (Frames{{1, 0}, {2, 8}, {3, 64}}));
   EXPECT_EQ(frames_of({{"years-at", "10=0,12=1,14=41"}, {"frames", "11-13x2,14"}}),
             (Frames{{11, 0.5}, {13, 21}, {14, 41}}));
+  EXPECT_THAT(error_of([] {
+                frames_of({{"years-at", "10=0,12=1"}, {"first-frame", "5"}});
+              }),
+              testing::HasSubstr("--first-frame"));
   EXPECT_THAT(error_of([] { frames_of({{"years", "0:40"}}); }), testing::HasSubstr("--frame-count"));
   EXPECT_THAT(error_of([] { frames_of({{"frame-count", "9"}, {"frames", "10"}}); }), testing::HasSubstr("no frame 10"));
 }

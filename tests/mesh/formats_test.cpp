@@ -111,6 +111,9 @@ TEST(Formats, AnStlIsWeldedAndKeepsItsHardEdges) {
   EXPECT_NEAR(stl.volume(), 6, 1e-9);
   EXPECT_EQ(stl.mesh.positions.size(), 24U);
   for (const V3f& n : stl.mesh.normals) EXPECT_FLOAT_EQ(std::abs(n.x) + std::abs(n.y) + std::abs(n.z), 1);
+
+  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
+  EXPECT_EQ(import_bytes("a.STL", text + "ENDSOLID BRICK\n").mesh.positions, stl.mesh.positions);
 }
 
 TEST(Formats, MirroredAndBarelyMovedInstancesAreRight) {

@@ -27,6 +27,8 @@ TEST(IndexTable, ReadsTheSameHoweverItWasSaved) {
            "n and k by wavelength\n400 1.2 2\n700 0.3 5\n",
            "wl,k,n\nnm,-,-\n400,2,1.2\n700,5,0.3\n",
            "Wavelength (nm) k n\n400 2 1.2\n700 5 0.3\n",
+           "Energy (eV),Wavelength (nm),n,k\n3.1,400,1.2,2\n1.77,700,0.3,5\n",
+           "\twavelength\tn\tk\n0\t400\t1.2\t2\n1\t700\t0.3\t5\n",
            "400\t\t1.2\t2\n700\t0.3\t\t5\n",
            "wl,n\n0.4,1.2\n0.7,0.3\n\nwl,k\n0.3,1\n0.8,6\n",
            ("REFERENCES: |\n    A. Author,\n    1972 4370\nDATA:\n  - type: tabulated nk\n    data: |\n"
@@ -67,6 +69,8 @@ TEST(ReflectanceTable, TakesFractionsOrPercentages) {
     EXPECT_NEAR(parse_reflectance_table(text, "r.csv").bands()[5], 0.2, 1e-6) << text;
   }
   for (const char* text : {"400,0.8%\n700,0.8%", "wl,reflectance (%)\n400,0.8\n700,0.8", "nm;%R\n400;0,8\n700;0,8",
+                           "wl,reflectance,error (%)\n400,0.008,1%\n700,0.008,1%",
+                           "wl R (%) error\n400 0.8 1\n700 0.8 1", "wl,error,R\nnm,-,%\n400,1,0.8\n700,1,0.8",
                            "Brass 70% copper\n400,0.008\n700,0.008", "300,2.5\n380,0.008\n700,0.008"}) {
     EXPECT_NEAR(parse_reflectance_table(text, "r.csv").bands()[5], 0.008, 1e-6) << text;
   }
@@ -75,6 +79,7 @@ TEST(ReflectanceTable, TakesFractionsOrPercentages) {
 TEST(ReflectanceTable, NamesWhatIsWrong) {
   const auto error = [](const char* text) { return test::error_of([&] { parse_reflectance_table(text, "r.csv"); }); };
   EXPECT_THAT(error("nm,Absorbance\n400,0.1\n700,0.4"), HasSubstr("reflectance is needed"));
+  EXPECT_THAT(error("Wavelength,Transmittance\nnm,%\n400,10\n700,40"), HasSubstr("reflectance is needed"));
   EXPECT_THAT(error("nm,r\n400,n/a\n450,0.1\n700,0.4"), HasSubstr("r.csv:2: `400,n/a` is not a row"));
 }
 

@@ -68,12 +68,6 @@ int choose_resolution(const AtlasOptions& options, double metres_across) {
   return std::max(static_cast<int>(wanted), least_resolution);
 }
 
-double area_of(const Mesh& mesh, const TextureSet& set) {
-  double area = 0;
-  for (const std::uint32_t t : set.triangles) area += area_vector(mesh, t).length();
-  return area;
-}
-
 /// Returns what it did, for the notice.
 std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const TextureSet& set, const UvSurvey& survey,
                      const AtlasOptions& options, Draft& draft) {
@@ -85,7 +79,7 @@ std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const Textur
   std::map<int, std::size_t> tiles;
   for (const std::uint32_t t : set.triangles) tiles[udim(t)];
   const int resolution = choose_resolution(
-      options, side * std::sqrt(area_of(mesh, set) / (survey.cover * static_cast<double>(tiles.size()))));
+      options, side * std::sqrt(area_of(mesh, set.triangles) / (survey.cover * static_cast<double>(tiles.size()))));
   for (auto& [number, index] : tiles) {
     index = draft.atlas.tiles.size();
     draft.atlas.tiles.push_back({set.name, number, resolution, resolution});
@@ -108,7 +102,7 @@ std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const Textur
 
 std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft,
                           Journal& journal) {
-  int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set) / expected_cover));
+  int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set.triangles) / expected_cover));
   std::vector<Chart> charts = unwrap(mesh, set.triangles);
   const PackedCharts packing = pack_charts(charts, resolution);
   // Gutters are whole texels, so they stay wide enough only if the map doesn't shrink.
@@ -167,7 +161,8 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
                              options.texture_sets ? "" : texture_sets_hint(mesh, uvs)));
 }
 
-void check_tiles(const std::vector<Tile>& tiles) {
+void check_tiles(const std::vector<Tile>& tiles, const AtlasOptions& options) {
+  const char* remedy = options.texel_size ? "raise --texel-size" : "lower --resolution";
   if (tiles.size() > max_tiles) {
     fail("the map would have {} tiles, and the limit is {}; use --unwrap always without --texture-sets", tiles.size(),
          max_tiles);
@@ -175,11 +170,10 @@ void check_tiles(const std::vector<Tile>& tiles) {
   std::uint64_t texels = 0;
   for (const Tile& tile : tiles) texels += tile.texel_count();
   if (texels > max_texels) {
-    fail("the map would have {} texels in its {} tiles, and the limit is {}; lower --resolution", texels, tiles.size(),
-         max_texels);
+    fail("the map would have {} texels in its {} tiles, and the limit is {}; {}", texels, tiles.size(), max_texels,
+         remedy);
   }
-  require_memory(memory_per_texel * static_cast<double>(texels), fmt::format("a map of {} texels", texels),
-                 "lower --resolution");
+  require_memory(memory_per_texel * static_cast<double>(texels), fmt::format("a map of {} texels", texels), remedy);
 }
 
 }  // namespace
@@ -199,14 +193,14 @@ Atlas make_atlas(Mesh& mesh, const AtlasOptions& options, Journal& journal) {
   const std::vector<TextureSet> sets = texture_sets(mesh, options.texture_sets);
   // Each set takes a tile at least, so a map that is far too large is refused before any work.
   const int least = options.texel_size ? least_resolution : choose_resolution(options, 0);
-  check_tiles(std::vector<Tile>(sets.size(), {"", 1001, least, least}));
+  check_tiles(std::vector<Tile>(sets.size(), {"", 1001, least, least}), options);
   Draft draft;
   draft.corner_uvs.resize(3 * mesh.triangles.size(), V2f(0));
   draft.corner_islands.resize(draft.corner_uvs.size());
   draft.triangle_tiles.resize(mesh.triangles.size());
   for (const TextureSet& set : sets) {
     lay_out(mesh, set, options, draft, journal);
-    check_tiles(draft.atlas.tiles);
+    check_tiles(draft.atlas.tiles, options);
   }
   if (options.texel_size) {
     journal.notice(fmt::format("a texel size of {} takes a resolution of {}", format_value(*options.texel_size),

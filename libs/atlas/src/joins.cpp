@@ -66,20 +66,17 @@ void join_sites(const ChartTopology& topology, Raster& raster) {
   };
 
   raster.map.joins.resize(layout.site_count());
+  const std::vector<Site> below = sites_below(layout);
+  const std::vector<std::uint32_t>& texels = layout.texels;
   for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
     const std::size_t first = layout.first_sites[tile];
     const std::size_t last = layout.first_sites[tile + 1];
     const std::uint32_t width = layout.tiles[tile].width;
-    const std::vector<std::uint32_t>& texels = layout.texels;
-    parallel_blocks(last - first, 65536, [&](std::size_t begin, std::size_t end) {
-      std::size_t under = first + begin;
-      for (std::size_t site = first + begin; site < first + end; ++site) {
-        while (under < last && texels[under] < texels[site] + width) ++under;
-        const bool has_right = site + 1 < last && texels[site + 1] == texels[site] + 1 && texels[site + 1] % width != 0;
-        const bool has_below = under < last && texels[under] == texels[site] + width;
-        raster.map.joins[site] = (has_right && touch(site, site + 1) ? joins_right : 0) |
-                                 (has_below && touch(site, under) ? joins_below : 0);
-      }
+    parallel_for(last - first, [&](std::size_t i) {
+      const std::size_t site = first + i;
+      const bool has_right = site + 1 < last && texels[site + 1] == texels[site] + 1 && texels[site + 1] % width != 0;
+      raster.map.joins[site] = (has_right && touch(site, site + 1) ? joins_right : 0) |
+                               (below[site] != no_site && touch(site, below[site]) ? joins_below : 0);
     });
   }
 }

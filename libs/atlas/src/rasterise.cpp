@@ -103,7 +103,9 @@ SurfaceHeader describe(const Mesh& mesh, const Atlas& atlas) {
         {part.object, material.name, part.occluder, static_cast<bool>(material.base_colour_texture)});
   }
   for (std::size_t t = 0; !mesh.colours.empty() && t < mesh.triangles.size(); ++t) {
-    if (mesh.colours[mesh.triangles[t][0]] != V4f(1)) header.parts[mesh.triangle_parts[t]].textured = true;
+    for (const std::uint32_t vertex : mesh.triangles[t]) {
+      if (mesh.colours[vertex] != V4f(1)) header.parts[mesh.triangle_parts[t]].textured = true;
+    }
   }
   const Imath::Box3f bounds = ageing_bounds(mesh);
   header.bounds_min = bounds.min;

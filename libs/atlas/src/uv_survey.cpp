@@ -111,11 +111,10 @@ UvSurvey survey_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, std::span<con
     return std::abs(uv_triangle(uvs, mesh.triangles[t], V2f(0), 1).signed_area());
   };
   Imath::Box2f bounds;
-  double area = 0;
+  const double area = area_of(mesh, triangles);
   bool is_textured = false;
   for (const std::uint32_t t : triangles) {
     for (const std::uint32_t vertex : mesh.triangles[t]) bounds.extendBy(uvs[vertex]);
-    area += area_vector(mesh, t).length();
     survey.cover += uv_area(t);
     is_textured = is_textured || mesh.materials[mesh.parts[mesh.triangle_parts[t]].material].base_colour_texture;
   }

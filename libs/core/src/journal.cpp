@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "patina/core/error.h"
+#include "patina/core/hash.h"
 
 namespace patina {
 namespace {
@@ -42,11 +43,21 @@ void Journal::note_output(const std::filesystem::path& file) {
   if (real_outputs_.insert(real).second) outputs_.push_back(file);
 }
 
+void Journal::note_source(const std::string& label, const std::string& hash) {
+  const std::lock_guard lock(mutex_);
+  sources_.emplace(label, hash);
+}
+
 void Journal::check_output(const std::filesystem::path& file) const {
   const std::filesystem::path real = real_path(file);
   const std::lock_guard lock(mutex_);
   if (real_inputs_.contains(real)) {
     fail("{}: this output would replace one of the inputs; give it another name", file.string());
+  }
+  if (!is_regular_file(file)) return;
+  for (const auto& [label, hash] : sources_) {
+    if (label.find(file.filename().string()) == std::string::npos || hash_file(file) != hash) continue;
+    fail("{}: this output would replace an input that the map was made from; write it elsewhere", file.string());
   }
 }
 

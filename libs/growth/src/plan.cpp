@@ -103,7 +103,7 @@ void Growth::Plan::choose_climate(const ClimateChoice& choice) {
 
 void Growth::Plan::choose_pattern_size(const GrowthOptions& options) {
   std::string& stored = header.parameters["pattern-size"];
-  const Length diagonal{(surface.bounds_max - surface.bounds_min).length()};
+  const Length diagonal{surface.diagonal_m()};
   pattern_size_m = options.pattern_size.value_or(stored.empty() ? diagonal : parse<Length>(stored)).metres;
   // As it will be read back, so that growing a map further uses the very same size.
   pattern_size_m = parse<Length>(format_value(Length{pattern_size_m})).metres;

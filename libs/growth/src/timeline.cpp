@@ -94,7 +94,9 @@ bool Timeline::is_sequence() const {
 
 std::vector<FrameAge> Timeline::all_frames(double default_years) const {
   if (years_at) {
-    if (years || frame_count) fail_usage("--years-at sets the whole timeline; leave out --years and --frame-count");
+    if (years || frame_count || (first_frame != 1 && first_frame != years_at->keys.front().frame)) {
+      fail_usage("--years-at sets the whole timeline; leave out --years, --frame-count and --first-frame");
+    }
     return frames_between(years_at->keys, easing);
   }
   if (!is_sequence()) return {{first_frame, years ? years->from : default_years}};

@@ -141,8 +141,7 @@ Exporter::Exporter(const SurfaceMap& surface, const Mesh& mesh, const ExportOpti
 Exporter::~Exporter() = default;
 
 bool Exporter::needs_channel(std::string_view channel) {
-  return Evaluator::needs_channel(channel) || channel == "exposure.Y" || channel == "area.Y" ||
-         channel.starts_with("position.");
+  return Evaluator::needs_channel(channel) || channel == "exposure.Y" || channel.starts_with("position.");
 }
 
 std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, const ThicknessHeader& header) const {

@@ -1,7 +1,7 @@
 #include "opacity.h"
 
-#include "own_materials.h"
 #include "patina/core/parallel.h"
+#include "patina/shading/source_textures.h"
 
 namespace patina {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "patina/core/error.h"
 #include "patina/core/parallel.h"
 #include "patina/picture/image_files.h"
+#include "patina/shading/source_textures.h"
 
 namespace patina {
 namespace {
@@ -51,17 +51,6 @@ nlohmann::json plain_material(const SourceMaterial& material) {
   if (material.alpha_mode == AlphaMode::mask)
     item.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
   return item;
-}
-
-std::optional<Image> decode_texture(const Mesh& mesh, const TextureUse& use, Journal& journal) {
-  if (!use) return std::nullopt;
-  const SourceTexture& texture = mesh.textures[use.texture];
-  try {
-    return decode_image(texture.bytes, texture.name);
-  } catch (const Error& error) {
-    journal.warn(fmt::format("{}; the export goes without this texture", error.what()));
-    return std::nullopt;
-  }
 }
 
 std::optional<int> OwnMaterials::add_whole(const TextureUse& use, bool is_colour) {

@@ -33,7 +33,4 @@ class OwnMaterials {
 /// A material without its textures and its emission.
 nlohmann::json plain_material(const SourceMaterial& material);
 
-/// Empty if there is none, or after a warning if it is damaged.
-std::optional<Image> decode_texture(const Mesh& mesh, const TextureUse& use, Journal& journal);
-
 }  // namespace patina

@@ -21,7 +21,7 @@ double typical_texel_m(const SurfaceMap& surface) {
 std::string encode_thickness_volume(const SurfaceMap& surface, const ThicknessMap& thickness,
                                     const ExportOptions& options, const ExportTarget& target, Journal& journal) {
   const double texel_m = typical_texel_m(surface);
-  const double diagonal_m = (surface.header.bounds_max - surface.header.bounds_min).length();
+  const double diagonal_m = surface.header.diagonal_m();
   const double voxel_m = options.voxel_size ? options.voxel_size->metres(diagonal_m) : 2 * texel_m;
   // OpenVDB takes a smaller transform for a singular one.
   const double least_m = 2e-5 * std::cbrt(std::abs(surface.header.source_to_model.determinant()));

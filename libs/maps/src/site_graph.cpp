@@ -16,24 +16,11 @@ struct ImageNeighbours {
 };
 
 ImageNeighbours image_neighbours(const SurfaceMap& surface) {
-  const Layout& layout = *surface.layout;
-  ImageNeighbours found{std::vector<Site>(layout.site_count(), no_site),
-                        std::vector<Site>(layout.site_count(), no_site)};
-  for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
-    const Site first = layout.first_sites[tile];
-    const auto tile_end = layout.texels.begin() + layout.first_sites[tile + 1];
-    const std::uint32_t width = layout.tiles[tile].width;
-    parallel_blocks(layout.first_sites[tile + 1] - first, 65536, [&](std::size_t begin, std::size_t end) {
-      auto under = std::lower_bound(layout.texels.begin() + first, tile_end, layout.texels[first + begin] + width);
-      for (std::size_t site = first + begin; site < first + end; ++site) {
-        while (under != tile_end && *under < layout.texels[site] + width) ++under;
-        if ((surface.joins[site] & joins_below) == 0 || under == tile_end || *under != layout.texels[site] + width)
-          continue;
-        found.below[site] = static_cast<Site>(under - layout.texels.begin());
-        found.above[found.below[site]] = static_cast<Site>(site);
-      }
-    });
-  }
+  ImageNeighbours found{std::vector<Site>(surface.site_count(), no_site), sites_below(*surface.layout)};
+  parallel_for(surface.site_count(), [&](std::size_t site) {
+    if ((surface.joins[site] & joins_below) == 0) found.below[site] = no_site;
+    if (found.below[site] != no_site) found.above[found.below[site]] = static_cast<Site>(site);
+  });
   return found;
 }
 

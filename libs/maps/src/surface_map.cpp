@@ -45,7 +45,7 @@ MapHeader stored_header(const SurfaceHeader& surface) {
   return header;
 }
 
-SurfaceHeader surface_header_of(const MapHeader& header) {
+SurfaceHeader surface_header_of(const MapHeader& header, Journal& journal) {
   header.require_kind(MapKind::surface);
   SurfaceHeader surface;
   surface.parts = header.get<std::vector<PartInfo>>("parts");
@@ -58,6 +58,7 @@ SurfaceHeader surface_header_of(const MapHeader& header) {
   surface.kept_uvs = header.get<int>("kept_uvs") != 0;
   surface.parameters = header.get<Settings>("parameters");
   surface.inputs = header.get<Settings>("inputs");
+  for (const auto& [label, hash] : surface.inputs) journal.note_source(label, hash);
   return surface;
 }
 
@@ -112,7 +113,7 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
                             const std::function<bool(std::string_view channel)>& wanted) {
   const MapHeader header(file, journal);
   SurfaceMap map;
-  map.header = surface_header_of(header);
+  map.header = surface_header_of(header, journal);
   const auto is_read = [&](std::string_view name) {
     return !wanted || name == part_channel || name == joins_channel || name == link_channel || wanted(name);
   };
@@ -140,7 +141,7 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
 }
 
 SurfaceHeader read_surface_header(const std::filesystem::path& file, Journal& journal) {
-  return surface_header_of(MapHeader(file, journal));
+  return surface_header_of(MapHeader(file, journal), journal);
 }
 
 std::string read_prepared_mesh(const std::filesystem::path& surface_file, Journal& journal) {

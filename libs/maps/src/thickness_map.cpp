@@ -33,10 +33,11 @@ void for_each_field(Header& header, Visit visit) {
   visit("job_hash", header.job_hash);
 }
 
-ThicknessHeader thickness_header_of(const MapHeader& stored) {
+ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   stored.require_kind(MapKind::thickness);
   ThicknessHeader header;
   for_each_field(header, [&]<class T>(const char* name, T& field) { field = stored.get<T>(name); });
+  for (const auto& [label, hash] : header.inputs) journal.note_source(label, hash);
   return header;
 }
 
@@ -83,7 +84,7 @@ void write_thickness_map(const std::filesystem::path& file, const ThicknessMap& 
 ThicknessMap read_thickness_map(const std::filesystem::path& file, Journal& journal) {
   const MapHeader stored(file, journal);
   ThicknessMap map;
-  map.header = thickness_header_of(stored);
+  map.header = thickness_header_of(stored, journal);
   map.layers = stored.get<std::vector<Layer>>("layers");
   if (map.layers.size() > max_layers) stored.damaged("it passes the limit on layers");
   check_names(stored, map);
@@ -107,7 +108,7 @@ ThicknessMap read_thickness_map(const std::filesystem::path& file, Journal& jour
 }
 
 ThicknessHeader read_thickness_header(const std::filesystem::path& file, Journal& journal) {
-  return thickness_header_of(MapHeader(file, journal));
+  return thickness_header_of(MapHeader(file, journal), journal);
 }
 
 void declare_surface(Parameters& p, std::optional<std::filesystem::path>& surface) {

@@ -2,6 +2,12 @@
 
 namespace patina {
 
+double area_of(const Mesh& mesh, std::span<const std::uint32_t> triangles) {
+  double area = 0;
+  for (const std::uint32_t t : triangles) area += area_vector(mesh, t).length();
+  return area;
+}
+
 Imath::Box3f ageing_bounds(const Mesh& mesh) {
   Imath::Box3f bounds;
   for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {

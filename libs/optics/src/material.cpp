@@ -58,7 +58,7 @@ Material build_material(const std::string& name, const MaterialFile& file, const
   material.film_limit_um = static_cast<float>(file.film_limit.micrometres);
   material.diffuse = file.diffuse;
   material.translucency.share = static_cast<float>(file.translucency);
-  material.translucency.mean_free_path_m = V3f(static_cast<float>(file.mean_free_path.value_or(Length{}).metres));
+  material.translucency.mean_free_path_m = static_cast<float>(file.mean_free_path.value_or(Length{}).metres);
   material.translucency.cosine_power = file.diffuse.model->cosine_power(file.diffuse.knob);
   material.roughness = static_cast<float>(file.roughness.value_or(material.is_metal() ? 0.25 : 0.6));
   material.polished_roughness = std::min(material.roughness, static_cast<float>(file.polished_roughness));

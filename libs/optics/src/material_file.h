@@ -51,7 +51,7 @@ struct MaterialFile {
 
 MaterialFile material_file_from(const TomlNode& document);
 
-/// Reads the tables that the file names, and puts their values in place of their paths.
+/// Reads the tables that the file names, and fills in `n`, `k` or `reflectance` from them.
 void inline_tables(MaterialFile& file, const std::string& where, Journal& journal);
 
 std::string material_toml(const MaterialFile& file);

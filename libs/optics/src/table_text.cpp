@@ -4,8 +4,10 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <sstream>
 
 #include "patina/core/error.h"
+#include "patina/core/files.h"
 #include "patina/core/text.h"
 
 namespace patina {
@@ -36,8 +38,16 @@ Cells cells_of(std::string_view line) {
   if (has(";") || has("\t")) return split_outside_quotes(line, ";\t");
   const bool has_words = std::ranges::count_if(line, [](char letter) { return letter >= 'a' && letter != 'e'; }) > 0;
   if (has(",") && (!has(" ") || has(", ") || has(" ,") || has_words)) return split_outside_quotes(line, ",");
-  Cells cells = split_outside_quotes(line, " \t");
-  std::erase_if(cells, [](const std::string& cell) { return cell.empty() || cell[0] == '(' || cell[0] == '['; });
+  Cells cells;
+  for (const std::string& word : split_outside_quotes(line, " \t")) {
+    if (word.empty()) continue;
+    // A unit in brackets belongs to the name before it.
+    if (word[0] != '(' && word[0] != '[') {
+      cells.push_back(word);
+    } else if (!cells.empty() && std::isdigit(static_cast<unsigned char>(cells.back()[0])) == 0) {
+      cells.back() += word;
+    }
+  }
   return cells;
 }
 
@@ -51,10 +61,14 @@ std::optional<double> cell_number(std::string cell) {
   return number;
 }
 
-std::vector<std::string> table_lines(std::string_view text, const std::string& file) {
-  if (text.find('\0') != std::string_view::npos) fail("{}: this is not plain text; save it as CSV in UTF-8", file);
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return split(text, text.find('\n') == std::string_view::npos ? "\r" : "\n");
+std::vector<std::string> table_lines(std::string text, const std::string& file) {
+  if (text.find('\0') != std::string::npos) fail("{}: this is not plain text; save it as CSV in UTF-8", file);
+  strip_byte_order_mark(text);
+  const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
+  std::istringstream stream(text);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(stream, line, line_end);) lines.push_back(line);
+  return lines;
 }
 
 /// Where a heading has the wanted columns.
@@ -91,6 +105,27 @@ class ColumnPlaces {
   bool are_found_ = false;
 };
 
+/// The words above a table: a title, or the columns' names and perhaps a row of their units.
+class Heading {
+ public:
+  void add(std::string_view line, const Cells& cells, bool starts_anew) {
+    if (starts_anew || cells.size() < 2 || cells.size() > labels_.size()) *this = {};
+    text_ += fmt::format("{}{}", text_.empty() ? "" : " ", line);
+    labels_.resize(std::max(labels_.size(), cells.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) labels_[i] += " " + cells[i];
+  }
+
+  /// What it says of other columns than the wanted ones is left out.
+  std::string over(const Cells& row, const ColumnPlaces& places) const {
+    const Cells wanted = places.pick(labels_);
+    return lower_case(row.size() == labels_.size() && wanted.size() < row.size() ? join(wanted, ",") : text_);
+  }
+
+ private:
+  std::string text_;
+  Cells labels_;
+};
+
 }  // namespace
 
 bool has_name(std::string_view text, ColumnNames names) {
@@ -101,11 +136,12 @@ bool has_name(std::string_view text, ColumnNames names) {
 
 std::vector<TableBlock> table_blocks(std::string_view text, std::span<const ColumnNames> columns,
                                      const std::string& file) {
-  const std::vector<std::string> lines = table_lines(text, file);
-  const bool is_yaml = std::find(lines.begin(), lines.end(), "DATA:") != lines.end();
+  const std::vector<std::string> lines = table_lines(std::string(text), file);
+  const bool is_yaml = std::ranges::any_of(lines, [](const std::string& line) { return trim(line) == "DATA:"; });
   bool in_data = !is_yaml;
   std::vector<TableBlock> blocks(1);
   ColumnPlaces places;
+  Heading heading;
   const auto reject = [&](std::size_t i) {
     fail("{}:{}: `{}` is not a row of numbers; mend it, or start it with #", file, i + 1, trim(lines[i]).substr(0, 80));
   };
@@ -113,38 +149,44 @@ std::vector<TableBlock> table_blocks(std::string_view text, std::span<const Colu
   std::size_t title = 0;
   std::size_t title_cells = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view line = trim(std::string_view(lines[i]).substr(0, lines[i].find('#')));
-    const Cells all_cells = cells_of(line);
+    const std::string_view untrimmed = std::string_view(lines[i]).substr(0, lines[i].find('#'));
+    const std::string_view line = trim(untrimmed);
+    const Cells all_cells = cells_of(untrimmed);
     const Cells cells = places.pick(all_cells);
-    TableRow row{{}, i + 1, line.find('%') != std::string_view::npos};
+    TableRow row{{}, i + 1};
     for (const std::string& cell : cells) {
       if (const std::optional<double> number = cell_number(cell)) row.numbers.push_back(*number);
+      row.has_percent_sign = row.has_percent_sign || cell.ends_with('%');
     }
     if (cells.empty()) continue;
     // A row of units may come between a heading and its table.
-    if (row.numbers.empty() && !is_yaml) {
-      ColumnPlaces named(all_cells, columns);
-      if (named.are_found() || !blocks.back().rows.empty()) places = std::move(named);
-    }
+    const ColumnPlaces named = row.numbers.empty() && !is_yaml ? ColumnPlaces(all_cells, columns) : ColumnPlaces();
+    const bool starts_anew = named.are_found() || !blocks.back().rows.empty();
+    if (row.numbers.empty() && starts_anew) places = named;
     if (in_data && row.numbers.size() == cells.size() && cells.size() > 1) {
       if (blocks.back().rows.empty() && title_cells > 0 && title_cells <= cells.size()) reject(title);
+      if (blocks.back().rows.empty() && !is_yaml) blocks.back().heading = heading.over(all_cells, places);
       blocks.back().rows.push_back(std::move(row));
     } else if (is_yaml && (!in_data || line.find(':') != std::string_view::npos)) {
       in_data = line.starts_with("data:");
       if (line.starts_with("- type:")) blocks.push_back({lower_case(line), {}});
     } else if (blocks.back().rows.empty() && row.numbers.size() < 2) {
-      blocks.back().heading = lower_case(line);
+      heading.add(line, all_cells, starts_anew);
       title = i;
       title_cells = cell_number(cells[0]) ? cells.size() : 0;
     } else if (row.numbers.empty()) {
-      blocks.push_back({lower_case(line), {}});
+      blocks.emplace_back();
+      heading.add(line, all_cells, starts_anew);
     } else if (!blocks.back().rows.empty() || cell_number(cells[0])) {
       reject(i);
     }
   }
   std::erase_if(blocks, [](const TableBlock& block) { return block.rows.empty(); });
   if (blocks.empty())
-    fail("{}: there is no table here; each row needs a wavelength and its values, not a formula", file);
+    fail(
+        "{}: there is no table here; each row needs a wavelength and its values as bare numbers, not a formula or "
+        "units",
+        file);
   return blocks;
 }
 

@@ -13,7 +13,7 @@ struct TableRow {
   bool has_percent_sign = false;
 };
 
-/// A run of rows, and the last words above it, in lower case.
+/// A run of rows, and the words above its wanted columns, in lower case.
 struct TableBlock {
   std::string heading;
   std::vector<TableRow> rows;

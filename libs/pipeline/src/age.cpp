@@ -42,8 +42,9 @@ void AgeJob::declare(Parameters& p) {
   grow.declare(p);
   render.declare(p);
   export_asset.declare(p);
-  drop_flags(p, {"surface", "frames", "frame-count", "first-frame", "easing", "years-at", "turntable", "fps"});
-  drop_flags(p, {"packing", "texture-format", "textures", "texture-name", "height-range", "voxel-size"});
+  drop_flags(
+      p, {"surface", "frames", "frame-count", "first-frame", "easing", "years-at", "turntable", "fps", "voxel-size"});
+  for (const char* flag : texture_folder_flags) drop_flags(p, {flag});
   p.find("years")->shown_as("YEARS").help = "the age, such as 25 or 6months; by default the recipe's";
 }
 

@@ -5,7 +5,6 @@
 #include "patina/core/version.h"
 #include "patina/interchange/exporter.h"
 #include "patina/mesh/prepared.h"
-#include "sources.h"
 
 namespace patina {
 namespace {
@@ -66,7 +65,7 @@ void warn_of_unused_flags(const ExportJob& job, Journal& journal) {
   if (kind == ExportKind::textures || kind == ExportKind::materialx) return;
   Settings given = resolved_settings(job.options);
   Settings defaults = resolved_settings(ExportOptions());
-  for (const char* flag : {"packing", "texture-format", "textures", "texture-name", "height-range"}) {
+  for (const char* flag : texture_folder_flags) {
     if (given[flag] == defaults[flag]) continue;
     journal.warn(fmt::format("--{} does nothing to {}; it is for a folder of textures", flag, job.output.string()));
   }
@@ -104,10 +103,7 @@ void export_asset(const ExportJob& job, Journal& journal) {
 
     const ExportTarget target{frame_path(job.output, frame.value_or(0)), name, frame, export_hash(input, job.options)};
     const std::vector<std::filesystem::path> files = model->exporter.files(target, header);
-    Sources sources;
-    sources.add(header.inputs);
-    sources.add(model->surface.header.inputs);
-    for (const std::filesystem::path& file : files) sources.check_output(file);
+    for (const std::filesystem::path& file : files) journal.check_output(file);
     if (frame && std::ranges::all_of(files, [&](const auto& file) { return carries_hash(file, target.job_hash); })) {
       if (is_new_model) model->exporter.write_mesh(target);
       for (const std::filesystem::path& file : files) journal.note_output(file);

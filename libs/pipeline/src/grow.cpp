@@ -3,7 +3,6 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/version.h"
-#include "sources.h"
 
 namespace patina {
 namespace {
@@ -66,13 +65,7 @@ void grow(const GrowJob& job, Journal& journal) {
   Growth growth(job.growth, surface_header, start, journal);
   const std::vector<FrameAge> frames = job.timeline.chosen_frames(growth.default_years());
   check_grow_output(job, frames.size());
-  Sources sources;
-  sources.add(surface_header.inputs);
-  if (start) sources.add(start->header.inputs);
-  for (const FrameAge& frame : frames) {
-    journal.check_output(frame_path(job.output, frame.frame));
-    sources.check_output(frame_path(job.output, frame.frame));
-  }
+  for (const FrameAge& frame : frames) journal.check_output(frame_path(job.output, frame.frame));
 
   // An age that the steps can't reach is refused before the first frame is written.
   const auto [youngest, oldest] = std::ranges::minmax(frames, {}, &FrameAge::years);

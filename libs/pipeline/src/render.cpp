@@ -8,7 +8,6 @@
 #include "patina/mesh/gltf_camera.h"
 #include "patina/mesh/prepared.h"
 #include "patina/shading/evaluator.h"
-#include "sources.h"
 
 namespace patina {
 namespace {
@@ -90,10 +89,8 @@ void render(const RenderJob& job, Journal& journal) {
   const std::filesystem::path surface_file = locate_surface(first_map, first_header, job.surface.value_or(""), journal);
   const std::string mesh_bytes = read_prepared_mesh(surface_file, journal);
 
-  Sources sources;
-  sources.add(first_header.inputs);
-  sources.add(read_surface_header(surface_file, journal).inputs);
-  sources.check_output(job.output);
+  // This tells the journal what the map was made from.
+  read_surface_header(surface_file, journal);
 
   const std::string shot = frames.empty() ? "" : describe_shot(job.options, journal);
   std::map<int, std::string> hashes;
@@ -105,7 +102,6 @@ void render(const RenderJob& job, Journal& journal) {
     }
     const std::filesystem::path picture = frame_path(job.output, frame);
     journal.check_output(picture);
-    sources.check_output(picture);
     hashes[frame] = hash_bytes(fmt::format("{}\n{}\n{}", shot, hash_file(map), frame));
     if (read_image_notes(picture)[picture_hash_key] == hashes[frame]) {
       journal.note_output(picture);

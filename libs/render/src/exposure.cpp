@@ -57,7 +57,6 @@ class PixelBlock {
 
   /// Doubles the paths until that hardly changes the pixels: the change is as large as the noise that is left.
   void trace_until_smooth() {
-    if (pixels_.empty()) return;
     for (int count = packet_size; count <= most_adaptive_samples; count *= 2) {
       trace(count, most_adaptive_samples);
       for (Pixel& pixel : pixels_) pixel.before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
@@ -140,9 +139,11 @@ std::vector<Image> expose(const Shot& shot, const Skin& skin, const FrameBatch* 
   std::atomic<int> done = 0;
   const auto expose_tile = [&](int tile) {
     PathTracer tracer(shot, skin, batch != nullptr ? Sampling::sequence : Sampling::still);
-    for (int y = 0; y < tile_pixels; y += block_pixels) {
-      for (int x = 0; x < tile_pixels; x += block_pixels) {
-        PixelBlock block(shot, batch, tracer, tile % columns * tile_pixels + x, tile / columns * tile_pixels + y);
+    const int left = tile % columns * tile_pixels;
+    const int top = tile / columns * tile_pixels;
+    for (int y = top; y < std::min(top + tile_pixels, shot.size.height); y += block_pixels) {
+      for (int x = left; x < std::min(left + tile_pixels, shot.size.width); x += block_pixels) {
+        PixelBlock block(shot, batch, tracer, x, y);
         if (shot.options.samples || batch != nullptr) {
           block.trace(samples, samples);
         } else {

@@ -104,9 +104,9 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
   const MeshPoint& point = walker.point;
   const Translucency& base = skin_.palettes[point.part].translucency;
   if (goes_through && base.is_solid()) {
-    const WalkExit exit = walk_beneath(shot_.model, point, direction, base.mean_free_path_m, samples.key(lane, depth_));
-    set_triple(vertices().weight, lane, triple_at(vertices().weight, lane) * exit.weight);
-    walker = {exit.point, exit.point.normal};
+    const MeshPoint exit =
+        walk_beneath(shot_.model, point, direction, base.mean_free_path_m, samples.key(lane, depth_));
+    walker = {exit, exit.normal};
     coming_out_ |= lane_bit(lane);
     return;
   }

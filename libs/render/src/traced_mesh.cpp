@@ -1,7 +1,7 @@
 #include "traced_mesh.h"
 
 #include "patina/mesh/measures.h"
-#include "patina/picture/image_files.h"
+#include "patina/shading/source_textures.h"
 #include "ray_setup.h"
 
 namespace patina {
@@ -35,12 +35,7 @@ TracedMesh::TracedMesh(const Mesh& mesh, const SurfaceMap& surface, Journal& jou
   for (const Part& part : mesh.parts) {
     const TextureUse& use = mesh.materials[part.material].base_colour_texture;
     if (!part.occluder || !use || textures_[use.texture] || mesh.source_uvs.empty()) continue;
-    try {
-      const SourceTexture& texture = mesh.textures[use.texture];
-      textures_[use.texture] = linear_colours(decode_image(texture.bytes, texture.name));
-    } catch (const Error& error) {
-      journal.warn(fmt::format("{}; it is left out", error.what()));
-    }
+    if (auto image = decode_texture(mesh, use, journal)) textures_[use.texture] = linear_colours(std::move(*image));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/shading/appearance.h"
+#include "patina/shading/bsdf.h"
 
 namespace patina {
 
@@ -16,11 +16,6 @@ inline V3f angle_weights(float cosine) {
   constexpr float node5 = square(square(node)) * node;
   const float t = (square(square(slant)) * slant - node5) * (1 / (1 - node5));
   return {0, 1 - t, t};
-}
-
-/// 2 cos / G1 is `cosine` plus this, where G1 is Smith's masking for GGX.
-inline float masking_root(float cosine, float alpha) {
-  return std::sqrt(square(alpha) + (1 - square(alpha)) * square(cosine));
 }
 
 /// A GGX normal as `wo` sees them, by a spherical cap (Dupuy and Benyoub 2023).

@@ -1,7 +1,7 @@
 #include "own_look.h"
 
 #include "patina/core/parallel.h"
-#include "patina/picture/image_files.h"
+#include "patina/shading/source_textures.h"
 
 namespace patina {
 namespace {
@@ -77,14 +77,9 @@ class TextureReader {
  private:
   bool decode(int texture, bool is_colour) {
     if (decoded_ == std::pair(texture, is_colour)) return true;
-    const SourceTexture& source = mesh_.textures[texture];
-    try {
-      image_ = decode_image(source.bytes, source.name);
-    } catch (const Error& error) {
-      journal_.warn(fmt::format("{}; the model is aged without this texture", error.what()));
-      return false;
-    }
-    if (is_colour) image_ = linear_colours(std::move(image_));
+    std::optional<Image> image = decode_texture(mesh_, {.texture = texture}, journal_);
+    if (!image) return false;
+    image_ = is_colour ? linear_colours(std::move(*image)) : std::move(*image);
     decoded_ = {texture, is_colour};
     return true;
   }

@@ -21,7 +21,7 @@ void tabulate_fresnel(const RefractiveIndex& metal, Palette& palette) {
 
 }  // namespace
 
-Palette make_palette(const Material* base, const std::vector<const Material*>& layers) {
+Palette make_palette(const Material* base, const std::vector<Material>& layers) {
   Palette palette;
   palette.is_metal = base != nullptr && base->is_metal();
   if (base != nullptr) {
@@ -31,15 +31,15 @@ Palette make_palette(const Material* base, const std::vector<const Material*>& l
     if (!base->is_metal()) palette.translucency = base->translucency;
     if (base->is_metal() && base->index) tabulate_fresnel(*base->index, palette);
   }
-  for (const Material* layer : layers) {
-    palette.is_metal = palette.is_metal || layer->is_metal() || layer->lustre > 0;
-    if (layer->gloss > 0 || layer->is_metal())
-      palette.least_roughness = std::min(palette.least_roughness, layer->roughness);
+  for (const Material& layer : layers) {
+    palette.is_metal = palette.is_metal || layer.is_metal() || layer.lustre > 0;
+    if (layer.gloss > 0 || layer.is_metal())
+      palette.least_roughness = std::min(palette.least_roughness, layer.roughness);
   }
   // Each model gets a place, from the top layer down, before any gets a second for another setting of its knob.
   for (const bool by_model : {true, false}) {
     for (auto layer = layers.rbegin(); layer != layers.rend() && palette.lobe_count < palette_size; ++layer) {
-      const DiffuseLobe& lobe = (*layer)->diffuse;
+      const DiffuseLobe& lobe = layer->diffuse;
       const DiffuseLobe& nearest = palette.lobes[palette_slot(palette, lobe)];
       if (by_model ? nearest.model != lobe.model : nearest != lobe) palette.lobes[palette.lobe_count++] = lobe;
     }

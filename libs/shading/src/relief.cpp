@@ -1,7 +1,6 @@
 #include "relief.h"
 
 #include "patina/core/parallel.h"
-#include "unevenness.h"
 
 namespace patina {
 namespace {
@@ -17,19 +16,17 @@ Relief::Relief(const SurfaceMap& surface, const std::vector<V3f>& own_normals)
     : positions_(surface.vectors("position")),
       normals_(surface.vectors("normal")),
       joins_(surface.joins),
-      metres_per_um_(diagonal_m(surface) / relief_diagonal_um),
+      metres_per_um_(static_cast<float>(surface.header.diagonal_m()) / relief_diagonal_um),
       columns_(surface.site_count()) {
-  const Layout& layout = *surface.layout;
-  for (std::size_t tile = 0; tile < layout.tiles.size(); ++tile) {
-    const Site end = layout.first_sites[tile + 1];
-    for (Site site = layout.first_sites[tile]; site < end; ++site) columns_[site] = {site, site};
-    for (Site site = layout.first_sites[tile], below = site; site < end; ++site) {
-      while (below < end && layout.texels[below] < layout.texels[site] + layout.tiles[tile].width) ++below;
-      if ((joins_[site] & joins_below) == 0 || below == end) continue;
-      columns_[site].to = below;
-      columns_[below].from = site;
-    }
-  }
+  const std::vector<Site> below = sites_below(*surface.layout);
+  parallel_for(columns_.size(), [&](std::size_t site) {
+    columns_[site] = {static_cast<Site>(site), static_cast<Site>(site)};
+  });
+  parallel_for(columns_.size(), [&](std::size_t site) {
+    if ((joins_[site] & joins_below) == 0 || below[site] == no_site) return;
+    columns_[site].to = below[site];
+    columns_[below[site]].from = static_cast<Site>(site);
+  });
   if (own_normals.empty()) return;
   own_tilts_.resize(own_normals.size());
   const std::vector<float>& u = surface.channel("uv.U");

@@ -22,7 +22,7 @@ Material as_layer(Material material) {
     clear.absorption[band] = 4e3F * pi * material.index->k[band] / band_wavelength_nm(band);
   }
   material.pigment = clear;
-  material.gloss = 1;
+  if (material.gloss == 0) material.gloss = 1;
   return material;
 }
 
@@ -93,15 +93,19 @@ Lanes StackPoints::height_um() const {
   return sum;
 }
 
-StackOptics::StackOptics(const Material* base, bool keeps_look, const std::vector<const Material*>& layers)
-    : palette_(make_palette(keeps_look ? nullptr : base, layers)) {
+StackOptics::StackOptics(const Material* base, bool keeps_look, const std::vector<const Material*>& layers) {
+  std::vector<Material> laid;
+  laid.reserve(layers.size());
+  for (const Material* layer : layers) laid.push_back(as_layer(*layer));
+  palette_ = make_palette(keeps_look ? nullptr : base, laid);
   if (base != nullptr && !keeps_look) base_ = std::make_unique<Stratum>(*base, palette_, nullptr);
   const RefractiveIndex* metal = base != nullptr && base->is_metal() && base->index ? &*base->index : nullptr;
-  for (const Material* layer : layers) {
-    const Stratum& stratum = layers_.emplace_back(as_layer(*layer), palette_, metal);
-    if (!layer->index) continue;
-    if (stratum.is_metal() && metal == nullptr) metal = &*layer->index;
-    if (stratum.forms_film() && palette_.film_index == 0) palette_.film_index = green_value(layer->index->n);
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    const Stratum& stratum = layers_.emplace_back(std::move(laid[i]), palette_, metal);
+    const std::optional<RefractiveIndex>& index = layers[i]->index;
+    if (!index) continue;
+    if (stratum.is_metal() && metal == nullptr) metal = &*index;
+    if (stratum.forms_film() && palette_.film_index == 0) palette_.film_index = green_value(index->n);
   }
 }
 

@@ -40,7 +40,7 @@ std::array<Lanes, 3> next_lattice(const std::array<Lanes, 3>& p, float scale) {
 
 Unevenness::Unevenness(const SurfaceMap& surface) : sites_(surface.site_count()) {
   const std::array<std::span<const float>, 3> positions = surface.vectors("position");
-  const float diagonal = diagonal_m(surface);
+  const auto diagonal = static_cast<float>(surface.header.diagonal_m());
   const float texels = texels_along(surface, diagonal);
   parallel_blocks(sites_.size(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t first = begin; first < end; first += lane_count) {

@@ -9,7 +9,7 @@
 namespace patina {
 
 /// The solid noise behind grain and mottle. It depends only on where a site is, so it crosses seams and stands still in
-/// a time-lapse. Its sizes go from a tenth of the model down to two texels; anything finer would show their grid.
+/// a time-lapse. Its sizes go from a thirteenth of the model down to two texels; anything finer would show their grid.
 class Unevenness {
  public:
   explicit Unevenness(const SurfaceMap& surface);
@@ -26,11 +26,6 @@ class Unevenness {
   static constexpr float stored_slope = 30;  ///< less, to leave room for the roughest patches
   std::vector<std::array<std::int8_t, 4>> sites_;
 };
-
-/// Of the parts that age. Grain and relief are drawn to its scale.
-inline float diagonal_m(const SurfaceMap& surface) {
-  return std::max(static_cast<float>((surface.header.bounds_max - surface.header.bounds_min).length()), 1e-9F);
-}
 
 /// Adds four independent noises from -1 to 1, smooth between the corners of a unit lattice, each times its weight.
 void add_lattice_noise(const std::array<Lanes, 3>& points, const V4f& weights, std::array<Lanes, 4>& sums);

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "patina/core/error.h"
+#include "patina/mesh/measures.h"
 
 namespace patina {
 namespace {
@@ -118,15 +119,8 @@ void copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTC
 
 // Measured on the parts that age, so that a vast ground among the occluders doesn't coarsen it.
 float largest_coordinate(const Mesh& mesh) {
-  float largest = 0;
-  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-    if (!mesh.triangle_parts.empty() && mesh.parts[mesh.triangle_parts[t]].occluder) continue;
-    for (const std::uint32_t vertex : mesh.triangles[t]) {
-      const V3f& p = mesh.positions[vertex];
-      largest = std::max({largest, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
-    }
-  }
-  return largest;
+  const Imath::Box3f bounds = ageing_bounds(mesh);
+  return std::max({0.0F, -bounds.min.x, -bounds.min.y, -bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z});
 }
 
 }  // namespace

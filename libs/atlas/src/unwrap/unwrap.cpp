@@ -88,8 +88,7 @@ std::vector<Chart> sound_charts(const Mesh& mesh, const Patch& patch, double who
 }  // namespace
 
 std::vector<Chart> unwrap(const Mesh& mesh, std::span<const std::uint32_t> triangles) {
-  double whole_area = 0;
-  for (const std::uint32_t t : triangles) whole_area += area_vector(mesh, t).length();
+  const double whole_area = area_of(mesh, triangles);
   const Patch whole = whole_patch(mesh, triangles);
   std::vector<Chart> charts;
   std::vector<bool> placed(mesh.triangles.size());

@@ -131,6 +131,10 @@ SourceFile::SourceFile(std::filesystem::path file, Journal& journal)
     fail("{}: a Git LFS pointer, and not the mesh itself; fetch it with 'git lfs pull'", name);
   }
   if (is_gltf()) check_gltf_extensions(bytes, path_, journal);
+  // Some CAD programs write a text STL in capitals, which Assimp doesn't know. A binary one may start with any word.
+  if (format_ == ".stl" && trim(bytes).starts_with("SOLID") && bytes.find('\0') == std::string::npos) {
+    bytes = lower_case(bytes);
+  }
   if (format_ == ".obj") offset_ = mend_obj(bytes, path_);
   scene_ =
       format_ == ".ply" ? read_ply(bytes, path_, offset_, journal) : read_with_assimp(std::move(bytes), path_, journal);

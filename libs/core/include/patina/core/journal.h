@@ -32,7 +32,10 @@ class Journal {
   /// Records an input, for the depfile and so that no output replaces it. A file that this job wrote is not one.
   void note_input(const std::filesystem::path& file);
   void note_output(const std::filesystem::path& file);
-  /// Throws if `file` is one of the inputs, under any name.
+  /// Records a file that an earlier stage read, such as the mesh, which a map's header knows by a label that holds its
+  /// name, and by its hash.
+  void note_source(const std::string& label, const std::string& hash);
+  /// Throws if `file` is one of the inputs, under any name, or one of the sources.
   void check_output(const std::filesystem::path& file) const;
 
   std::vector<std::filesystem::path> inputs() const;
@@ -46,6 +49,7 @@ class Journal {
   std::vector<std::filesystem::path> outputs_;
   std::set<std::filesystem::path> real_inputs_;
   std::set<std::filesystem::path> real_outputs_;
+  std::set<std::pair<std::string, std::string>> sources_;
   std::vector<std::string> warnings_;
 };
 

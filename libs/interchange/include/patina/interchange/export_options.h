@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,5 +32,9 @@ struct ExportOptions {
 
   void declare(Parameters& p);
 };
+
+/// The flags that only a folder of textures heeds.
+inline constexpr std::array texture_folder_flags{"packing", "texture-format", "textures", "texture-name",
+                                                 "height-range"};
 
 }  // namespace patina

@@ -40,6 +40,9 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+/// For each site, the one in the next row of its tile, or `no_site`.
+std::vector<Site> sites_below(const Layout& layout);
+
 /// For each texel of a tile, its site or `no_site`.
 std::vector<Site> covered_sites(const Layout& layout, std::size_t tile);
 

@@ -29,6 +29,9 @@ struct SurfaceHeader {
   bool kept_uvs = false;     ///< the map lies on the source's own UVs
   Settings parameters;       ///< as resolved
   Settings inputs;           ///< hashes by file name, without folders
+
+  /// Of the bounds; never 0.
+  double diagonal_m() const { return std::max((bounds_max - bounds_min).length(), 1e-9); }
 };
 
 /// Bits of `SurfaceMap::joins`.

@@ -2,6 +2,8 @@
 
 #include <Imath/ImathBox.h>
 
+#include <span>
+
 #include "patina/mesh/mesh.h"
 
 namespace patina {
@@ -24,6 +26,8 @@ T interpolate(const std::vector<T>& values, const Triangle& triangle, const V2f&
   const T& origin = values[triangle[0]];
   return origin + (values[triangle[1]] - origin) * weights.x + (values[triangle[2]] - origin) * weights.y;
 }
+
+double area_of(const Mesh& mesh, std::span<const std::uint32_t> triangles);
 
 /// Of the parts that age.
 Imath::Box3f ageing_bounds(const Mesh& mesh);

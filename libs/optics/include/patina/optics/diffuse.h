@@ -26,7 +26,7 @@ struct DiffuseModel {
   float (*shape)(const V3f& wo, const V3f& wi, float knob) = nullptr;
   /// The greatest albedo of `shape` for any view. Brighter colours than its inverse are dimmed, keeping their hue.
   float (*peak_albedo)(float knob) = [](float) { return 1.0F; };
-  /// Directions are drawn in proportion to this power of cos(wi).
+  /// The power of cos(wi) nearest to `shape`. Directions are drawn by it, and light enters a translucent base by it.
   float (*cosine_power)(float knob) = [](float) { return 1.0F; };
 };
 

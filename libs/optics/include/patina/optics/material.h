@@ -18,11 +18,11 @@ struct RefractiveIndex {
 
 /// How light goes on into a base that is not opaque.
 struct Translucency {
-  float share = 0;          ///< of the diffuse light, which enters and is not sent straight back
-  V3f mean_free_path_m{0};  ///< of a random walk, in red, green and blue; 0 for a thin sheet, which light just crosses
-  float cosine_power = 1;   ///< the modified Lambert exponent of the way in
+  float share = 0;             ///< of the diffuse light, which enters and is not sent straight back
+  float mean_free_path_m = 0;  ///< of a random walk; 0 for a thin sheet, which light just crosses
+  float cosine_power = 1;      ///< the modified Lambert exponent of the way in
 
-  bool is_solid() const { return share > 0 && mean_free_path_m.x > 0; }
+  bool is_solid() const { return share > 0 && mean_free_path_m > 0; }
 };
 
 /// What a base or a layer is made of. Any material can be either.

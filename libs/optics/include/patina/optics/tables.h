@@ -18,7 +18,7 @@ struct IndexCurves {
 /// its YAML.
 IndexCurves parse_index_table(std::string_view text, const std::string& file);
 
-/// Two columns. Values are percentages if any is above 2.
+/// Two columns. Values are percentages if the table says so, or if any in visible light is above 2.
 Curve parse_reflectance_table(std::string_view text, const std::string& file);
 
 }  // namespace patina

@@ -60,15 +60,20 @@ inline V3f specular_share(const Appearance& a, const View& view) {
   return fresnel * (V3f(1) + a.facing * lost) * (1 / (1 + lost));
 }
 
+/// 2 cos / G1 is `cosine` plus this, where G1 is Smith's masking for GGX.
+inline float masking_root(float cosine, float alpha) {
+  return std::sqrt(square(alpha) + (1 - square(alpha)) * square(cosine));
+}
+
 /// f |cos(wi)|. Below the surface it is what enters the base, which a solid's random walk must bring out again.
 inline V3f reflect(const Appearance& a, const View& view, const Bounce& bounce) {
   // GGX with Smith's height-correlated masking (Heitz 2014). D is written with sin², which keeps its digits at the
   // peak.
-  const float alpha2 = square(ggx_alpha(a.roughness));
+  const float alpha = ggx_alpha(a.roughness);
+  const float alpha2 = square(alpha);
   const float cos_o = view.wo.z;
   const float cos_i = bounce.cos_i;
-  const float masking = cos_i * std::sqrt(alpha2 + (1 - alpha2) * cos_o * cos_o) +
-                        cos_o * std::sqrt(alpha2 + (1 - alpha2) * cos_i * cos_i);
+  const float masking = cos_i * masking_root(cos_o, alpha) + cos_o * masking_root(cos_i, alpha);
   const float ggx = alpha2 * cos_i / (2 * pi * square(alpha2 + (1 - alpha2) * bounce.sin2_h) * masking);
   const V3f fresnel = a.facing * bounce.facing + a.oblique * bounce.oblique + V3f(a.grazing * bounce.grazing);
   // Light that scatters again among the microfacets is tinted again, and keeps the lobe's shape (Turquin 2019).
