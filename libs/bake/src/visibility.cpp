@@ -77,6 +77,31 @@ SitePacket pack_sites(const Baking& baking, std::span<const PlacedSite> sites) {
   return packet;
 }
 
+/// Each site's sum over its own set of directions.
+std::vector<float> trace_sets(const Baking& baking, const Tracer& tracer, const Sky& sky) {
+  std::vector<std::vector<SkySample>> samples(sky.interleaving.sets);
+  for (int set = 0; set < sky.interleaving.sets; ++set) samples[set] = sample_set(sky, set);
+
+  std::vector<float> sums(baking.site_count());
+  std::atomic<std::size_t> done = 0;
+  const std::size_t block = std::size_t{32} * std::ranges::max(baking.map.layout->tiles, {}, &Tile::width).width;
+  parallel_blocks(sums.size(), block, [&](std::size_t first, std::size_t last) {
+    for (int set = 0; set < sky.interleaving.sets; ++set) {
+      const std::vector<PlacedSite> placed = sites_of_set(baking, sky.interleaving, set, first, last);
+      parallel_blocks(placed.size(), packet_size, [&](std::size_t begin, std::size_t end) {
+        const auto sites = std::span(placed).subspan(begin, end - begin);
+        const auto [open, unshaded] = sum_samples(tracer, pack_sites(baking, sites), samples[set]);
+        for (std::size_t lane = 0; lane < sites.size(); ++lane) {
+          const bool is_share = sky.scale == SkyScale::unshaded_site;
+          sums[sites[lane].site] = !is_share ? open[lane] : unshaded[lane] > 0 ? open[lane] / unshaded[lane] : 1;
+        }
+      });
+    }
+    baking.journal.progress(sky.task, static_cast<double>(done += last - first) / static_cast<double>(sums.size()));
+  });
+  return sums;
+}
+
 /// A neighbour that differs by more than sampling can explain lies past a real edge, and is left out.
 std::vector<float> merge_sets(Baking& baking, const Sky& sky, const std::vector<float>& sums) {
   const SiteGraph& graph = baking.graph();
@@ -98,27 +123,10 @@ std::vector<float> merge_sets(Baking& baking, const Sky& sky, const std::vector<
 }  // namespace
 
 std::vector<float> gather_sky(Baking& baking, const Sky& sky) {
-  std::vector<std::vector<SkySample>> samples(sky.interleaving.sets);
-  for (int set = 0; set < sky.interleaving.sets; ++set) samples[set] = sample_set(sky, set);
-
   const Tracer& tracer = baking.tracer();
-  std::vector<float> sums(baking.site_count());
-  std::atomic<std::size_t> done = 0;
-  const std::size_t block = std::size_t{32} * std::ranges::max(baking.map.layout->tiles, {}, &Tile::width).width;
-  parallel_blocks(sums.size(), block, [&](std::size_t first, std::size_t last) {
-    for (int set = 0; set < sky.interleaving.sets; ++set) {
-      const std::vector<PlacedSite> placed = sites_of_set(baking, sky.interleaving, set, first, last);
-      parallel_blocks(placed.size(), packet_size, [&](std::size_t begin, std::size_t end) {
-        const auto sites = std::span(placed).subspan(begin, end - begin);
-        const auto [open, unshaded] = sum_samples(tracer, pack_sites(baking, sites), samples[set]);
-        for (std::size_t lane = 0; lane < sites.size(); ++lane) {
-          const bool is_share = sky.scale == SkyScale::unshaded_site;
-          sums[sites[lane].site] = !is_share ? open[lane] : unshaded[lane] > 0 ? open[lane] / unshaded[lane] : 1;
-        }
-      });
-    }
-    baking.journal.progress(sky.task, static_cast<double>(done += last - first) / static_cast<double>(sums.size()));
-  });
+  std::vector<float> sums;
+  // Building the graph has serial stretches, which the rays fill.
+  parallel_invoke([&] { baking.graph(); }, [&] { sums = trace_sets(baking, tracer, sky); });
   return merge_sets(baking, sky, sums);
 }
 
