@@ -17,7 +17,7 @@ from knot import write_knot
 from runs import Cost, cycles, in_turn, mean_of, median_ratio, output_of, patina, rms_difference, side_by_side, typical
 
 TWO_MAPS = ("--maps", "exposure,incline")
-RAYS = (64, 88)  # the default, and enough to match Cycles' error on a coarse map
+RAYS = (64, 72, 88)  # the default, then enough to match Cycles' error on a fine map and on a coarse one
 
 
 def print_table(*rows: tuple[object, ...]) -> None:

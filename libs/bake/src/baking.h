@@ -7,8 +7,8 @@
 
 namespace patina {
 
-/// One bake under way: its inputs, and what the maps share, which is made when it is first asked for. Ask from outside
-/// parallel loops.
+/// One bake under way: its inputs, and what the maps share, which is made when it is first asked for. No two threads
+/// may be the first to ask for the same thing.
 class Baking {
  public:
   Baking(const Mesh& mesh, Raster& raster, const BakeOptions& options, Journal& journal);
