@@ -106,8 +106,11 @@ class Benchmark:
         print_race(costs)
         print(f"The 60 frames cost {median_ratio(costs['60 frames'], costs['A still']):.1f} of Patina's stills.\n")
 
+        shutil.copy("aged.exr", "aged.1.exr")  # the same map, as a sequence of one frame
         for seed in (1, 2):
             self.render("aged.exr", f"ours{seed}.exr", "--noise-seed", seed, "--no-passes")
+            self.render("aged.%01d.exr", f"frame{seed}.%01d.exr", "--noise-seed", seed, "--no-passes")
+            os.rename(f"frame{seed}.1.exr", f"frame{seed}.exr")
             cycles("still", "aged.glb", "-o", f"theirs{seed}.exr", *self.view, "--seed", seed)
         self.render("aged.exr", "outline.exr", "--no-ground", "--transparent", "--no-passes")
         whole: list[object] = ["--pattern", "constant:color=1,1,1", "512x512", 3]
@@ -115,7 +118,7 @@ class Benchmark:
         print_table(("Linear RGB", "RMS error", "On the model alone", "The model's mean"),
                     *((label, *(f"{error_of_seeds(name, 'R,G,B', mask):.4f}" for mask in (whole, model)),
                        f"{mean_of(f'{name}1.exr', '--ch', 'R,G,B', *model, '--mul') / mean_of(*model):.4f}")
-                      for label, name in (("Cycles", "theirs"), ("Patina", "ours"))))
+                      for label, name in (("Cycles", "theirs"), ("A still", "ours"), ("A frame", "frame"))))
 
     def threads(self) -> None:
         """Two processes side by side share nothing, so their gain is all that the machine has to give."""
