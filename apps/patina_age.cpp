@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "operator_steps.h"
-#include "patina/pipeline/age_session.h"
+#include "patina/studio/age_session.h"
 
 int main(int argc, char** argv) {
   using namespace patina;

@@ -4,9 +4,9 @@
 
 #include "patina/cli/help.h"
 #include "patina/core/presets.h"
-#include "patina/growth/climate.h"
 #include "patina/growth/reference.h"
 #include "patina/optics/material.h"
+#include "patina/weather/climate.h"
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include "patina/cli/program.h"
 #include "patina/pipeline/render.h"
-#include "patina/pipeline/swatch.h"
+#include "patina/studio/swatch.h"
 
 int main(int argc, char** argv) {
   using namespace patina;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "operator_steps.h"
-#include "patina/pipeline/wedge.h"
+#include "patina/studio/wedge.h"
 
 int main(int argc, char** argv) {
   using namespace patina;

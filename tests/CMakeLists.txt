@@ -7,7 +7,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/tests/source SYMBOL
 add_library(test_support STATIC)
 patina_sources(test_support support)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Patina::atlas GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC Patina::atlas Patina::import GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
 
 # A folder named after a library tests that library. programs/ runs the real programs.
 foreach(name IN LISTS patina_lower_rows ITEMS programs)
@@ -32,7 +32,7 @@ foreach(name IN LISTS patina_lower_rows ITEMS programs)
 endforeach()
 
 target_link_libraries(bake_test PRIVATE Patina::picture)
-target_link_libraries(mesh_test PRIVATE PatinaSystem::draco PatinaSystem::meshoptimizer)
+target_link_libraries(import_test PRIVATE PatinaSystem::draco PatinaSystem::meshoptimizer)
 
 if(PATINA_PYTHON)
   add_test(python.module ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/python/module_test.py)

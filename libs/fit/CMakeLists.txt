@@ -1,1 +1,1 @@
-patina_library(fit PUBLIC Patina::pipeline PRIVATE PatinaSystem::nlopt)
+patina_library(fit PUBLIC Patina::studio PRIVATE PatinaSystem::nlopt)

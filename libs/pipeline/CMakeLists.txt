@@ -1,2 +1,2 @@
-patina_library(pipeline PUBLIC Patina::bake Patina::growth Patina::render Patina::interchange Patina::transfer
-               PRIVATE Patina::volume OpenEXR::OpenEXR)
+patina_library(pipeline PUBLIC Patina::import Patina::bake Patina::growth Patina::render Patina::interchange
+               Patina::transfer Patina::stamps PRIVATE Patina::video)

@@ -1,1 +1,1 @@
-patina_library(shading PUBLIC Patina::optics Patina::patterns Patina::look PRIVATE Patina::atlas)
+patina_library(shading PUBLIC Patina::optics Patina::patterns Patina::texturing PRIVATE Patina::atlas)

@@ -1,1 +1,1 @@
-patina_library(trace PUBLIC Patina::mesh PRIVATE Patina::look embree)
+patina_library(trace PUBLIC Patina::mesh PRIVATE Patina::texturing embree)

@@ -8,9 +8,9 @@ find_package(nlohmann_json REQUIRED CONFIG)
 find_package(pxr REQUIRED CONFIG)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_executable(patina-usd ${sources} ../mesh/src/import/polygons.cpp)
+add_executable(patina-usd ${sources} ../import/src/polygons.cpp)
 target_compile_features(patina-usd PRIVATE cxx_std_20)
-target_include_directories(patina-usd PRIVATE ../core/include ../mesh/include ../mesh/src/import)
+target_include_directories(patina-usd PRIVATE ../core/include ../mesh/include ../scene/include ../import/src)
 # OpenUSD includes one of GCC's old headers.
 target_compile_options(patina-usd PRIVATE -Wno-deprecated)
 # A C++ library beside OpenUSD, as in a conda environment, may be newer than the compiler's.

@@ -2,7 +2,7 @@
 
 #include "mapped.h"
 #include "patina/core/random.h"
-#include "patina/mesh/import.h"
+#include "patina/import/import.h"
 #include "support/scratch.h"
 #include "support/shapes.h"
 

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "baked.h"
-#include "patina/mesh/import.h"
+#include "patina/import/import.h"
 #include "support/scratch.h"
 
 namespace patina::test {

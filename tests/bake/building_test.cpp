@@ -1,7 +1,7 @@
 // The hall of models/building.obj in still air. Its north wall is at z = -6, under eaves that reach to z = -6.8, and it
 // stands on a terrace at y = 1. The tower's roof is flush with its walls.
 #include "baked.h"
-#include "patina/mesh/import.h"
+#include "patina/import/import.h"
 #include "support/scratch.h"
 
 namespace patina::test {

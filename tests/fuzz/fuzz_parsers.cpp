@@ -4,7 +4,7 @@
 
 #include "patina/growth/growth.h"
 #include "patina/growth/timeline.h"
-#include "patina/mesh/import.h"
+#include "patina/import/import.h"
 #include "patina/optics/colour.h"
 #include "patina/optics/material.h"
 #include "patina/optics/tables.h"

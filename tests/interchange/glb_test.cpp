@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "aged_shape.h"
-#include "patina/mesh/pose.h"
+#include "patina/scene/pose.h"
 
 namespace patina::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "aged_shape.h"
-#include "patina/mesh/pose.h"
+#include "patina/scene/pose.h"
 #include "support/classic_files.h"
 #include "support/imported.h"
 

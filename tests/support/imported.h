@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/mesh/import.h"
+#include "patina/import/import.h"
 #include "patina/mesh/measures.h"
 #include "support/scenes.h"
 #include "support/scratch.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/mesh/accessors.h"
+#include "patina/scene/accessors.h"
 
 // glTF files for tests to read.
 namespace patina::test {

@@ -2,11 +2,11 @@
 #include "patina/cli/help.h"
 #include "patina/fit/fit.h"
 #include "patina/pipeline/age.h"
-#include "patina/pipeline/swatch.h"
 #include "patina/pipeline/timelapse.h"
 #include "patina/pipeline/transfer.h"
-#include "patina/pipeline/wedge.h"
 #include "patina/report/summary.h"
+#include "patina/studio/swatch.h"
+#include "patina/studio/wedge.h"
 
 namespace patina {
 namespace {

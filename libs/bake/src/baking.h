@@ -1,8 +1,8 @@
 #pragma once
 
 #include "patina/bake/bake.h"
-#include "patina/look/source_materials.h"
 #include "patina/maps/site_graph.h"
+#include "patina/texturing/source_materials.h"
 #include "patina/trace/tracer.h"
 #include "probe.h"
 #include "texture_relief.h"

@@ -7,7 +7,7 @@
 #include "patina/core/toml.h"
 #include "patina/picture/captioned_sheet.h"
 #include "patina/pipeline/stored_maps.h"
-#include "patina/pipeline/trials.h"
+#include "patina/studio/trials.h"
 #include "target.h"
 #include "unknowns.h"
 

@@ -5,7 +5,7 @@
 #include "grains.h"
 #include "patina/core/parallel.h"
 #include "patina/core/toml.h"
-#include "patina/growth/climate.h"
+#include "patina/weather/climate.h"
 #include "region_marks.h"
 #include "water.h"
 

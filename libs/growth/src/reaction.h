@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/core/toml.h"
-#include "patina/growth/climate.h"
+#include "patina/weather/climate.h"
 
 namespace patina {
 

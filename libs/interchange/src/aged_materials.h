@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/mesh/scene.h"
+#include "patina/scene/scene.h"
 #include "texture_maps.h"
 
 namespace patina {

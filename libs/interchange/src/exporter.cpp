@@ -10,7 +10,7 @@
 #include "patina/core/hash.h"
 #include "patina/core/memory.h"
 #include "patina/mesh/normals.h"
-#include "patina/mesh/usd_translator.h"
+#include "patina/scene/usd_translator.h"
 #include "texture_sizes.h"
 #include "thickness_volume.h"
 #include "usd_files.h"

@@ -6,8 +6,8 @@
 #include "gltf_scene.h"
 #include "own_materials.h"
 #include "patina/core/version.h"
-#include "patina/mesh/references.h"
 #include "patina/mesh/udim.h"
+#include "patina/scene/references.h"
 #include "vertex_masks.h"
 
 namespace patina {

@@ -4,9 +4,9 @@
 
 #include "patina/core/error.h"
 #include "patina/core/files.h"
-#include "patina/look/source_materials.h"
-#include "patina/mesh/references.h"
 #include "patina/picture/image_files.h"
+#include "patina/scene/references.h"
+#include "patina/texturing/source_materials.h"
 
 namespace patina {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "patina/core/journal.h"
 #include "patina/mesh/mesh.h"
-#include "patina/mesh/scene.h"
 #include "patina/picture/image.h"
+#include "patina/scene/scene.h"
 
 namespace patina {
 

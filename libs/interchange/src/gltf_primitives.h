@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/mesh/pose.h"
+#include "patina/scene/pose.h"
 
 namespace patina {
 

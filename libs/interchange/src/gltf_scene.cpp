@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "mesh_queries.h"
-#include "patina/mesh/references.h"
+#include "patina/scene/references.h"
 
 namespace patina {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/interchange/export_options.h"
-#include "patina/mesh/scene.h"
+#include "patina/scene/scene.h"
 
 namespace patina {
 

@@ -2,9 +2,9 @@
 
 #include "patina/core/error.h"
 #include "patina/core/parallel.h"
-#include "patina/look/bump.h"
-#include "patina/mesh/references.h"
 #include "patina/picture/image_files.h"
+#include "patina/scene/references.h"
+#include "patina/texturing/bump.h"
 
 namespace patina {
 namespace {

@@ -3,7 +3,7 @@
 #include "gltf_scene.h"
 #include "mesh_queries.h"
 #include "patina/core/error.h"
-#include "patina/mesh/packed_numbers.h"
+#include "patina/scene/packed_numbers.h"
 #include "usd_model.h"
 
 namespace patina {

@@ -2,7 +2,7 @@
 
 #include "gltf_scene.h"
 #include "mesh_queries.h"
-#include "patina/mesh/usd_translator.h"
+#include "patina/scene/usd_translator.h"
 #include "usd_model.h"
 
 namespace patina {

@@ -3,8 +3,8 @@
 #include "patina/core/journal.h"
 #include "patina/interchange/export_options.h"
 #include "patina/maps/layout.h"
-#include "patina/mesh/pose.h"
 #include "patina/mesh/udim.h"
+#include "patina/scene/pose.h"
 
 // Geometry as the USD translator takes it.
 namespace patina {

@@ -1,8 +1,8 @@
 #include "patina/mesh/normals.h"
 
-#include "first_equal.h"
 #include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
+#include "patina/mesh/first_equal.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "first_equal.h"
+#include "patina/mesh/first_equal.h"
 
 namespace patina {
 namespace {

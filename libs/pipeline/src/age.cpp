@@ -1,13 +1,13 @@
 #include "patina/pipeline/age.h"
 
-#include "age_steps.h"
 #include "export_stamp.h"
-#include "map_saver.h"
 #include "patina/atlas/rasterise.h"
 #include "patina/core/files.h"
 #include "patina/interchange/exporter.h"
+#include "patina/pipeline/age_steps.h"
+#include "patina/pipeline/map_saver.h"
+#include "patina/pipeline/whole_run.h"
 #include "patina/shading/evaluator.h"
-#include "whole_run.h"
 
 namespace patina {
 namespace {

@@ -1,13 +1,13 @@
 #include "patina/pipeline/export.h"
 
 #include "export_stamp.h"
-#include "leftovers.h"
 #include "levelled_surface.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/interchange/exporter.h"
 #include "patina/pipeline/stored_maps.h"
+#include "patina/stamps/leftovers.h"
 
 namespace patina {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/interchange/export_options.h"
-#include "stamp.h"
+#include "patina/stamps/stamp.h"
 
 namespace patina {
 

@@ -1,10 +1,10 @@
 #include "patina/pipeline/grow.h"
 
-#include "leftovers.h"
-#include "map_saver.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
+#include "patina/pipeline/map_saver.h"
+#include "patina/stamps/leftovers.h"
 
 namespace patina {
 namespace {

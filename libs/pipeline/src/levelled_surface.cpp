@@ -1,6 +1,6 @@
 #include "levelled_surface.h"
 
-#include "patina/mesh/lower_levels.h"
+#include "patina/import/lower_levels.h"
 
 namespace patina {
 namespace {

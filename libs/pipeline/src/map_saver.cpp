@@ -1,4 +1,4 @@
-#include "map_saver.h"
+#include "patina/pipeline/map_saver.h"
 
 #include "patina/core/files.h"
 

@@ -3,7 +3,7 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/text.h"
-#include "patina/mesh/gltf_camera.h"
+#include "patina/scene/gltf_camera.h"
 
 namespace patina {
 

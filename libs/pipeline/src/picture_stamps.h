@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/render/options.h"
-#include "stamp.h"
+#include "patina/stamps/stamp.h"
 
 namespace patina {
 

@@ -1,8 +1,8 @@
 #include "patina/pipeline/preprocess.h"
 
-#include "map_saver.h"
 #include "patina/core/files.h"
 #include "patina/core/text.h"
+#include "patina/pipeline/map_saver.h"
 
 namespace patina {
 namespace {

@@ -1,11 +1,11 @@
 #include "patina/pipeline/render.h"
 
-#include "leftovers.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/shading/evaluator.h"
+#include "patina/stamps/leftovers.h"
 #include "picture_stamps.h"
 
 namespace patina {

@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "levelled_surface.h"
-#include "nested_journal.h"
 #include "patina/atlas/stacks.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
+#include "patina/pipeline/nested_journal.h"
 
 namespace patina {
 namespace {

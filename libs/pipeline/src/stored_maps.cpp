@@ -1,9 +1,9 @@
 #include "patina/pipeline/stored_maps.h"
 
-#include "map_saver.h"
 #include "patina/core/memory.h"
 #include "patina/core/parallel.h"
-#include "patina/mesh/prepared.h"
+#include "patina/pipeline/map_saver.h"
+#include "patina/scene/prepared.h"
 #include "patina/shading/evaluator.h"
 
 namespace patina {

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "leftovers.h"
-#include "map_saver.h"
 #include "patina/core/parallel.h"
 #include "patina/picture/lettering.h"
+#include "patina/pipeline/map_saver.h"
+#include "patina/pipeline/whole_run.h"
+#include "patina/stamps/leftovers.h"
+#include "patina/video/video_writer.h"
 #include "picture_stamps.h"
-#include "video_writer.h"
-#include "whole_run.h"
 
 namespace patina {
 namespace {

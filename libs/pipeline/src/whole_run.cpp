@@ -1,10 +1,10 @@
-#include "whole_run.h"
+#include "patina/pipeline/whole_run.h"
 
 #include <algorithm>
 
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
-#include "patina/mesh/gltf_camera.h"
+#include "patina/scene/gltf_camera.h"
 
 namespace patina {
 namespace {

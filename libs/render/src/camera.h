@@ -1,7 +1,7 @@
 #pragma once
 
-#include "patina/mesh/gltf_camera.h"
 #include "patina/render/options.h"
+#include "patina/scene/gltf_camera.h"
 #include "patina/trace/tracer.h"
 
 namespace patina {

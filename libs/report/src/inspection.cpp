@@ -1,6 +1,6 @@
 #include "patina/report/inspection.h"
 
-#include "patina/mesh/prepared.h"
+#include "patina/scene/prepared.h"
 
 namespace patina {
 

@@ -3,8 +3,8 @@
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
 #include "patina/maps/state_channels.h"
-#include "patina/mesh/prepared.h"
 #include "patina/optics/colour.h"
+#include "patina/scene/prepared.h"
 #include "patina/shading/evaluator.h"
 #include "site_sets.h"
 

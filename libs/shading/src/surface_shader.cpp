@@ -2,9 +2,9 @@
 
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
-#include "patina/look/grain.h"
 #include "patina/maps/state_channels.h"
 #include "patina/mesh/measures.h"
+#include "patina/texturing/grain.h"
 #include "sharing.h"
 
 namespace patina {

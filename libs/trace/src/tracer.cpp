@@ -10,8 +10,8 @@
 #include <memory>
 
 #include "patina/core/error.h"
-#include "patina/look/source_materials.h"
 #include "patina/mesh/measures.h"
+#include "patina/texturing/source_materials.h"
 
 namespace patina {
 namespace {

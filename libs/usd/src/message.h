@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "patina/mesh/packed_numbers.h"
+#include "patina/scene/packed_numbers.h"
 
 // A request and its reply are JSON values, sent as CBOR.
 namespace patina {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "expression/graph.h"
-#include "patina/growth/climate.h"
 #include "patina/maps/thickness_map.h"
+#include "patina/weather/climate.h"
 
 namespace patina {
 

@@ -14,6 +14,9 @@
 
 namespace patina {
 
+inline constexpr std::size_t max_triangles = 100'000'000;
+inline constexpr std::size_t max_parts = 65'535;
+
 /// One file of a UDIM set.
 struct TextureTile {
   int udim = 1001;

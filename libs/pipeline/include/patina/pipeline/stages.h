@@ -2,8 +2,8 @@
 
 #include "patina/bake/bake.h"
 #include "patina/growth/growth.h"
+#include "patina/import/import.h"
 #include "patina/interchange/export_options.h"
-#include "patina/mesh/import.h"
 #include "patina/render/renderer.h"
 
 // The stages, as functions on values in memory. Each reports its progress to the journal, throws `Cancelled` soon after

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "patina/look/source_materials.h"
 #include "patina/maps/thickness_map.h"
 #include "patina/shading/appearance.h"
 #include "patina/shading/site_lookup.h"
+#include "patina/texturing/source_materials.h"
 
 namespace patina {
 

@@ -1,0 +1,129 @@
+#include "gltf_compression.h"
+
+#include <draco/compression/decode.h>
+#include <meshoptimizer.h>
+
+#include "patina/core/error.h"
+#include "patina/core/memory.h"
+#include "patina/scene/accessors.h"
+#include "patina/scene/glb_format.h"
+
+namespace patina {
+namespace {
+
+constexpr const char* meshopt_name = "EXT_meshopt_compression";
+constexpr const char* draco_name = "KHR_draco_mesh_compression";
+
+void erase_extension(Json& owner, const char* name) {
+  owner["extensions"].erase(name);
+  if (owner["extensions"].empty()) owner.erase("extensions");
+}
+
+/// The library asserts what this checks.
+std::string meshopt_decoded(const Json& format, const std::string& packed) {
+  const std::size_t count = whole_number(format.at("count"));
+  const std::size_t stride = whole_number(format.at("byteStride"));
+  const std::string mode = format.at("mode");
+  const std::string filter = format.value("filter", "NONE");
+  const bool is_sound = mode == "ATTRIBUTES"
+                            ? stride % 4 == 0 && stride > 0 && stride <= 256 &&
+                                  (filter == "NONE" || filter == "EXPONENTIAL" ||
+                                   (filter == "OCTAHEDRAL" && stride <= 8) || (filter == "QUATERNION" && stride == 8))
+                            : (stride == 2 || stride == 4) && filter == "NONE" &&
+                                  (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
+  // The codec keeps at least 2 bits for each 16 bytes.
+  if (!is_sound || count * stride > 64 * packed.size()) fail("its meshopt data is damaged");
+  require_memory(static_cast<double>(count * stride), "its meshopt data", "decimate the mesh");
+  std::string bytes(count * stride, '\0');
+  const auto decode = mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer
+                      : mode == "TRIANGLES"
+                          ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)
+                          : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
+  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
+    fail("its meshopt data is damaged");
+  }
+  if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
+  if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
+  if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
+  return bytes;
+}
+
+/// In the number format that the accessor states, if Draco has it so, and otherwise as floats.
+Elements draco_elements(const draco::Mesh& mesh, const draco::PointAttribute& attribute, Elements elements) {
+  if (elements.components > 4) fail("its Draco data is damaged");
+  if (attribute.data_type() == draco::DT_FLOAT32) elements = {ComponentType::float32, elements.components};
+  const bool is_as_stored = attribute.byte_stride() == static_cast<std::int64_t>(elements.element_size());
+  if (!is_as_stored || attribute.num_components() != elements.components)
+    fail("its Draco data doesn't fit its accessors");
+  elements.bytes.resize(mesh.num_points() * elements.element_size());
+  for (draco::PointIndex i(0); i < mesh.num_points(); ++i) {
+    attribute.GetMappedValue(i, &elements.bytes[i.value() * elements.element_size()]);
+  }
+  return elements;
+}
+
+/// Gives an accessor, which other primitives may share, the data of the one that was added last.
+void refill_accessor(Scene& scene, const Json& index) {
+  Json added = std::move(scene.document["accessors"].back());
+  scene.document["accessors"].get_ref<Json::array_t&>().pop_back();
+  Json& accessor = scene.item("accessors", index);
+  for (const char* key : {"min", "max", "byteOffset", "normalized"}) accessor.erase(key);
+  accessor.update(added);
+}
+
+void decode_draco_primitive(Scene& scene, Json& primitive) {
+  const Json compressed = extension(primitive, draco_name);
+  scene.item("bufferViews", compressed.at("bufferView"));
+  const std::string& packed = scene.views[whole_number(compressed["bufferView"])];
+  draco::DecoderBuffer buffer;
+  buffer.Init(packed.data(), packed.size());
+  const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+  if (!decoded.ok() || decoded.value()->num_faces() == 0) fail("its Draco data is damaged");
+  const draco::Mesh& mesh = *decoded.value();
+
+  for (const auto& [name, id] : compressed.at("attributes").items()) {
+    const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(whole_number(id));
+    if (attribute == nullptr) fail("its Draco data lacks an attribute");
+    Json& index = primitive.at("attributes").at(name);
+    const Json& accessor = scene.item("accessors", index);
+    const bool is_filled = accessor.contains("bufferView");
+    const int added = add_accessor(scene, draco_elements(mesh, *attribute, accessor_format(accessor)),
+                                   name == "POSITION" ? AccessorUse::positions : AccessorUse::attribute);
+    if (is_filled) index = added;
+    if (!is_filled) refill_accessor(scene, index);
+  }
+  std::vector<Triangle> triangles(mesh.num_faces());
+  for (draco::FaceIndex t(0); t < mesh.num_faces(); ++t) {
+    for (int k = 0; k < 3; ++k) triangles[t.value()][k] = mesh.face(t)[k].value();
+  }
+  const bool has_vacancy =
+      primitive.contains("indices") && !scene.item("accessors", primitive["indices"]).contains("bufferView");
+  const int added = add_triangles(scene, triangles);
+  if (has_vacancy) refill_accessor(scene, primitive["indices"]);
+  if (!has_vacancy) primitive["indices"] = added;
+  primitive.erase("mode");
+  erase_extension(primitive, draco_name);
+}
+
+}  // namespace
+
+void decompress_meshopt(Scene& scene) {
+  for (std::size_t i = 0; i < scene.views.size(); ++i) {
+    Json& view = scene.document["bufferViews"][i];
+    if (extension(view, meshopt_name).is_null()) continue;
+    scene.views[i] = meshopt_decoded(extension(view, meshopt_name), scene.views[i]);
+    erase_extension(view, meshopt_name);
+  }
+  scene.forget_extension(meshopt_name);
+}
+
+void decompress_draco(Scene& scene) {
+  for (std::size_t i = 0; i < member(scene.document, "meshes").size(); ++i) {
+    for (Json& primitive : scene.document["meshes"][i].at("primitives")) {
+      if (!extension(primitive, draco_name).is_null()) decode_draco_primitive(scene, primitive);
+    }
+  }
+  scene.forget_extension(draco_name);
+}
+
+}  // namespace patina

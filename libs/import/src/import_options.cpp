@@ -1,0 +1,20 @@
+#include "patina/import/import.h"
+
+namespace patina {
+
+void ImportOptions::declare(Parameters& p) {
+  p.add_choice("up", up, {"auto", "x", "y", "z", "-x", "-y", "-z"},
+               "the file's up axis; auto is what the file says, or else y");
+  p.add("scale", scale, "multiplies the model's size: 0.001 for a file in millimetres").range(1e-9, 1e9);
+  p.add("model-height", model_height, "scales the model to this height, such as 46m").range(1e-6, 1e6);
+  p.add("uv-set", uv_set, "which of the mesh's UV sets the maps lie on, from 0").range(0, 7);
+  p.add_choice("instances", instances, {"separate", "shared"},
+               "whether each instance of a mesh ages by itself, or all as their mean, which keeps the instancing");
+  p.add_each("include", include, "keep only these objects, groups or materials; * and ? are wildcards")
+      .shown_as("NAME");
+  p.add_each("exclude", exclude, "leave out these objects, groups or materials").shown_as("NAME");
+  p.add_each("occlude-only", occlude_only, "these parts shelter the others, and don't age").shown_as("NAME");
+  p.add_each("occluder", occluders, "a mesh of the surroundings, in the model file's coordinates; it doesn't age");
+}
+
+}  // namespace patina

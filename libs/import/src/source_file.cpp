@@ -1,0 +1,100 @@
+#include "source_file.h"
+
+#include "patina/core/files.h"
+#include "patina/core/hash.h"
+#include "patina/core/memory.h"
+#include "patina/core/text.h"
+#include "patina/mesh/materials.h"
+#include "patina/scene/gltf_file.h"
+#include "patina/scene/side_files.h"
+#include "patina/scene/usd_translator.h"
+
+namespace patina {
+namespace {
+
+const std::vector<std::string> mesh_formats{".obj", ".ply", ".stl",  ".gltf", ".glb", ".fbx",
+                                            ".dae", ".usd", ".usda", ".usdc", ".usdz"};
+constexpr double memory_per_file_byte = 8;
+
+void mark_main_mapping(SourceMaterial& material) {
+  const TextureUse* main = nullptr;
+  for_each_texture(material, [&](TextureUse& use) {
+    if (main == nullptr) main = &use;
+    use.on_source_uvs = use.uv_set == main->uv_set && use.transform == main->transform;
+  });
+}
+
+}  // namespace
+
+SourceFile read_source_file(const std::filesystem::path& file, Journal& journal) {
+  const std::string format = extension_of(file);
+  require_file(file, journal);
+  if (std::ranges::find(mesh_formats, format) == mesh_formats.end()) {
+    fail("not a mesh format that Patina reads; use one of {}", join(mesh_formats, " "));
+  }
+  require_memory(memory_per_file_byte * static_cast<double>(std::filesystem::file_size(file)), "reading it",
+                 "decimate the mesh");
+  std::string bytes = read_file(file, journal);
+  strip_byte_order_mark(bytes);
+  if (bytes.empty()) fail("the file is empty");
+  if (bytes.starts_with("version https://git-lfs")) {
+    fail("a Git LFS pointer, and not the mesh itself; fetch it with 'git lfs pull'");
+  }
+  // A binary STL starts with any bytes at all.
+  if (format != ".stl" || bytes.find(std::string_view("s\0o\0l\0i\0d", 9)) < 4) refuse_utf16(bytes, file);
+
+  SourceFile source{file};
+  if (format == ".gltf" || format == ".glb") {
+    read_gltf(bytes, source, journal);
+  } else {
+    if (format == ".ply") {
+      read_ply(bytes, source, journal);
+    } else if (is_usd_file(file)) {
+      read_usd(source, journal);
+    } else {
+      read_with_assimp(std::move(bytes), source, journal);
+    }
+    source.scene.document[converted_key] = true;
+    for (const SourceMaterial& material : source.materials) source.scene.append("materials", {{"name", material.name}});
+  }
+  std::ranges::for_each(source.materials, mark_main_mapping);
+  return source;
+}
+
+void refuse_utf16(std::string_view bytes, const std::filesystem::path& file) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    fail("{}: the file is in UTF-16; save it as UTF-8", file.string());
+  }
+}
+
+TextureUse add_texture(SourceTexture texture, SourceFile& source) {
+  if (texture.is_missing()) return {};
+  const auto is_same = [&](const SourceTexture& other) {
+    return other.bytes == texture.bytes && other.tiles == texture.tiles && other.colours == texture.colours;
+  };
+  const auto found = std::ranges::find_if(source.textures, is_same) - source.textures.begin();
+  if (found == std::ssize(source.textures)) source.textures.push_back(std::move(texture));
+  return {static_cast<int>(found)};
+}
+
+SourceTexture read_texture(const std::string& name, const std::filesystem::path& owner, const SourceFile& source,
+                           Journal& journal) {
+  if (const auto files = find_udim_tiles(name, owner, source.path); !files.empty()) {
+    const std::string pattern = unescaped_uri(name);
+    SourceTexture set{utf8_text(pattern.substr(pattern.find_last_of("/\\") + 1)), ""};
+    for (const auto& [udim, file] : files) {
+      require_file(file, journal);
+      set.tiles.push_back({udim, absolute(file), hash_file(file)});
+    }
+    return set;
+  }
+  const auto file = find_side_file(name, owner, journal, source.path);
+  SourceTexture texture{utf8_text(file ? file->filename().string() : name), file ? read_file(*file, journal) : ""};
+  if (texture.bytes.empty()) {
+    journal.warn(fmt::format("{}: the texture {} is {}, so a plain colour stands in; put it beside the mesh",
+                             source.path.string(), one_line(name), file ? "empty" : "missing"));
+  }
+  return texture;
+}
+
+}  // namespace patina

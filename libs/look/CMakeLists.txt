@@ -1,1 +1,0 @@
-patina_library(look PUBLIC Patina::mesh Patina::picture)

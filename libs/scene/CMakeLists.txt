@@ -1,0 +1,1 @@
+patina_library(scene PUBLIC Patina::mesh PRIVATE nlohmann_json::nlohmann_json)

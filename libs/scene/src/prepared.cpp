@@ -1,0 +1,197 @@
+// Each run of one part's triangles is a node with one primitive. What glTF has no exact place for is under
+// extras.patina. That includes the UVs with V up, since 1 - v rounds, and the source's scene.
+#include "patina/scene/prepared.h"
+
+#include <cstring>
+
+#include "patina/core/error.h"
+#include "patina/core/files.h"
+#include "patina/scene/accessors.h"
+#include "patina/scene/glb_format.h"
+#include "stored_types.h"
+
+namespace patina {
+
+namespace {
+
+/// Calls `visit(key, values)` on the arrays that are stored whole, as buffer views.
+template <class AnyMesh, class Visit>
+void for_each_private_array(AnyMesh& mesh, const Visit& visit) {
+  visit("source_uvs", mesh.source_uvs);
+  visit("map_uvs", mesh.map_uvs);
+  visit("triangle_tiles", mesh.triangle_tiles);
+  visit("triangle_origins", mesh.triangle_origins);
+  visit("tangents", mesh.tangents);
+  for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) visit(fmt::format("uv_set{}", set), mesh.uv_sets[set]);
+}
+
+std::string_view bytes_of(const auto& values) {
+  return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
+}
+
+Json encode_textures(const Mesh& mesh, const std::filesystem::path& map_file, Scene& glb) {
+  Json stored = Json::array();
+  for (const SourceTexture& texture : mesh.textures) {
+    Json entry{{"name", texture.name}};
+    if (texture.colours != TextureColours::unstated) entry["colours"] = texture.colours;
+    for (TextureTile tile : texture.tiles) {
+      if (!map_file.empty()) tile.file = path_from(map_file, tile.file);
+      entry["tiles"].push_back(tile);
+    }
+    if (!texture.bytes.empty()) entry["view"] = glb.add_view(texture.bytes);
+    if (const std::string_view type = gltf_image_type(texture.bytes); !type.empty()) {
+      const int image =
+          glb.append("images", {{"name", texture.name}, {"mimeType", type}, {"bufferView", entry["view"]}});
+      entry["texture"] = glb.append("textures", {{"source", image}});
+    }
+    stored.push_back(entry);
+  }
+  return stored;
+}
+
+Json encode_material(const SourceMaterial& material, const Json& textures, bool has_uvs) {
+  Json pbr{{"baseColorFactor", material.base_colour},
+           {"roughnessFactor", material.roughness},
+           {"metallicFactor", material.metalness}};
+  if (has_uvs && material.base_colour_texture && textures[material.base_colour_texture.texture].contains("texture")) {
+    pbr["baseColorTexture"]["index"] = textures[material.base_colour_texture.texture]["texture"];
+  }
+  Json own = material;
+  if (material.specular_glossiness) own["specular_glossiness"] = *material.specular_glossiness;
+  return {{"name", material.name}, {"pbrMetallicRoughness", pbr}, {"extras", {{"patina", own}}}};
+}
+
+SourceMaterial decode_material(const Json& stored) {
+  const Json& pbr = stored.at("pbrMetallicRoughness");
+  const Json& own = stored.at("extras").at("patina");
+  auto material = own.get<SourceMaterial>();
+  stored.at("name").get_to(material.name);
+  pbr.at("baseColorFactor").get_to(material.base_colour);
+  material.roughness = pbr.at("roughnessFactor");
+  material.metalness = pbr.at("metallicFactor");
+  if (own.contains("specular_glossiness"))
+    material.specular_glossiness = own["specular_glossiness"].get<SpecularGlossiness>();
+  if (own.contains("emission_red")) {  // version 1
+    material.emission = {own["emission_red"].get<float>(), own.at("emission_green").get<float>(),
+                         own.at("emission_blue").get<float>()};
+  }
+  return material;
+}
+
+int encode_run(const Mesh& mesh, std::size_t begin, std::size_t end, Scene& glb) {
+  std::vector<Triangle> triangles(mesh.triangles.begin() + begin, mesh.triangles.begin() + end);
+  std::uint32_t first = triangles[0][0];
+  std::uint32_t last = first;
+  for (const auto& [a, b, c] : triangles) {
+    first = std::min({first, a, b, c});
+    last = std::max({last, a, b, c});
+  }
+  for (Triangle& triangle : triangles) {
+    for (std::uint32_t& vertex : triangle) vertex -= first;
+  }
+  const auto used = [&](const auto& values) { return std::vector(values.begin() + first, values.begin() + last + 1); };
+
+  Json attributes{{"POSITION", add_accessor(glb, float_elements(used(mesh.positions)), AccessorUse::positions)}};
+  attributes["NORMAL"] = add_accessor(glb, float_elements(used(mesh.normals)));
+  if (!mesh.colours.empty()) attributes["COLOR_0"] = add_accessor(glb, float_elements(used(mesh.colours)));
+  int uv_set = 0;
+  for (const std::vector<V2f>* uvs : {&mesh.source_uvs, &mesh.map_uvs}) {
+    if (!uvs->empty()) attributes[fmt::format("TEXCOORD_{}", uv_set++)] = add_accessor(glb, uv_elements(used(*uvs)));
+  }
+  const Part& part = mesh.parts[mesh.triangle_parts[begin]];
+  Json primitive{{"attributes", attributes}, {"indices", add_triangles(glb, triangles)}, {"material", part.material}};
+  primitive["extras"]["patina"] = {{"part", mesh.triangle_parts[begin]}, {"first_vertex", first}};
+  const int index = glb.append("meshes", {{"name", part.object}, {"primitives", Json::array({primitive})}});
+  return glb.append("nodes", {{"name", part.object}, {"mesh", index}});
+}
+
+/// Copies `bytes` to `values` from element `first` on, and makes room for them.
+template <class T>
+void copy_elements(std::string_view bytes, std::vector<T>& values, std::size_t first) {
+  const std::size_t count = bytes.size() / sizeof(T);
+  values.resize(std::max(values.size(), first + count), T{0});
+  std::memcpy(static_cast<void*>(values.data() + first), bytes.data(), count * sizeof(T));
+}
+
+Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& folder) {
+  const Json document = Json::parse(chunks.json);
+  const Json& extras = document.at("extras").at("patina");
+  const auto view = [&](std::size_t index) { return view_bytes(document.at("bufferViews").at(index), chunks.binary); };
+  const auto accessor = [&](std::size_t index) { return view(document.at("accessors").at(index).at("bufferView")); };
+
+  Mesh mesh;
+  extras.at("parts").get_to(mesh.parts);
+  extras.at("source_to_model").get_to(mesh.source_to_model);
+  mesh.declared_to_source = extras.value("declared_to_source", Imath::M44d());
+  mesh.detail_scale = extras.value("detail_scale", 1.0);
+  if (extras.contains("scene")) mesh.scene = std::make_shared<const std::string>(view(extras["scene"]));
+  for (const Json& material : document.at("materials")) mesh.materials.push_back(decode_material(material));
+  for (const Json& texture : extras.at("textures")) {
+    mesh.textures.push_back({texture.at("name"), std::string(texture.contains("view") ? view(texture["view"]) : ""),
+                             texture.value("tiles", std::vector<TextureTile>()),
+                             texture.value("colours", TextureColours::unstated)});
+    for (TextureTile& tile : mesh.textures.back().tiles) tile.file = (folder / tile.file).lexically_normal();
+  }
+  mesh.uv_sets.resize(extras.value("uv_sets", std::uint8_t{0}));
+  for_each_private_array(mesh, [&](const std::string& key, auto& values) {
+    if (extras.contains(key)) copy_elements(view(extras[key]), values, 0);
+  });
+  for (const Json& run : document.at("meshes")) {
+    const Json& primitive = run.at("primitives").at(0);
+    const Json& attributes = primitive.at("attributes");
+    const Json& place = primitive.at("extras").at("patina");
+    const std::uint32_t first = place.at("first_vertex");
+    copy_elements(accessor(attributes.at("POSITION")), mesh.positions, first);
+    copy_elements(accessor(attributes.at("NORMAL")), mesh.normals, first);
+    if (attributes.contains("COLOR_0")) copy_elements(accessor(attributes["COLOR_0"]), mesh.colours, first);
+    const std::size_t begin = mesh.triangles.size();
+    copy_elements(accessor(primitive.at("indices")), mesh.triangles, begin);
+    for (Triangle& triangle : std::span(mesh.triangles).subspan(begin)) {
+      for (std::uint32_t& vertex : triangle) {
+        vertex += first;
+        if (vertex >= mesh.positions.size()) fail("a triangle has a vertex that is not there");
+      }
+    }
+    mesh.triangle_parts.resize(mesh.triangles.size(), place.at("part").get<std::uint16_t>());
+  }
+  return mesh;
+}
+
+}  // namespace
+
+std::string encode_mesh(const Mesh& mesh, const std::filesystem::path& map_file) {
+  Scene glb;
+  Json extras{{"parts", mesh.parts},
+              {"textures", encode_textures(mesh, map_file, glb)},
+              {"source_to_model", mesh.source_to_model},
+              {"declared_to_source", mesh.declared_to_source},
+              {"detail_scale", mesh.detail_scale},
+              {"uv_sets", mesh.uv_sets.size()}};
+  if (mesh.scene) extras["scene"] = glb.add_view(*mesh.scene);
+  for_each_private_array(mesh, [&](const std::string& key, const auto& values) {
+    if (!values.empty()) extras[key] = glb.add_view(std::string(bytes_of(values)));
+  });
+  for (const SourceMaterial& material : mesh.materials) {
+    glb.append("materials", encode_material(material, extras["textures"], !mesh.source_uvs.empty()));
+  }
+  Json nodes = Json::array();
+  for (std::size_t begin = 0, end = 0; begin < mesh.triangles.size(); begin = end) {
+    while (end < mesh.triangles.size() && mesh.triangle_parts[end] == mesh.triangle_parts[begin]) ++end;
+    nodes.push_back(encode_run(mesh, begin, end, glb));
+  }
+  glb.document["scene"] = glb.append("scenes", {{"nodes", nodes}});
+  glb.document["extras"]["patina"] = extras;
+  return glb.to_glb();
+}
+
+Mesh decode_mesh(std::string_view glb, const std::filesystem::path& map_file) {
+  try {
+    return decode_chunks(split_glb(glb), map_file.empty() ? "" : weakly_canonical(map_file).parent_path());
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    fail("the prepared mesh is damaged ({}); run patina-preprocess again", error.what());
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,1 @@
+patina_library(stamps PUBLIC Patina::maps PRIVATE Patina::volume OpenEXR::OpenEXR)

@@ -1,0 +1,1 @@
+patina_library(studio PUBLIC Patina::pipeline)

@@ -1,0 +1,47 @@
+#include "patina/studio/trials.h"
+
+#include "patina/core/files.h"
+#include "patina/pipeline/preprocess.h"
+#include "patina/pipeline/whole_run.h"
+#include "patina/scene/prepared.h"
+
+namespace patina {
+namespace {
+
+std::size_t bytes_of(const ThicknessMap& map) {
+  return sizeof(float) * map.layout->site_count() * (map.layers.size() + map.state.size() + 2);
+}
+
+}  // namespace
+
+PreparedSurface load_or_bake_surface(const std::filesystem::path& file, Journal& journal) {
+  if (extension_of(file) != ".exr") {
+    PreprocessJob job;
+    job.input = file;
+    job.atlas.resolution = 512;
+    return prepare_surface(job, journal);
+  }
+  PreparedSurface surface = load_surface(file, journal);
+  if (surface.map.channels.contains("runoff.Y") && !surface.map.flow)
+    bake_missing_flow(surface.mesh, surface.map, journal);
+  return surface;
+}
+
+ThicknessMap GrownMaps::at(Growth& growth, double years, Journal& journal) {
+  const std::string key = fmt::format("{} {}", growth.thickness_hash(), years);
+  const auto known = std::ranges::find(maps_, key, [](const auto& entry) { return entry.first; });
+  if (known != maps_.end()) {
+    ThicknessMap map = known->second;
+    map.header = growth.header_at(years);
+    return map;
+  }
+  maps_.emplace_front(key, grow_layers(growth, surface_, years, journal));
+  maps_.resize(std::clamp<std::size_t>(budget_bytes_ / (bytes_of(maps_.front().second) + 1), 1, maps_.size()));
+  return maps_.front().second;
+}
+
+void drop_sequence_flags(Parameters& p) {
+  drop_flags(p, {"turntable", "first-frame", "fps", "shutter", "colour-space", "no-passes"});
+}
+
+}  // namespace patina

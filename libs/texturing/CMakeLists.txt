@@ -1,0 +1,1 @@
+patina_library(texturing PUBLIC Patina::mesh Patina::picture)

@@ -1,0 +1,1 @@
+patina_library(video PUBLIC Patina::picture)
