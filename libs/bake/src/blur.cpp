@@ -58,11 +58,11 @@ std::vector<SitePatch> pool_sites(const Baking& baking, std::span<const float> v
 /// Patches side by side, so that the compiler weighs several at once. A spare lane has no area.
 struct PatchBlock {
   static constexpr std::size_t lanes = 4;
-  using Lanes = std::array<float, lanes>;
-  std::array<Lanes, 3> position{};
-  std::array<Lanes, 3> normal{};
-  Lanes value{};
-  Lanes area{};
+  using Column = std::array<float, lanes>;
+  std::array<Column, 3> position{};
+  std::array<Column, 3> normal{};
+  Column value{};
+  Column area{};
 
   void set(std::size_t lane, const SitePatch& patch) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -77,8 +77,8 @@ struct PatchBlock {
 /// The weighted means of `read(block, lane)`, which gives an array, over the patches about a point.
 template <std::size_t Count, class Read>
 std::array<float, Count> means_about(std::span<const PatchBlock> blocks, V3f position, V3f normal, const Read& read) {
-  std::array<PatchBlock::Lanes, Count> sums{};
-  PatchBlock::Lanes weights{};
+  std::array<PatchBlock::Column, Count> sums{};
+  PatchBlock::Column weights{};
   for (const PatchBlock& block : blocks) {
     for (std::size_t i = 0; i < PatchBlock::lanes; ++i) {
       const auto lane_of = [i](const auto& axes) { return V3f(axes[0][i], axes[1][i], axes[2][i]); };

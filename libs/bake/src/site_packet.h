@@ -6,9 +6,9 @@ namespace patina {
 
 /// Sites that lie close together and look in the same directions. Vectors are stored as [axis][lane].
 struct alignas(64) SitePacket {
-  std::array<RayPacket::Lanes, 3> origin{};
-  std::array<RayPacket::Lanes, 3> normal{};
-  std::array<RayPacket::Lanes, 3> face_normal{};
+  std::array<RayPacket::Column, 3> origin{};
+  std::array<RayPacket::Column, 3> normal{};
+  std::array<RayPacket::Column, 3> face_normal{};
 
   void set(std::size_t lane, const Baking::Footing& footing, const V3f& smooth_normal) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -20,8 +20,8 @@ struct alignas(64) SitePacket {
 };
 
 struct SampleSums {
-  RayPacket::Lanes open{};      ///< of the samples that nothing blocks
-  RayPacket::Lanes unshaded{};  ///< of all that are above the site's horizon
+  RayPacket::Column open{};      ///< of the samples that nothing blocks
+  RayPacket::Column unshaded{};  ///< of all that are above the site's horizon
 };
 
 SampleSums sum_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples);

@@ -11,13 +11,13 @@ namespace patina::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Points the rays along one sample, and gives what each will add if it is open. False if no site faces that way.
-bool aim_rays(const SitePacket& sites, const SkySample& sample, RayPacket& rays, RayPacket::Lanes& gains) {
+bool aim_rays(const SitePacket& sites, const SkySample& sample, RayPacket& rays, RayPacket::Column& gains) {
   const hn::CappedTag<float, packet_size> d;
   const auto constant = [&](float value) HWY_ATTR { return hn::Set(d, value); };
   const auto x = constant(sample.direction.x), y = constant(sample.direction.y), z = constant(sample.direction.z);
   bool any_faces_it = false;
   for (std::size_t lane = 0; lane < packet_size; lane += hn::Lanes(d)) {
-    const auto load = [&](const RayPacket::Lanes& lanes) HWY_ATTR { return hn::LoadU(d, &lanes[lane]); };
+    const auto load = [&](const RayPacket::Column& lanes) HWY_ATTR { return hn::LoadU(d, &lanes[lane]); };
     const auto gain =
         constant(sample.weight) * (x * load(sites.normal[0]) + y * load(sites.normal[1]) + z * load(sites.normal[2]));
     const auto faces_it = gain > hn::Zero(d);
@@ -35,7 +35,7 @@ bool aim_rays(const SitePacket& sites, const SkySample& sample, RayPacket& rays,
   return any_faces_it;
 }
 
-void add_gains(const RayPacket::Lanes& gains, std::uint32_t blocked, SampleSums& sums) {
+void add_gains(const RayPacket::Column& gains, std::uint32_t blocked, SampleSums& sums) {
   const hn::CappedTag<float, packet_size> d;
   const hn::RebindToUnsigned<decltype(d)> bits;
   for (std::size_t lane = 0; lane < packet_size; lane += hn::Lanes(d)) {
@@ -50,7 +50,7 @@ void add_gains(const RayPacket::Lanes& gains, std::uint32_t blocked, SampleSums&
 SampleSums sum_lanes(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples) {
   RayPacket rays;
   rays.origin = sites.origin;
-  RayPacket::Lanes gains{};
+  RayPacket::Column gains{};
   SampleSums sums;
   for (const SkySample& sample : samples) {
     if (aim_rays(sites, sample, rays, gains)) add_gains(gains, tracer.occluded(rays, Beam::narrow), sums);

@@ -7,7 +7,7 @@
 // Sixteen things side by side, for vector instructions: the paths of a packet, or the frames of a batch.
 namespace patina {
 
-using Scalars = RayPacket::Lanes;
+using Scalars = RayPacket::Column;
 /// Points, directions or colours.
 using Triples = std::array<Scalars, 3>;
 

@@ -1,12 +1,12 @@
 #include "sharing.h"
 
-#include "stratum.h"
+#include "layer_optics.h"
 
 namespace patina {
 namespace {
 
-/// Less than this of a layer in sight counts as none.
-constexpr float least_sight = 2e-4F;
+/// Less than this of a visible layer counts as none.
+constexpr float least_visibility = 2e-4F;
 
 Lanes where_positive(const Lanes& test, const Lanes& yes, const Lanes& no) {
   Lanes chosen;
@@ -16,46 +16,48 @@ Lanes where_positive(const Lanes& test, const Lanes& yes, const Lanes& no) {
 
 /// The zones of a family are nested, so a patch can be put in order from the middle of its marks outward. A layer in
 /// spots is thick at the start of that order, and one with holes at its end.
-struct Stretch {
+struct CoverInterval {
   Lanes from;
   Lanes to;
 
-  static Stretch of(const StackLayer& layer, const Lanes& share) {
-    return layer.channel.has_holes ? Stretch{1 - share, 1} : Stretch{0, share};
+  static CoverInterval of(const StackLayer& layer, const Lanes& share) {
+    return layer.channel.has_holes ? CoverInterval{1 - share, 1} : CoverInterval{0, share};
   }
 };
 
-/// How much of a stretch is in sight through some layers.
-Lanes sight_of(const Stretch& stretch, std::span<const std::size_t> above, const PreparedStack& stack,
-               const std::vector<SharedLayer>& layers) {
-  if (above.empty()) return max(stretch.to - stretch.from, 0);
+/// How much of an interval is visible through some layers.
+Lanes visibility_of(const CoverInterval& interval, std::span<const std::size_t> above, const PreparedStack& stack,
+                    const std::vector<SharedLayer>& layers) {
+  if (above.empty()) return max(interval.to - interval.from, 0);
   const SharedLayer& layer = layers[above.front()];
-  const Lanes open = sight_of(stretch, above.subspan(1), stack, layers);
+  const Lanes open = visibility_of(interval, above.subspan(1), stack, layers);
   if (!layer.opacity.any_positive()) return open;
-  const Stretch thick = Stretch::of(stack.layers[above.front()], layer.share);
-  const Stretch both{max(stretch.from, thick.from), min(stretch.to, thick.to)};
-  return open - layer.opacity * sight_of(both, above.subspan(1), stack, layers);
+  const CoverInterval thick = CoverInterval::of(stack.layers[above.front()], layer.share);
+  const CoverInterval both{max(interval.from, thick.from), min(interval.to, thick.to)};
+  return open - layer.opacity * visibility_of(both, above.subspan(1), stack, layers);
 }
 
-/// The thick part's share of what is in sight of a layer. A primer that is whole but for the paint's own chips covers
+/// The thick part's share of what is visible of a layer. A primer that is whole but for the paint's own chips covers
 /// most of a patch, and none of what shows.
-Lanes share_in_sight(std::size_t index, const PreparedStack& stack, const std::vector<SharedLayer>& layers) {
+Lanes visible_share(std::size_t index, const PreparedStack& stack, const std::vector<SharedLayer>& layers) {
   const Lanes& share = layers[index].share;
   const std::vector<std::size_t>& above = stack.layers[index].nested;
   if (above.empty() || !(1 - share).any_positive()) return share;
-  const Lanes thick = sight_of(Stretch::of(stack.layers[index], share), above, stack, layers) + least_sight * share;
-  return where_positive(1 - share, min(max(thick / (sight_of({0, 1}, above, stack, layers) + least_sight), 0), 1), 1);
+  const Lanes thick =
+      visibility_of(CoverInterval::of(stack.layers[index], share), above, stack, layers) + least_visibility * share;
+  return where_positive(1 - share,
+                        min(max(thick / (visibility_of({0, 1}, above, stack, layers) + least_visibility), 0), 1), 1);
 }
 
 /// Gathers a thin layer into islands that hide their ground, and keeps the share of the ground that it hides in all.
 /// Returns the height that this adds.
-Lanes gather(const StackLayer& layer, const Stratum& stratum, const MicroPatches& patches, Lanes& thickness_um) {
-  const Lanes even = stratum.opacity(thickness_um);
-  const Lanes is_thin = min(thickness_um, 1 - least_sight - even);
+Lanes gather(const StackLayer& layer, const LayerOptics& optics, const MicroPatches& patches, Lanes& thickness_um) {
+  const Lanes even = optics.opacity(thickness_um);
+  const Lanes is_thin = min(thickness_um, 1 - least_visibility - even);
   if (!is_thin.any_positive()) return 0;
   const Lanes gathered = blend(even, layer.microstructure.islands(patches, even), layer.material->patchiness);
   const Lanes rise = where_positive(is_thin, thickness_um * (gathered / max(even, 1e-5F) - 1), 0);
-  thickness_um = where_positive(is_thin, stratum.thickness_for(min(gathered, 1 - least_sight)), thickness_um);
+  thickness_um = where_positive(is_thin, optics.thickness_for(min(gathered, 1 - least_visibility)), thickness_um);
   return rise;
 }
 
@@ -67,22 +69,22 @@ Lanes relief_through(const Microstructure& microstructure, const Lanes& above_um
 }  // namespace
 
 SharedLayer share_out(const ZonedChannel& channel, const Lanes& mean_um, const Lanes& mean_weight,
-                      const Zoning<Lanes>& zoning) {
+                      const MarkCoverage<Lanes>& coverage) {
   // What the marks could hold only by standing taller than any does, lies evenly.
   constexpr float tallest_mark_um = 3000;
   const Lanes intact_um = min(mean_um / max(mean_weight, 1e-12F), 2 * mean_um + tallest_mark_um);
   const Lanes even_um =
       where_positive(mean_um - intact_um * mean_weight - 1e-4F * mean_um, mean_um - intact_um * mean_weight, 0);
-  const Lanes& share = channel.has_holes ? zoning.kept : zoning.spotted;
+  const Lanes& share = channel.has_holes ? coverage.kept : coverage.spotted;
   const Lanes outside = channel.has_holes ? 0 : channel.elsewhere;
   const Lanes thin_um = even_um + intact_um * outside;
-  const Lanes excess_um = intact_um * max(zoning.kept * zoning.weight - outside, 0) / max(share, 1e-9F);
+  const Lanes excess_um = intact_um * max(coverage.kept * coverage.weight - outside, 0) / max(share, 1e-9F);
   return {thin_um, thin_um + excess_um, where_positive(excess_um, share, 1)};
 }
 
 void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patches) {
   points.layers.resize(layers.size());
-  Lanes sight = 1;
+  Lanes visibility = 1;
   Lanes above_um;
   Lanes relief_um;
   Lanes uncovered = 1;
@@ -90,7 +92,7 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
   height_um = 0;
   for (std::size_t index = layers.size(); index-- > 0;) {
     const StackLayer& layer = stack.layers[index];
-    const Stratum& stratum = stack.optics.layer(index);
+    const LayerOptics& optics = stack.optics.layer(index);
     SharedLayer& shared = layers[index];
     LayerPoints& laid = points.layers[index];
     laid.thick_um = laid.thin_um = laid.mask = shared.opacity = 0;
@@ -99,18 +101,18 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
     laid.detail = {};
     const Lanes even_um = shared.mean_um();
     if (patches != nullptr) {
-      const Lanes relief = max(relief_through(layer.microstructure, above_um), sight);
+      const Lanes relief = max(relief_through(layer.microstructure, above_um), visibility);
       const Lanes is_needed = min(relief, shared.thick_um);
       if (!layer.microstructure.is_empty() && is_needed.any_positive()) {
         laid.detail = layer.microstructure.detail(*patches, shared.thick_um * 0.5F, shared.near_holes);
         relief_um = relief_um + laid.detail.height_um * relief * shared.share;
-        const Lanes factor = where_positive(sight, laid.detail.thickness, 1);
+        const Lanes factor = where_positive(visibility, laid.detail.thickness, 1);
         shared.thick_um = shared.thick_um * factor;
         shared.thin_um = shared.thin_um * factor;
       }
       if (layer.material->patchiness > 0) {
-        relief_um = relief_um + gather(layer, stratum, *patches, shared.thick_um) * shared.share;
-        if (shared.thin_um.any_positive()) gather(layer, stratum, *patches, shared.thin_um);
+        relief_um = relief_um + gather(layer, optics, *patches, shared.thick_um) * shared.share;
+        if (shared.thin_um.any_positive()) gather(layer, optics, *patches, shared.thin_um);
       }
       const Lanes curl = shared.near_holes * shared.near_holes * shared.share;
       height_um = height_um + curl * min(layer.material->lip_um, 2 * shared.thick_um);
@@ -118,31 +120,31 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
     height_um = height_um + even_um;
     above_um = above_um + even_um;
 
-    laid.share = share_in_sight(index, stack, layers);
-    laid.thin_um = where_positive(sight, shared.thin_um, 0);
-    laid.thick_um = where_positive(sight, shared.thick_um, 0);
+    laid.share = visible_share(index, stack, layers);
+    laid.thin_um = where_positive(visibility, shared.thin_um, 0);
+    laid.thick_um = where_positive(visibility, shared.thick_um, 0);
     const bool has_thin = shared.thin_um.any_positive();
-    const auto in_patch = [&](Lanes (Stratum::*of)(const Lanes&) const) {
-      return blend(has_thin ? (stratum.*of)(shared.thin_um) : Lanes(0), (stratum.*of)(shared.thick_um), laid.share);
+    const auto in_patch = [&](Lanes (LayerOptics::*of)(const Lanes&) const) {
+      return blend(has_thin ? (optics.*of)(shared.thin_um) : Lanes(0), (optics.*of)(shared.thick_um), laid.share);
     };
-    laid.mask = in_patch(&Stratum::opacity);
-    if (!layer.channel.zones.empty() && !stratum.is_clear())
-      shared.opacity = stratum.opacity(max(shared.thick_um - shared.thin_um, 0));
+    laid.mask = in_patch(&LayerOptics::opacity);
+    if (!layer.channel.zones.empty() && !optics.is_clear())
+      shared.opacity = optics.opacity(max(shared.thick_um - shared.thin_um, 0));
     if (index == stack.optics.look_layer()) bare = uncovered * laid.mask;
-    uncovered = uncovered * (1 - max(laid.mask, in_patch(&Stratum::takeover)));
-    sight = sight * (1 - in_patch(&Stratum::hiding));
-    sight = where_positive(sight - least_sight, sight, 0);
+    uncovered = uncovered * (1 - max(laid.mask, in_patch(&LayerOptics::takeover)));
+    visibility = visibility * (1 - in_patch(&LayerOptics::hiding));
+    visibility = where_positive(visibility - least_visibility, visibility, 0);
   }
   if (!stack.optics.look_layer()) bare = uncovered;
 
   points.base = {};
   if (patches != nullptr && stack.base && !stack.base->is_empty()) {
-    const Lanes relief = max(relief_through(*stack.base, above_um), sight);
+    const Lanes relief = max(relief_through(*stack.base, above_um), visibility);
     if (relief.any_positive()) {
       const MicroDetail detail = stack.base->detail(*patches, 1e9F, 0);
       relief_um = relief_um + detail.height_um * relief;
-      for (int c = 0; c < 3; ++c) points.base.tint[c] = where_positive(sight, detail.tint[c], 1);
-      points.base.roughness = where_positive(sight, detail.roughness, 1);
+      for (int c = 0; c < 3; ++c) points.base.tint[c] = where_positive(visibility, detail.tint[c], 1);
+      points.base.roughness = where_positive(visibility, detail.roughness, 1);
     }
   }
   height_um = height_um + relief_um * (1 - points.polish);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "zoning.h"
+#include "mark_coverage.h"
 
 // From the means over texels to what lies in each patch.
 namespace patina {
@@ -18,7 +18,7 @@ struct SharedLayer {
 
 /// `mean_um` is the channel's value around the patches, and `mean_weight` is that of `kept * weight`.
 SharedLayer share_out(const ZonedChannel& channel, const Lanes& mean_um, const Lanes& mean_weight,
-                      const Zoning<Lanes>& zoning);
+                      const MarkCoverage<Lanes>& coverage);
 
 /// A stack in some patches, before light meets it.
 struct StackInPatches {

@@ -19,7 +19,8 @@ struct TexelPlace {
 
 }  // namespace
 
-SiteLookup::SiteLookup(const SurfaceMap& surface) : surface_(surface), starts_square_(surface.site_count()) {
+SiteLookup::SiteLookup(const SurfaceMap& surface)
+    : surface_(surface), positions_(surface.vectors("position")), starts_square_(surface.site_count()) {
   for (std::size_t tile = 0; tile < surface.layout->tiles.size(); ++tile) {
     const Layout& layout = *surface.layout;
     const std::vector<Site>& sites = tiles_.emplace_back(filled_sites(layout, tile));
@@ -91,6 +92,24 @@ SiteBlend SiteLookup::at(std::size_t tile, const V2f& uv, V2f shift) const {
   const Site over = step(own, texels[1], 1);
   const Site across = beside != own ? step(beside, texels[0], 1) : over != own ? step(over, texels[1], 0) : own;
   return {{own, beside, over, across}, weights_at(std::abs(place.offset.x), std::abs(place.offset.y))};
+}
+
+SiteGrid SiteLookup::grid(std::size_t tile, const V2f& uv, float texels, float footprint_m, int most_a_side) const {
+  const auto side = static_cast<int>(std::lround(std::min<float>(texels, std::min(most_a_side, SiteGrid::widest))));
+  const Tile& size = surface_.layout->tiles[tile];
+  const V2f stride = V2f(texels / side) / V2f(size.width, size.height);
+  const Site middle = nearest(tile, uv);
+  SiteGrid grid;
+  grid.count = static_cast<std::size_t>(side) * side;
+  for (int i = 0; i < side * side; ++i) {
+    const Imath::V2i cell(i % side, i / side);
+    const Site site = nearest(tile, uv + stride * (V2f(cell) - V2f((side - 1) / 2.0F)));
+    const bool is_near =
+        surface_.parts[site] == surface_.parts[middle] &&
+        (vector_at(positions_, site) - vector_at(positions_, middle)).length2() < square(2 * footprint_m);
+    grid.sites[i] = is_near ? site : middle;
+  }
+  return grid;
 }
 
 }  // namespace patina

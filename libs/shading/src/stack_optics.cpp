@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "layer_optics.h"
 #include "palette.h"
 #include "patina/optics/colour.h"
 #include "reflection_parts.h"
-#include "stratum.h"
 
 namespace patina {
 namespace {
@@ -119,21 +119,21 @@ StackOptics::StackOptics(const Material* base, bool keeps_look, const std::vecto
   laid.reserve(layers.size());
   for (const Material* layer : layers) laid.push_back(as_layer(*layer));
   palette_ = make_palette(shows_base ? base : nullptr, laid);
-  if (shows_base) base_ = std::make_unique<Stratum>(*base, palette_, nullptr);
+  if (shows_base) base_ = std::make_unique<LayerOptics>(*base, palette_, nullptr);
   const RefractiveIndex* metal = base != nullptr && base->is_metal() && base->index ? &*base->index : nullptr;
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    const Stratum& stratum = layers_.emplace_back(std::move(laid[i]), palette_, metal);
+    const LayerOptics& optics = layers_.emplace_back(std::move(laid[i]), palette_, metal);
     const std::optional<RefractiveIndex>& index = layers[i]->index;
     if (!index) continue;
-    if (stratum.is_metal() && metal == nullptr) metal = &*index;
-    if (stratum.forms_film() && palette_.film_index == 0) palette_.film_index = green_value(index->n);
+    if (optics.is_metal() && metal == nullptr) metal = &*index;
+    if (optics.forms_film() && palette_.film_index == 0) palette_.film_index = green_value(index->n);
   }
 }
 
 StackOptics::~StackOptics() = default;
 StackOptics::StackOptics(StackOptics&&) noexcept = default;
 
-const Stratum& StackOptics::layer(std::size_t index) const {
+const LayerOptics& StackOptics::layer(std::size_t index) const {
   return layers_[index];
 }
 

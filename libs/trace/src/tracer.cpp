@@ -87,7 +87,7 @@ constexpr auto lane_bits = [] {
 }();
 
 void to_embree(const RayPacket& rays, RTCRay16& query, int* valid) {
-  const auto copy = [](const RayPacket::Lanes& from, float* to) { std::memcpy(to, from.data(), sizeof(from)); };
+  const auto copy = [](const RayPacket::Column& from, float* to) { std::memcpy(to, from.data(), sizeof(from)); };
   copy(rays.origin[0], query.org_x);
   copy(rays.origin[1], query.org_y);
   copy(rays.origin[2], query.org_z);

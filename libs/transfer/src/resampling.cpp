@@ -12,34 +12,22 @@ struct WeightedSite {
 };
 
 /// Bilinear, or a grid of the source's texels where the patch covers many.
-void add_taps(const EvaluatedMesh& source, const SiteVectors& positions, const SurfacePatch& patch,
-              std::vector<WeightedSite>& taps) {
-  constexpr int most_a_side = 8;
+void add_taps(const EvaluatedMesh& source, const SurfacePatch& patch, std::vector<WeightedSite>& taps) {
   const Mesh& mesh = source.mesh;
   if (patch.triangle == no_triangle || !ages(mesh, patch.triangle)) return;
   const SiteLookup& lookup = source.evaluator.lookup();
   const std::size_t tile = mesh.triangle_tiles[patch.triangle];
   const V2f uv = interpolate(mesh.map_uvs, mesh.triangles[patch.triangle], patch.weights);
   const SiteBlend blend = lookup.at(tile, uv);
-  const Site middle = blend.sites[0];
-  if (middle == no_site) return;
+  if (blend.sites[0] == no_site) return;
 
   const float texels = patch.footprint_m / source.evaluator.texel_m(patch.triangle);
   if (!(texels > 2)) {
     for (std::size_t i = 0; i < blend.sites.size(); ++i) taps.push_back({blend.sites[i], blend.weights[i]});
     return;
   }
-  const auto position = [&](Site site) { return vector_at(positions, site); };
-  const auto side = static_cast<int>(std::lround(std::min<float>(texels, most_a_side)));
-  const Tile& size = source.map.layout->tiles[tile];
-  const V2f stride = V2f(texels / side) / V2f(size.width, size.height);
-  for (int i = 0; i < side * side; ++i) {
-    const Imath::V2i cell(i % side, i / side);
-    const Site site = lookup.nearest(tile, uv + stride * (V2f(cell) - V2f((side - 1) / 2.0F)));
-    const bool is_near = source.map.parts[site] == source.map.parts[middle] &&
-                         (position(site) - position(middle)).length2() < square(2 * patch.footprint_m);
-    taps.push_back({is_near ? site : middle, 1 / square(side)});
-  }
+  const SiteGrid grid = lookup.grid(tile, uv, texels, patch.footprint_m, SiteGrid::widest);
+  for (const Site site : grid.taps()) taps.push_back({site, grid.weight()});
 }
 
 }  // namespace
@@ -49,12 +37,11 @@ std::vector<std::vector<float>> resample(const EvaluatedMesh& source, std::span<
   std::vector<std::vector<float>> results(channels.size());
   parallel_for(
       results.size(), [&](std::size_t channel) { results[channel].resize(patches.size()); }, 1);
-  const auto positions = source.map.vectors("position");
   parallel_blocks(patches.size(), 2048, [&](std::size_t begin, std::size_t end) {
     std::vector<WeightedSite> taps;
     std::vector<std::size_t> ends;
     for (std::size_t i = begin; i < end; ++i) {
-      add_taps(source, positions, patches[i], taps);
+      add_taps(source, patches[i], taps);
       ends.push_back(taps.size());
     }
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {

@@ -178,7 +178,7 @@ void catch_rain(Baking& baking, const Crawler& crawler, Catchment& catchment) {
       packet.set(lane, {tracer.lift(hold.position, hold.face), hold.face}, hold.normal);
       outward.set(lane, {tracer.lift(hold.position, hold.face), hold.face, 50 * catchment.flow.cube_m});
     }
-    const RayPacket::Lanes rain = sum_samples(tracer, packet, samples).open;
+    const RayPacket::Column rain = sum_samples(tracer, packet, samples).open;
     const std::array<Hit, packet_size> hits = tracer.intersect(outward);
     for (std::size_t i = begin; i < end; ++i) {
       const FlowNode& node = catchment.flow.nodes[i];

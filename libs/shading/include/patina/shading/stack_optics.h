@@ -10,7 +10,7 @@
 
 namespace patina {
 
-class Stratum;
+class LayerOptics;
 
 /// A layer at some points: `thick_um` on a share of each, and `thin_um` on the rest. Neither is negative.
 struct LayerPoints {
@@ -44,7 +44,7 @@ class StackOptics {
   bool keeps_look() const { return !base_ || look_layer_; }
   std::optional<std::size_t> look_layer() const { return look_layer_; }
 
-  const Stratum& layer(std::size_t index) const;
+  const LayerOptics& layer(std::size_t index) const;
 
   /// With `fits_masks`, each layer's mask becomes the blend of its own colour over the one beneath that is nearest to
   /// the truth.
@@ -52,9 +52,9 @@ class StackOptics {
 
  private:
   Palette palette_;
-  std::unique_ptr<Stratum> base_;  ///< null if it has the own look
+  std::unique_ptr<LayerOptics> base_;  ///< null if it has the own look
   std::optional<std::size_t> look_layer_;
-  std::vector<Stratum> layers_;
+  std::vector<LayerOptics> layers_;
 };
 
 }  // namespace patina

@@ -33,10 +33,10 @@ inline constexpr int packet_size = 16;
 
 /// Rays that are traced together, which is quicker if they are alike. A lane with a negative reach is idle.
 struct alignas(64) RayPacket {
-  using Lanes = std::array<float, packet_size>;
-  std::array<Lanes, 3> origin{};
-  std::array<Lanes, 3> direction{};
-  Lanes reach{};
+  using Column = std::array<float, packet_size>;
+  std::array<Column, 3> origin{};
+  std::array<Column, 3> direction{};
+  Column reach{};
 
   void set(int lane, const Ray& ray) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -7,7 +7,7 @@ namespace patina {
 
 /// What marks leave of a layer in a patch. `Number` is a float, or `Lanes`.
 template <class Number>
-struct Zoning {
+struct MarkCoverage {
   Number kept = 1;     ///< the share that lies in no hole
   Number weight = 1;   ///< its mean thickness there, over that of an intact layer
   Number spotted = 1;  ///< the share that lies in its other zones
@@ -38,10 +38,12 @@ class MapMarks {
   const MarkField& field(std::size_t family) const { return fields_[family]; }
   std::span<const float> doses(std::size_t family) const { return doses_[family]; }
   /// Of a channel that has zones.
-  const Zoning<float>& at_site(const ZonedChannel& channel, Site site) const { return sites_[channel.index][site]; }
+  const MarkCoverage<float>& at_site(const ZonedChannel& channel, Site site) const {
+    return sites_[channel.index][site];
+  }
 
   /// `families` go by the map's numbers.
-  Zoning<Lanes> zoning(const ZonedChannel& channel, std::span<FamilyLanes> families) const;
+  MarkCoverage<Lanes> coverage(const ZonedChannel& channel, std::span<FamilyLanes> families) const;
   /// From 0 to 1 at the rim of the channel's holes.
   Lanes nearness_to_holes(const ZonedChannel& channel, std::span<FamilyLanes> families) const;
 
@@ -51,7 +53,7 @@ class MapMarks {
 
   std::vector<MarkField> fields_;
   std::vector<std::span<const float>> doses_;
-  std::vector<std::vector<Zoning<float>>> sites_;  ///< by channel
+  std::vector<std::vector<MarkCoverage<float>>> sites_;  ///< by channel
 };
 
 /// Calls `visit(part, first, count)` on runs of up to `lane_count` numbers for which `part_of` is the same.

@@ -20,10 +20,10 @@ struct PartialStack {
 };
 
 /// A material in a stack, with what can be worked out before any thickness is known.
-class Stratum {
+class LayerOptics {
  public:
   /// `metal` is what lies beneath, on which it may form a film; or null.
-  Stratum(const Material& material, const Palette& palette, const RefractiveIndex* metal);
+  LayerOptics(const Material& material, const Palette& palette, const RefractiveIndex* metal);
 
   /// It as a base.
   PartialStack bare(const MicroDetail& detail, const Lanes& polish) const;

@@ -1,4 +1,4 @@
-#include "stratum.h"
+#include "layer_optics.h"
 
 #include "palette.h"
 #include "patina/optics/colour.h"
@@ -37,7 +37,7 @@ void bleach(PartialStack& stack, const Lanes& share) {
 
 }  // namespace
 
-Stratum::Stratum(const Material& material, const Palette& palette, const RefractiveIndex* metal)
+LayerOptics::LayerOptics(const Material& material, const Palette& palette, const RefractiveIndex* metal)
     : material_(material),
       slot_(palette_slot(palette, material.diffuse)),
       takeover_per_um_(3 / material.finish_thickness_um),
@@ -70,12 +70,12 @@ Stratum::Stratum(const Material& material, const Palette& palette, const Refract
   }
 }
 
-Stratum::Finish Stratum::finish_of(const MicroDetail& detail, const Lanes& polish) const {
+LayerOptics::Finish LayerOptics::finish_of(const MicroDetail& detail, const Lanes& polish) const {
   return {detail.tint, blend(material_.roughness, material_.polished_roughness, polish) * detail.roughness,
           material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), polish) * (1 - material_.lustre)};
 }
 
-void Stratum::apply_finish(PartialStack& stack, const Lanes& hiding, const Finish& finish) const {
+void LayerOptics::apply_finish(PartialStack& stack, const Lanes& hiding, const Finish& finish) const {
   for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], hiding);
   if (material_.lustre == 0) return;
   const Lanes share = hiding * material_.lustre;
@@ -83,7 +83,7 @@ void Stratum::apply_finish(PartialStack& stack, const Lanes& hiding, const Finis
   stack.grazing = stack.grazing + share;
 }
 
-PartialStack Stratum::bare(const MicroDetail& detail, const Lanes& polish) const {
+PartialStack LayerOptics::bare(const MicroDetail& detail, const Lanes& polish) const {
   const Finish own = finish_of(detail, polish);
   PartialStack stack;
   stack.reflectance = opaque_;
@@ -96,23 +96,23 @@ PartialStack Stratum::bare(const MicroDetail& detail, const Lanes& polish) const
   return stack;
 }
 
-Lanes Stratum::takeover(const Lanes& thickness_um) const {
+Lanes LayerOptics::takeover(const Lanes& thickness_um) const {
   // (1 - x / 16)^16 is within 0.02 of exp(-x). The floor keeps it clear of denormals.
   const auto squared = [](const Lanes& x) { return x * x; };
   return 1 - squared(squared(squared(squared(max(1 - thickness_um * (takeover_per_um_ / 16), 0.1F)))));
 }
 
 // Kubelka's formula gives (R∞ - R) / (1 - R R∞) = exp(-2bSd) (R∞ - G) / (1 - G R∞) over a ground G.
-Lanes Stratum::opacity(const Lanes& thickness_um) const {
+Lanes LayerOptics::opacity(const Lanes& thickness_um) const {
   const Lanes through = decay(thickness_um * fading_per_um_);
   return (1 - through) / (1 - trapping_ * through);
 }
 
-Lanes Stratum::thickness_for(const Lanes& opacity) const {
+Lanes LayerOptics::thickness_for(const Lanes& opacity) const {
   return max(logarithm((1 - trapping_ * opacity) / (1 - opacity)), 0) * (1 / fading_per_um_);
 }
 
-void Stratum::lay(PartialStack& stack, const LayerPoints& layer, const Lanes& polish) const {
+void LayerOptics::lay(PartialStack& stack, const LayerPoints& layer, const Lanes& polish) const {
   const Finish own = finish_of(layer.detail, polish);
   const Lanes rest = 1 - layer.share;
   if (!rest.any_positive()) return lay_evenly(stack, layer.thick_um, own);
@@ -123,14 +123,14 @@ void Stratum::lay(PartialStack& stack, const LayerPoints& layer, const Lanes& po
   blend_stacks(stack, thin, rest);
 }
 
-void Stratum::lay_as(PartialStack&& look, PartialStack& stack, const LayerPoints& layer) const {
+void LayerOptics::lay_as(PartialStack&& look, PartialStack& stack, const LayerPoints& layer) const {
   look.tint = layer.detail.tint;
   look.lobes = {};
   look.lobes[slot_] = 1;
   blend_stacks(stack, look, blend(opacity(layer.thin_um), opacity(layer.thick_um), layer.share));
 }
 
-void Stratum::lay_evenly(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
+void LayerOptics::lay_evenly(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
   if (!thickness_um.any_positive()) return;
   if (material_.pigment) {
     lay_pigment(stack, *material_.pigment, thickness_um, finish);
@@ -139,7 +139,7 @@ void Stratum::lay_evenly(PartialStack& stack, const Lanes& thickness_um, const F
   }
 }
 
-void Stratum::lay_metal(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
+void LayerOptics::lay_metal(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
   const Lanes share = takeover(thickness_um);
   blend_reflectance(stack.reflectance, opaque_, share);
   stack.grazing = blend(stack.grazing, 1, share);
@@ -149,8 +149,8 @@ void Stratum::lay_metal(PartialStack& stack, const Lanes& thickness_um, const Fi
   for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], share);
 }
 
-void Stratum::lay_pigment(PartialStack& stack, const Pigment& pigment, const Lanes& thickness_um,
-                          const Finish& finish) const {
+void LayerOptics::lay_pigment(PartialStack& stack, const Pigment& pigment, const Lanes& thickness_um,
+                              const Finish& finish) const {
   const Lanes share = takeover(thickness_um);
   if (material_.wetting > 0) wet(stack.reflectance, share * material_.wetting);
   if (material_.bleaching > 0) bleach(stack, share * material_.bleaching);

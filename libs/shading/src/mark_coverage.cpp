@@ -1,4 +1,4 @@
-#include "zoning.h"
+#include "mark_coverage.h"
 
 #include "patina/core/parallel.h"
 
@@ -62,7 +62,7 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
         families[family].shapes.clear();
       }
       for_each_zoned(part, [&](const ZonedChannel& channel) {
-        const Zoning<Lanes> lanes = zoning(channel, families);
+        const MarkCoverage<Lanes> lanes = coverage(channel, families);
         for (std::size_t i = 0; i < count; ++i)
           sites_[channel.index][first + i] = {lanes.kept[i], lanes.weight[i], lanes.spotted[i]};
       });
@@ -85,7 +85,7 @@ const FamilyLanes::Shape& MapMarks::shape(std::size_t family, FamilyLanes& lanes
   return found;
 }
 
-Zoning<Lanes> MapMarks::zoning(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
+MarkCoverage<Lanes> MapMarks::coverage(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
   Lanes kept = 1;
   Lanes weight;
   Lanes clear = 1;
@@ -101,7 +101,7 @@ Zoning<Lanes> MapMarks::zoning(const ZonedChannel& channel, std::span<FamilyLane
       clear = clear * (1 - cover);
     }
   }
-  return has_spots ? Zoning<Lanes>{kept, weight, 1 - clear} : Zoning<Lanes>{kept};
+  return has_spots ? MarkCoverage<Lanes>{kept, weight, 1 - clear} : MarkCoverage<Lanes>{kept};
 }
 
 Lanes MapMarks::nearness_to_holes(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
