@@ -62,7 +62,8 @@ std::array<ColourEnd, 2> split_in_two(std::vector<ColourSample>& samples) {
   std::array<ColourEnd, 2> ends;
   for (int round = 0; round < 5; ++round) {
     for (ColourSample& sample : samples) sample.end = (sample.opponent - middle).dot(axis) > 0 ? 1 : 0;
-    for (const int end : {0, 1}) ends[end] = mean_where(samples, [&](const ColourSample& one) { return one.end == end; });
+    for (const int end : {0, 1})
+      ends[end] = mean_where(samples, [&](const ColourSample& one) { return one.end == end; });
     middle = (ends[0].opponent + ends[1].opponent) / 2;
     axis = ends[1].opponent - ends[0].opponent;
   }
@@ -127,8 +128,9 @@ float soundness(const ColourEnd& end, const SoundEnd& sound, Weathering weatheri
   if (sound.kind == SoundEnd::Kind::dark) return -lab.l;
   if (sound.kind == SoundEnd::Kind::colour) return -delta_e76(lab, lab_from_rgb(sound.colour.rgb));
   // Brick and wood have the colours of rust when they are sound.
-  const float corroded = weathering == Weathering::turns_green ? 2 * smoothstep(2, -12, lab.a)
-                                                               : rustiness(lab) * (weathering == Weathering::rusts ? 1 : 0.15F);
+  const float corroded = weathering == Weathering::turns_green
+                             ? 2 * smoothstep(2, -12, lab.a)
+                             : rustiness(lab) * (weathering == Weathering::rusts ? 1 : 0.15F);
   return 0.03F * lab.l + 0.5F * std::log(end.share + 1e-4F) - 0.5F * std::log(end.grain + 0.3F) - 2.5F * corroded;
 }
 
@@ -173,7 +175,8 @@ void learn_tones(LearntExemplar& learnt, const SoundEnd& sound, Weathering weath
 
   // Stains draw the mean of the sound end towards the other, so the cleaner half of it stands for it.
   const float middle = ends[sound_end].opponent.dot(way);
-  const ColourEnd clean = mean_where(samples, [&](const ColourSample& one) { return one.opponent.dot(way) <= middle + 1e-3F; });
+  const ColourEnd clean =
+      mean_where(samples, [&](const ColourSample& one) { return one.opponent.dot(way) <= middle + 1e-3F; });
   const auto distance_of = [&](const V3f& opponent) {
     const V3f offset = opponent - clean.opponent;
     return (offset - way * (0.6F * std::min(offset.dot(way), 0.0F))).length();
@@ -193,9 +196,11 @@ void learn_tones(LearntExemplar& learnt, const SoundEnd& sound, Weathering weath
     const float distance = distance_of(opponent_colour(pixels(x, y)));
     pixels(x, y)[ExemplarPixel::tone] = nearest_byte(ExemplarPixel::sound_tone + (distance - low) * scale);
   });
-  const bool finds_none = sound.kind == SoundEnd::Kind::automatic && weathering == Weathering::rusts && is_all_rust(ends);
+  const bool finds_none =
+      sound.kind == SoundEnd::Kind::automatic && weathering == Weathering::rusts && is_all_rust(ends);
   learnt.exemplar.has_sound_end = sound.kind != SoundEnd::Kind::none && !finds_none;
-  const ColourEnd far = mean_where(samples, [&](const ColourSample& one) { return distance_of(one.opponent) > (low + high) / 2; });
+  const ColourEnd far =
+      mean_where(samples, [&](const ColourSample& one) { return distance_of(one.opponent) > (low + high) / 2; });
   learnt.sound_colour = clean.rgb;
   learnt.weathered_colour = far.rgb;
   learnt.weathered_share = far.share;

@@ -15,7 +15,9 @@ constexpr float worn_in_degree = 0.01F;
 template <class Texel>
 ExemplarLook look_in(const Texel& texel, int field) {
   const auto at = [&](int channel) { return texel[field + channel] * (1.0F / 255); };
-  return {{square(at(0)), square(at(1)), square(at(2))}, at(ExemplarPixel::roughness), at(ExemplarPixel::metalness),
+  return {{square(at(0)), square(at(1)), square(at(2))},
+          at(ExemplarPixel::roughness),
+          at(ExemplarPixel::metalness),
           texel[field + ExemplarPixel::height] - 128.0F};
 }
 
@@ -143,7 +145,8 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   const float way = saturate((degree - start) / (stage.degree - start));
 
   const auto above = std::upper_bound(stage.shares.begin() + 1, stage.shares.end() - 1, way);
-  const float threshold = static_cast<float>(stage.shares.end() - above) - saturate((way - above[-1]) / (*above - above[-1] + 1e-12F));
+  const float threshold =
+      static_cast<float>(stage.shares.end() - above) - saturate((way - above[-1]) / (*above - above[-1] + 1e-12F));
   const float spread = square(2.2F * texel[order_spread]);
   const float coarseness = spread / (spread + square(softness_));
   const float softness = std::sqrt(square(softness_) + spread);
@@ -185,7 +188,8 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
     const float shown = smoothstep(0.85F, 0.1F, result.cover);
     for (int c = 0; c < 3; ++c) {
       const float left = std::min(kept * sound_look.colour[c], result.colour[c]);
-      result.colour[c] += mix(shown * result.colour[c], left, coarseness) * (paint->colour[c] / std::max(sound().colour[c], 1e-5F) - 1);
+      result.colour[c] +=
+          mix(shown * result.colour[c], left, coarseness) * (paint->colour[c] / std::max(sound().colour[c], 1e-5F) - 1);
     }
     result.roughness = saturate(result.roughness + kept * (paint->roughness - sound().roughness));
     result.metalness = saturate(result.metalness + kept * (paint->metalness - sound().metalness));

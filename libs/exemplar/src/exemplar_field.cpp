@@ -8,7 +8,8 @@ namespace patina {
 namespace {
 
 /// Of the projections. They are closer near the poles, so that streaks run down a low roof too.
-constexpr std::array band_elevations{radians(-90), radians(-68), radians(-36), 0.0F, radians(36), radians(68), radians(90)};
+constexpr std::array band_elevations{radians(-90), radians(-68), radians(-36), 0.0F,
+                                     radians(36),  radians(68),  radians(90)};
 
 /// The distance between cells, as a share of the exemplar's shorter side.
 constexpr float cell_share = 0.75F;
@@ -39,7 +40,8 @@ std::array<WeightedKey, 4> cells_around(const V3f& point, std::uint32_t key) {
   float before = 1;
   for (int i = 0; i < 4; ++i) {
     const float next = i < 3 ? part[axes[i]] : 0;
-    cells[i] = {mix_bits(key + corner.x * 0x9e3779b1U + corner.y * 0x85ebca77U + corner.z * 0xc2b2ae3dU), before - next};
+    cells[i] = {mix_bits(key + corner.x * 0x9e3779b1U + corner.y * 0x85ebca77U + corner.z * 0xc2b2ae3dU),
+                before - next};
     if (i < 3) ++corner[axes[i]];
     before = next;
   }
@@ -66,7 +68,8 @@ ExemplarField::ExemplarField(const ExemplarAges& ages, float size_m, const V3f& 
   Imath::M44f turn;
   turn.setEulerAngles(V3f(0.61F, 1.13F, 0.37F));
   const float cell_m = cell_share * pixel_m_ * std::min(ages.size().x, ages.size().y);
-  for (int axis = 0; axis < 3; ++axis) to_lattice_[axis] = V3f(turn[axis][0], turn[axis][1], turn[axis][2]) * (0.866F / cell_m);
+  for (int axis = 0; axis < 3; ++axis)
+    to_lattice_[axis] = V3f(turn[axis][0], turn[axis][1], turn[axis][2]) * (0.866F / cell_m);
 }
 
 V2f ExemplarField::place_in(std::uint32_t cell, int projection, const V3f& position) const {
@@ -83,7 +86,8 @@ V2f ExemplarField::place_in(std::uint32_t cell, int projection, const V3f& posit
                      periods.shift(1, unit_float(mix_bits(bits)), ages_->size().y));
 }
 
-ExemplarAges::Texel ExemplarField::at(const V3f& position, const V3f& normal, float footprint_m, const V2f& jitter) const {
+ExemplarAges::Texel ExemplarField::at(const V3f& position, const V3f& normal, float footprint_m,
+                                      const V2f& jitter) const {
   const float elevation = std::asin(std::clamp(normal.dot(axes_[2]), -1.0F, 1.0F));
   const float azimuth = (std::atan2(normal.dot(axes_[1]), normal.dot(axes_[0])) / (2 * pi) + 1) * sectors;
   int band = 0;
@@ -129,11 +133,14 @@ ExemplarAges::Texel ExemplarField::at(const V3f& position, const V3f& normal, fl
   float total = 1;
   for (std::size_t i = 0; i < shown; ++i) {
     const auto unlike = [&](int field) { return std::abs(texels[i][field] - texels[best][field]) / 128; };
-    const float difference = std::max({unlike(ExemplarAges::covers), unlike(ExemplarAges::covers + 1), unlike(ExemplarAges::order) * 3});
-    const float weight = 1 - (1 - claims[i].strength / claims[best].strength) / mix(widest_blend, narrowest_blend, saturate(difference));
+    const float difference =
+        std::max({unlike(ExemplarAges::covers), unlike(ExemplarAges::covers + 1), unlike(ExemplarAges::order) * 3});
+    const float weight =
+        1 - (1 - claims[i].strength / claims[best].strength) / mix(widest_blend, narrowest_blend, saturate(difference));
     if (i == best || !(weight > 0)) continue;
     total += weight;
-    for (std::size_t field = 0; field < blend.size(); ++field) blend[field] += (texels[i][field] - blend[field]) * (weight / total);
+    for (std::size_t field = 0; field < blend.size(); ++field)
+      blend[field] += (texels[i][field] - blend[field]) * (weight / total);
   }
   return blend;
 }

@@ -17,7 +17,8 @@ struct AxisTaps {
       const double low = (i + 0.5) * ratio - width / 2;
       for (int pixel = static_cast<int>(std::floor(low)); pixel < low + width; ++pixel) {
         pixels.push_back((pixel + from) % from);
-        weights.push_back(static_cast<float>((std::min<double>(pixel + 1, low + width) - std::max<double>(pixel, low)) / width));
+        weights.push_back(
+            static_cast<float>((std::min<double>(pixel + 1, low + width) - std::max<double>(pixel, low)) / width));
       }
       starts.push_back(pixels.size());
     }
@@ -63,7 +64,8 @@ FloatGrid box_blurred(const FloatGrid& grid, int radius) {
   FloatGrid result(grid.width, grid.height);
   const auto blur_row = [&](int y) {
     std::vector<float> sums(grid.width + 2 * radius);
-    for (int row = y - radius; row <= y + radius; ++row) add_row(&sums[radius], &grid.wrapped(0, row), weight, grid.width);
+    for (int row = y - radius; row <= y + radius; ++row)
+      add_row(&sums[radius], &grid.wrapped(0, row), weight, grid.width);
     std::copy_n(sums.begin() + grid.width, radius, sums.begin());
     std::copy_n(sums.begin() + radius, radius, sums.end() - radius);
     for (int column = 0; column <= 2 * radius; ++column) add_row(&result(0, y), &sums[column], 1, grid.width);

@@ -14,13 +14,15 @@ using ExemplarPixels = PixelGrid<ExemplarPixel>;
 
 FloatGrid channel_grid(const Image& image, int channel, int width, int height) {
   const int own = image.channels < 3 ? 0 : channel;
-  return resampled(grid_of(image.width, image.height, [&](int x, int y) { return image.at(x, y)[own]; }), width, height);
+  return resampled(grid_of(image.width, image.height, [&](int x, int y) { return image.at(x, y)[own]; }), width,
+                   height);
 }
 
 /// Sets a channel of each pixel from a value between 0 and 1.
 template <class Value>
 void fill_channel(ExemplarPixels& pixels, int channel, const Value& value_at) {
-  for_each_pixel(pixels.width, pixels.height, [&](int x, int y) { pixels(x, y)[channel] = nearest_byte(255 * value_at(x, y)); });
+  for_each_pixel(pixels.width, pixels.height,
+                 [&](int x, int y) { pixels(x, y)[channel] = nearest_byte(255 * value_at(x, y)); });
 }
 
 void check_picture(const Image& colour) {
@@ -29,7 +31,8 @@ void check_picture(const Image& colour) {
          smallest_exemplar);
   }
   if (std::max(colour.width, colour.height) > 16 * std::min(colour.width, colour.height))
-    fail("the picture is a strip of {} x {} pixels; crop it to at most 16 times its width", colour.width, colour.height);
+    fail("the picture is a strip of {} x {} pixels; crop it to at most 16 times its width", colour.width,
+         colour.height);
   if (colour.channels % 2 == 1) return;
   std::size_t clear = 0;
   for (std::size_t pixel = 1; pixel <= colour.pixel_count(); ++pixel)
@@ -41,7 +44,8 @@ void check_picture(const Image& colour) {
 ExemplarPixels colour_pixels(Image stored) {
   const Image colour = linear_colours(std::move(stored));
   const double scale = std::min(1.0, static_cast<double>(largest_exemplar) / std::max(colour.width, colour.height));
-  ExemplarPixels pixels(static_cast<int>(std::lround(colour.width * scale)), static_cast<int>(std::lround(colour.height * scale)));
+  ExemplarPixels pixels(static_cast<int>(std::lround(colour.width * scale)),
+                        static_cast<int>(std::lround(colour.height * scale)));
   for (int c = 0; c < 3; ++c) {
     const FloatGrid values = channel_grid(colour, c, pixels.width, pixels.height);
     fill_channel(pixels, c, [&](int x, int y) { return std::sqrt(std::max(values(x, y), 0.0F)); });
@@ -56,7 +60,8 @@ void learn_finish(const ExemplarImages& images, Exemplar& exemplar) {
     fill_channel(pixels, ExemplarPixel::roughness, channel_grid(*images.roughness, 0, pixels.width, pixels.height));
   } else {
     const float sound = exemplar.has_sound_end ? 0.55F : 0.75F;
-    fill_channel(pixels, ExemplarPixel::roughness, [&](int x, int y) { return mix(sound, 0.88F, pixels(x, y).cover()); });
+    fill_channel(pixels, ExemplarPixel::roughness,
+                 [&](int x, int y) { return mix(sound, 0.88F, pixels(x, y).cover()); });
   }
   if (images.metalness)
     fill_channel(pixels, ExemplarPixel::metalness, channel_grid(*images.metalness, 0, pixels.width, pixels.height));
@@ -73,7 +78,8 @@ SlopeGrids slopes_of_normals(const Image& normals, bool is_green_down, int width
     slopes[0](x, y) = -tilt.x / up;
     slopes[1](x, y) = (is_green_down ? -tilt.y : tilt.y) / up;
   });
-  if (is_down_reversed(slopes[0], slopes[1])) std::ranges::transform(slopes[1].values, slopes[1].values.begin(), std::negate());
+  if (is_down_reversed(slopes[0], slopes[1]))
+    std::ranges::transform(slopes[1].values, slopes[1].values.begin(), std::negate());
   return slopes;
 }
 
@@ -83,8 +89,10 @@ SlopeGrids slopes_of_heights(const FloatGrid& heights) {
   const int width = heights.width;
   const int height = heights.height;
   SlopeGrids slopes{
-      grid_of(width, height, [&](int x, int y) { return heights(std::min(x + 1, width - 1), y) - heights(std::max(x - 1, 0), y); }),
-      grid_of(width, height, [&](int x, int y) { return heights(x, std::min(y + 1, height - 1)) - heights(x, std::max(y - 1, 0)); })};
+      grid_of(width, height,
+              [&](int x, int y) { return heights(std::min(x + 1, width - 1), y) - heights(std::max(x - 1, 0), y); }),
+      grid_of(width, height,
+              [&](int x, int y) { return heights(x, std::min(y + 1, height - 1)) - heights(x, std::max(y - 1, 0)); })};
   const float scale = 2 * usual_slope / (moments_of(slopes[0]).deviation + moments_of(slopes[1]).deviation + 1e-4F);
   for (FloatGrid& grid : slopes) {
     for (float& slope : grid.values) slope *= scale;
@@ -94,7 +102,8 @@ SlopeGrids slopes_of_heights(const FloatGrid& heights) {
 
 /// For a photograph alone: a coat stands over its wounds, and in those the pale grains over the dark.
 FloatGrid guessed_heights(const ExemplarPixels& pixels) {
-  const FloatGrid light = grid_of(pixels.width, pixels.height, [&](int x, int y) { return opponent_colour(pixels(x, y)).x; });
+  const FloatGrid light =
+      grid_of(pixels.width, pixels.height, [&](int x, int y) { return opponent_colour(pixels(x, y)).x; });
   const FloatGrid around = box_blurred(light, 2);
   return grid_of(pixels.width, pixels.height, [&](int x, int y) {
     const float wound = smoothstep(0.4F, 0.9F, pixels(x, y).cover());
@@ -109,7 +118,9 @@ bool tiles_along(const ExemplarPixels& pixels, int axis) {
     float sum = 0;
     V3f run(0);
     for (int along = 1; along < (axis == 0 ? pixels.height : pixels.width); ++along) {
-      const auto at = [&](int across) { return axis == 0 ? pixels.wrapped(across, along) : pixels.wrapped(along, across); };
+      const auto at = [&](int across) {
+        return axis == 0 ? pixels.wrapped(across, along) : pixels.wrapped(along, across);
+      };
       run += opponent_colour(at(line)) - opponent_colour(at(line - 1));
       if (along % 16 == 0) sum += std::exchange(run, V3f(0)).length();
     }
@@ -135,7 +146,8 @@ void make_tile_along(int axis, ExemplarPixels& pixels, SlopeGrids& slopes) {
     const float lead = last.cover() - first.cover();
     const float softness = mix(0.5F, 0.06F, std::abs(lead));
     const float share = smoothstep(-softness, softness, 1 - 2.0F * depth / overlap + 0.85F * lead);
-    for (int c = 0; c < ExemplarPixel::channel_count; ++c) tile(x, y)[c] = nearest_byte(mix<float>(first[c], last[c], share));
+    for (int c = 0; c < ExemplarPixel::channel_count; ++c)
+      tile(x, y)[c] = nearest_byte(mix<float>(first[c], last[c], share));
     for (int i = 0; i < 2; ++i) tile_slopes[i](x, y) = mix(slopes[i](x, y), slopes[i](other.x, other.y), share);
   });
   pixels = std::move(tile);
@@ -169,8 +181,8 @@ ExemplarImages read_exemplar_images(const TextureSet& set, Journal& journal) {
     if (file != last.first) last = {file, read_image(file, journal)};
     const Image& map = last.second;
     if (std::abs(1.0 * map.width * images.colour.height / map.height / images.colour.width - 1) > 0.02) {
-      fail("{}: this map is {} x {}, and not of the shape of {}, which is {} x {}", file.string(), map.width, map.height,
-           set.colour.filename().string(), images.colour.width, images.colour.height);
+      fail("{}: this map is {} x {}, and not of the shape of {}, which is {} x {}", file.string(), map.width,
+           map.height, set.colour.filename().string(), images.colour.width, images.colour.height);
     }
     return last.second;
   };
@@ -203,10 +215,10 @@ LearntExemplar learn_exemplar(ExemplarImages images, const SoundEnd& sound, Weat
   learn_tones(learnt, sound, weathering);
   learn_finish(images, learnt.exemplar);
 
-  SlopeGrids slopes = images.normal
-                          ? slopes_of_normals(*images.normal, images.is_green_down, pixels.width, pixels.height)
-                          : slopes_of_heights(images.height ? channel_grid(*images.height, 0, pixels.width, pixels.height)
-                                                            : guessed_heights(pixels));
+  SlopeGrids slopes =
+      images.normal ? slopes_of_normals(*images.normal, images.is_green_down, pixels.width, pixels.height)
+                    : slopes_of_heights(images.height ? channel_grid(*images.height, 0, pixels.width, pixels.height)
+                                                      : guessed_heights(pixels));
   for (const int axis : {0, 1}) {
     if (!tiles_along(pixels, axis)) make_tile_along(axis, pixels, slopes);
   }

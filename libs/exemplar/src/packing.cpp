@@ -67,7 +67,8 @@ Exemplar unpack_exemplar(std::string_view bytes) {
   bytes.remove_prefix(sizeof head);
   const auto is_side = [](auto side) { return side >= smallest_exemplar / 2 && side <= largest_exemplar; };
   const bool is_step = head.height_step >= 0 && head.height_step < largest_exemplar;
-  if (!is_side(head.width) || !is_side(head.height) || !is_side(head.pixels_across) || !is_step) fail_damaged_exemplar();
+  if (!is_side(head.width) || !is_side(head.height) || !is_side(head.pixels_across) || !is_step)
+    fail_damaged_exemplar();
 
   std::array<std::string_view, ExemplarPixel::channel_count> streams;
   for (std::size_t channel = 0; channel < streams.size(); ++channel) {

@@ -42,7 +42,8 @@ std::vector<int> periods_along(const PixelGrid<ExemplarPixel>& pixels, int axis)
   std::vector<int> shifts{0};
   for (int shift = 2 * apart; shift + 2 * apart < size; ++shift) {
     const auto around = likeness.begin() + shift;
-    if (*around > 0.35F * likeness[0] && std::max_element(around - apart, around + apart) == around) shifts.push_back(shift);
+    if (*around > 0.35F * likeness[0] && std::max_element(around - apart, around + apart) == around)
+      shifts.push_back(shift);
   }
   // Streaks make a profile too, but a weaker one that does not come again.
   const float strength = likeness[0] / (pixel_variance + 1e-6F);

@@ -13,7 +13,8 @@ FloatGrid heights_from(const FloatGrid& right, const FloatGrid& down, float cell
     heights = resampled(heights_from(halved(right), halved(down), 2 * cell, levels - 1), width, height);
   }
   const FloatGrid divergence = grid_of(width, height, [&](int x, int y) {
-    return cell / 2 * (right.wrapped(x + 1, y) - right.wrapped(x - 1, y) + down.wrapped(x, y + 1) - down.wrapped(x, y - 1));
+    return cell / 2 *
+           (right.wrapped(x + 1, y) - right.wrapped(x - 1, y) + down.wrapped(x, y + 1) - down.wrapped(x, y - 1));
   });
   FloatGrid next(width, height);
   const auto relax_row = [&](int y) {
@@ -38,7 +39,8 @@ FloatGrid heights_from(const FloatGrid& right, const FloatGrid& down, float cell
 
 FloatGrid integrated_slopes(const FloatGrid& right, const FloatGrid& down) {
   int levels = 0;
-  while (std::max(right.width, right.height) >> levels > 160 && std::min(right.width, right.height) >> levels > 8) ++levels;
+  while (std::max(right.width, right.height) >> levels > 160 && std::min(right.width, right.height) >> levels > 8)
+    ++levels;
   return heights_from(right, down, 1, levels);
 }
 

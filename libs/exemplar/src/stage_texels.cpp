@@ -40,7 +40,8 @@ void overlay(StagePixels& pixels, StagePixels& spare, const ShiftedCopy& copy, c
     const ExemplarPixel other = copy.at(pixels, x, y);
     const auto share = static_cast<std::uint16_t>(std::clamp(takes(own, other), 0, 256));
     ExemplarPixel mixed;
-    for (int c = 0; c < 8; ++c) mixed[c] = static_cast<std::uint16_t>(own[c] * (256 - share) + other[c] * share + 128) >> 8;
+    for (int c = 0; c < 8; ++c)
+      mixed[c] = static_cast<std::uint16_t>(own[c] * (256 - share) + other[c] * share + 128) >> 8;
     spare(x, y) = mixed;
   });
   std::swap(pixels, spare);
@@ -63,7 +64,9 @@ void store_new_look(StagePixels pixels, const ExemplarPeriods& periods, TexelGri
   StagePixels spare(pixels.width, pixels.height);
   for (int round = 0; round < 6; ++round) {
     overlay(pixels, spare, ShiftedCopy(20 + round, pixels, periods),
-            [](const ExemplarPixel& own, const ExemplarPixel& other) { return 10 * (own[near_cover] - other[near_cover] - 3); });
+            [](const ExemplarPixel& own, const ExemplarPixel& other) {
+              return 10 * (own[near_cover] - other[near_cover] - 3);
+            });
   }
   store_look(pixels, Ages::new_look, texels);
 }
@@ -86,8 +89,9 @@ int store_older_stages(StagePixels pixels, const ExemplarPeriods& periods, Texel
         overlay(pixels, spare, ShiftedCopy(copies++, pixels, periods), takes);
       ++count;
     }
-    for_each_pixel(pixels.width, pixels.height,
-                   [&](int x, int y) { texels(x, y)[Ages::covers + stage] = nearest_byte(255 * pixels(x, y).cover()); });
+    for_each_pixel(pixels.width, pixels.height, [&](int x, int y) {
+      texels(x, y)[Ages::covers + stage] = nearest_byte(255 * pixels(x, y).cover());
+    });
   }
   store_look(pixels, Ages::oldest_look, texels);
   return count;
@@ -98,9 +102,12 @@ int store_older_stages(StagePixels pixels, const ExemplarPeriods& periods, Texel
 void spread_tails(FloatGrid& order) {
   constexpr std::size_t bins = 512;
   const GridMoments moments = moments_of(order);
-  const auto place_of = [&](float value) { return (bins - 1) * saturate(0.4F + (value - moments.mean) / (16 * moments.deviation)); };
+  const auto place_of = [&](float value) {
+    return (bins - 1) * saturate(0.4F + (value - moments.mean) / (16 * moments.deviation));
+  };
   std::array<float, bins + 1> below{};
-  for (std::size_t i = 0; i < order.values.size(); i += 7) ++below[static_cast<std::size_t>(place_of(order.values[i])) + 1];
+  for (std::size_t i = 0; i < order.values.size(); i += 7)
+    ++below[static_cast<std::size_t>(place_of(order.values[i])) + 1];
   std::partial_sum(below.begin(), below.end(), below.begin());
   const float total = below.back();
   for (float& rank : below) rank = 116 + order_deviation / 1.6F * std::log((rank + 1) / (total - rank + 1));
@@ -142,7 +149,8 @@ float streakiness(const StagePixels& pixels, int reach) {
   for (int y = 0; y < pixels.height; y += 5) {
     for (int x = 0; x < pixels.width; x += 5) {
       const float cover = pixels(x, y).cover();
-      change += V2f(std::abs(pixels.wrapped(x + reach, y).cover() - cover), std::abs(pixels.wrapped(x, y + reach).cover() - cover));
+      change += V2f(std::abs(pixels.wrapped(x + reach, y).cover() - cover),
+                    std::abs(pixels.wrapped(x, y + reach).cover() - cover));
     }
   }
   return change.x / change.y;
@@ -214,7 +222,8 @@ TexelGrid halved_texels(const TexelGrid& fine) {
     // Halves are rounded up and down by turns, or each level would be a little lighter than the last.
     const float bias = (x + y) % 2 == 0 ? 0.51F : 0.49F;
     Ages::TexelOf<std::uint8_t> mean{};
-    for (std::size_t i = 0; i < sums.size(); ++i) mean[i] = static_cast<std::uint8_t>(static_cast<int>(sums[i] / 4 + bias));
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      mean[i] = static_cast<std::uint8_t>(static_cast<int>(sums[i] / 4 + bias));
     return mean;
   });
 }

@@ -35,7 +35,7 @@ class ExemplarField {
   const ExemplarAges* ages_;
   float pixel_m_;
   std::uint32_t key_;
-  std::array<V3f, 3> axes_;         ///< two level ones, and up
+  std::array<V3f, 3> axes_;  ///< two level ones, and up
   std::array<V3f, 3> to_lattice_;
   std::array<Projection, sectors * bands> projections_;
 };
