@@ -2,6 +2,7 @@
 
 #include "gltf_scene.h"
 #include "mesh_queries.h"
+#include "patina/mesh/normals.h"
 #include "patina/scene/usd_translator.h"
 #include "usd_model.h"
 
@@ -23,6 +24,19 @@ void for_each_aged_primitive(const UsdModel& model, const Visit& visit) {
       first += triangle_count(model.scene, primitive);
     }
   }
+}
+
+/// As the translator takes it: with the frame of our normal texture, in the prim's own space.
+struct MappedCorner {
+  V2f uv;
+  V3f tangent;
+  V3f bitangent;
+};
+
+V3f local_direction(const V3f& direction, const Imath::M44d& to_local) {
+  V3d local;
+  to_local.multDirMatrix(V3d(direction), local);
+  return V3f(local.normalized());
 }
 
 }  // namespace
@@ -48,6 +62,8 @@ std::optional<std::string> prim_aged_apart(const UsdModel& model) {
 Json usd_bindings(const UsdModel& model) {
   const Mesh& mesh = model.mesh;
   const std::vector<std::vector<std::uint32_t>> triangles = triangles_by_part(mesh);
+  const std::vector<V4f> tangents = map_tangents(mesh);
+  const Pose pose(model.scene);
   std::map<std::string, Json> meshes;
   std::set<std::pair<std::string, int>> done;
   const auto add = [&](std::size_t part, const std::string& path, const Json& primitive, std::size_t first) {
@@ -55,14 +71,19 @@ Json usd_bindings(const UsdModel& model) {
     if (!done.emplace(path, extras.at(usd_group_key)).second) return;
     const std::size_t count = triangle_count(model.scene, primitive);
     std::vector<int> numbers;
-    std::vector<V2f> uvs;
+    std::vector<MappedCorner> corners;
+    const Imath::M44d to_local = (pose.to_scene[mesh.parts[part].origin.node] * mesh.source_to_model).inverse();
     for (const std::uint32_t t : triangles[part]) {
       const std::size_t number = mesh.triangle_origins.at(t) / 2 - first;
       if (number >= count) continue;
       numbers.push_back(static_cast<int>(number));
       const bool is_swapped = mesh.triangle_origins[t] % 2 != 0;
-      for (const int k : {0, is_swapped ? 2 : 1, is_swapped ? 1 : 2})
-        uvs.push_back(uv_on_tile(model, t, mesh.triangles[t][k]));
+      for (const int k : {0, is_swapped ? 2 : 1, is_swapped ? 1 : 2}) {
+        const std::uint32_t vertex = mesh.triangles[t][k];
+        const V3f tangent(tangents[vertex].x, tangents[vertex].y, tangents[vertex].z);
+        corners.push_back({uv_on_tile(model, t, vertex), local_direction(tangent, to_local),
+                           local_direction(mesh.normals[vertex].cross(tangent) * tangents[vertex].w, to_local)});
+      }
     }
     Json& item = meshes[path];
     item["path"] = path;
@@ -70,7 +91,7 @@ Json usd_bindings(const UsdModel& model) {
     item["groups"].push_back({{"number", extras[usd_group_key]},
                               {"material", model.material_of(part)},
                               {"triangles", packed_numbers(numbers)},
-                              {"uvs", packed_numbers(uvs)}});
+                              {"corners", packed_numbers(corners)}});
   };
   for_each_aged_primitive(model, add);
   Json all = Json::array();

@@ -60,7 +60,7 @@ class PreviewNetwork {
     if (!has_uvs_)
       shaders_.push_back(
           usd_shader("uvs", "UsdPrimvarReader_float2",
-                     {usd_input("varname", "string", {{"names_uvs", true}}), usd_output("result", "float2")}));
+                     {usd_input("varname", "string", {{"names_uvs", ""}}), usd_output("result", "float2")}));
     has_uvs_ = true;
     shaders_.push_back(usd_shader(input, "UsdUVTexture", attributes));
     inputs_.push_back(usd_input(input, type, {{"from", input + ".outputs:" + texture.output}}));
@@ -102,6 +102,8 @@ std::string usd_type(const std::string& type) {
   return found == types.end() ? type : found->second;
 }
 
+constexpr std::array frame_axes{"tangent", "bitangent"};
+
 Json materialx_shader(const GraphNode& node, const TextureFileOf& file_of) {
   std::vector attributes{usd_output("out", usd_type(node.type))};
   for (const GraphInput& input : node.inputs) {
@@ -113,7 +115,28 @@ Json materialx_shader(const GraphNode& node, const TextureFileOf& file_of) {
   }
   if (node.category == "image")
     attributes.push_back(usd_input("texcoord", "float2", {{"from", "mtlx_uvs.outputs:out"}}));
+  if (node.category == "normalmap") {
+    for (const std::string axis : frame_axes)
+      attributes.push_back(
+          usd_input(axis, "float3", {{"from", "mtlx_" + axis + ".outputs:out"}, {"needs_frame", true}}));
+  }
   return usd_shader("mtlx_" + node.name, node.definition(), attributes);
+}
+
+/// They give one axis of the normal texture's frame in world space, from its primvar.
+void add_frame_shaders(const std::string& axis, std::vector<Json>& shaders) {
+  const auto add = [&](const std::string& suffix, const char* id, std::vector<Json> attributes) {
+    attributes.push_back(usd_output("out", "float3"));
+    shaders.push_back(usd_shader("mtlx_" + axis + suffix, id, attributes));
+    shaders.back()["needs_frame"] = true;
+  };
+  const auto fed_by = [&](const std::string& suffix) {
+    return usd_input("in", "float3", {{"from", "mtlx_" + axis + suffix + ".outputs:out"}});
+  };
+  add("_local", "ND_geompropvalue_vector3", {usd_input("geomprop", "string", {{"names_uvs", "_" + axis}})});
+  add("_world", "ND_transformvector_vector3",
+      {fed_by("_local"), usd_value("fromspace", "string", "object"), usd_value("tospace", "string", "world")});
+  add("", "ND_normalize_vector3", {fed_by("_world")});
 }
 
 }  // namespace
@@ -151,9 +174,9 @@ Json aged_preview_network(const SourceMaterial& own, bool glows, const ExportOpt
 }
 
 Json materialx_network(const OpenPbrGraph& graph, const TextureFileOf& file_of) {
-  std::vector shaders{
-      usd_shader("mtlx_uvs", "ND_geompropvalue_vector2",
-                 {usd_input("geomprop", "string", {{"names_uvs", true}}), usd_output("out", "float2")})};
+  std::vector shaders{usd_shader("mtlx_uvs", "ND_geompropvalue_vector2",
+                                 {usd_input("geomprop", "string", {{"names_uvs", ""}}), usd_output("out", "float2")})};
+  for (const char* axis : frame_axes) add_frame_shaders(axis, shaders);
   for (const GraphNode& node : graph.textures) shaders.push_back(materialx_shader(node, file_of));
   for (const GraphNode* node : {&graph.surface, &graph.displacement})
     shaders.push_back(materialx_shader(*node, file_of));

@@ -6,6 +6,7 @@
 
 #include <numeric>
 
+#include "mesh_edits.h"
 #include "polygons.h"
 
 namespace patina {
@@ -36,7 +37,7 @@ std::vector<int> groups_of_faces(const UsdGeomMesh& mesh, UsdTimeCode time, Face
 
 }  // namespace
 
-Faces::Faces(const UsdGeomMesh& mesh, UsdTimeCode time) {
+Faces::Faces(const UsdGeomMesh& mesh, UsdTimeCode time, int cuts) : level(cuts) {
   mesh.GetPointsAttr().Get(&points, time);
   mesh.GetFaceVertexCountsAttr().Get(&counts, time);
   mesh.GetFaceVertexIndicesAttr().Get(&indices, time);
@@ -49,7 +50,14 @@ Faces::Faces(const UsdGeomMesh& mesh, UsdTimeCode time) {
     refuse("the mesh %s is damaged (%s); export it again", mesh.GetPath().GetText(), fault.c_str());
   }
 
-  const std::vector<int> numbers = groups_of_faces(mesh, time, *this);
+  std::vector<int> numbers = groups_of_faces(mesh, time, *this);
+  if (level > 0) {
+    subdivision.emplace(mesh, time, level);
+    points = subdivision->refined(points, UsdGeomTokens->vertex);
+    counts = subdivision->counts;
+    indices = subdivision->indices;
+    numbers = gathered(numbers, subdivision->control_faces);
+  }
   std::vector<V3f> positions;
   std::vector<std::uint32_t> polygon;
   std::vector<Triangle> triangles;
@@ -81,7 +89,11 @@ std::string Faces::shape() const {
   };
   add(indices);
   for (const Group& group : groups) add(group.facets);
-  return std::to_string(hash);
+  return std::to_string(hash) + std::string(level, '+');
+}
+
+int Faces::level_in(const std::string& shape) {
+  return static_cast<int>(std::ranges::count(shape, '+'));
 }
 
 std::size_t Faces::place(const TfToken& interpolation, int face, int corner) const {

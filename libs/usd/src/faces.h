@@ -4,12 +4,14 @@
 #include <pxr/usd/usdGeom/primvar.h>
 
 #include <array>
+#include <optional>
 
-#include "message.h"
+#include "subdivision.h"
 
 namespace patina {
 
 /// A mesh's faces as triangles, the same on the way in and on the way out. A *corner* is one of USD's face-vertices.
+/// Those of a subdivision surface are its polygons'.
 struct Faces {
   struct Facet {
     int face;
@@ -22,17 +24,24 @@ struct Faces {
     std::vector<Facet> facets{};
   };
 
-  /// Throws if its arrays don't fit each other.
-  Faces(const UsdGeomMesh& mesh, UsdTimeCode time);
+  /// Throws if its arrays don't fit each other. `cuts` is how often to subdivide it.
+  Faces(const UsdGeomMesh& mesh, UsdTimeCode time, int cuts);
 
-  /// A hash of the faces, by which an export knows that they are still those that were aged.
+  /// A hash of the faces, by which an export knows that they are still those that were aged; and their level.
   std::string shape() const;
+  static int level_in(const std::string& shape);
+
+  /// Those of a primvar on these faces. Empty if they are of another type.
+  template <class T>
+  VtArray<T> values_of(const UsdGeomPrimvar& primvar, UsdTimeCode time) const;
 
   /// Which of a primvar's values lies on a corner of a face.
   std::size_t place(const TfToken& interpolation, int face, int corner) const;
   /// Whether that many values are enough.
   bool fits(const TfToken& interpolation, std::size_t count) const;
 
+  int level;
+  std::optional<Subdivision> subdivision;
   VtVec3fArray points;
   VtIntArray counts;
   VtIntArray indices;
@@ -50,6 +59,16 @@ VtArray<T> flattened(const UsdGeomPrimvar& primvar, UsdTimeCode time) {
   return primvar && primvar.ComputeFlattened(&value, time)
              ? value.Cast<VtArray<T>>().template GetWithDefault<VtArray<T>>()
              : VtArray<T>();
+}
+
+template <class T>
+VtArray<T> Faces::values_of(const UsdGeomPrimvar& primvar, UsdTimeCode time) const {
+  VtValue value;
+  if (!subdivision || !primvar || !primvar.Get(&value, time)) return flattened<T>(primvar, time);
+  VtIntArray numbers;
+  primvar.GetIndices(&numbers, time);
+  return subdivision->refined(value.Cast<VtArray<T>>().template GetWithDefault<VtArray<T>>(),
+                              primvar.GetInterpolation(), numbers);
 }
 
 }  // namespace patina

@@ -2,7 +2,9 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <map>
 
+#include "materialx_format.h"
 #include "message.h"
 
 int main() {
@@ -15,8 +17,10 @@ int main() {
   try {
     const Json request = Json::from_cbor(stdin);
     WorkSetConcurrencyLimit(request.at("threads"));
-    const Json& task = request.at("task");
-    reply = (task == "read" ? read_scene : task == "camera" ? read_camera : write_stage)(request);
+    provide_materialx_format();
+    const std::map<std::string, Json (*)(const Json&)> tasks{
+        {"read", read_scene}, {"camera", read_camera}, {"dependencies", list_dependencies}, {"write", write_stage}};
+    reply = tasks.at(request.at("task"))(request);
   } catch (const std::exception& error) {
     reply = {{"error", error.what()}};
   }

@@ -22,9 +22,11 @@ inline Json matrix_json(const GfMatrix4d& matrix) {
   return std::vector(matrix.data(), matrix.data() + 16);
 }
 
-/// The three requests. Any reply may have "notices", "warnings" and the "files" that were read.
+/// The requests. Any reply may have "notices", "warnings" and the "files" that were read.
 Json read_scene(const Json& request);
 Json read_camera(const Json& request);
+/// The "dependencies" of a file: all that a package of it would hold, whether the stage uses it or not.
+Json list_dependencies(const Json& request);
 Json write_stage(const Json& request);
 
 }  // namespace patina

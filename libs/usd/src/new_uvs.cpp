@@ -1,10 +1,12 @@
 #include "new_uvs.h"
 
 #include <pxr/usd/usdGeom/primvarsAPI.h>
-#include <pxr/usd/usdGeom/subset.h>
 
 #include <numeric>
 #include <span>
+
+#include "mesh_edits.h"
+#include "tessellate.h"
 
 namespace patina {
 namespace {
@@ -17,34 +19,8 @@ struct CutFaces {
   VtIntArray counts;
   std::vector<int> faces;
   std::vector<int> corners;
-  std::vector<GfVec2f> uvs;  ///< by corner
+  std::vector<NewUvs::Corner> mapped;  ///< by corner
 };
-
-/// Those at which an attribute has a value of its own.
-std::vector<UsdTimeCode> value_times(const UsdAttribute& attribute) {
-  std::vector<double> samples;
-  if (attribute) attribute.GetTimeSamples(&samples);
-  std::vector<UsdTimeCode> times{UsdTimeCode::Default()};
-  times.insert(times.end(), samples.begin(), samples.end());
-  return times;
-}
-
-/// Gives the attribute `change(value)` at each of its times. All are read first, since a new one hides the old.
-template <class Array, class Change>
-void change_values(const UsdAttribute& attribute, const Change& change) {
-  std::vector<std::pair<UsdTimeCode, Array>> values;
-  for (const UsdTimeCode time : value_times(attribute)) {
-    if (Array value; attribute.Get(&value, time) && !value.empty()) values.emplace_back(time, change(value.AsConst()));
-  }
-  for (const auto& [time, value] : values) attribute.Set(value, time);
-}
-
-template <class Array>
-Array gathered(const Array& values, const std::vector<int>& places) {
-  Array chosen;
-  for (const int place : places) chosen.push_back(place < std::ssize(values) ? values[place] : values[0]);
-  return chosen;
-}
 
 /// The points stay, so whatever moves them still does. Primvars keep their values, and get new indices.
 void cut_faces(const UsdGeomMesh& mesh, const Faces& old, const CutFaces& cut) {
@@ -56,36 +32,35 @@ void cut_faces(const UsdGeomMesh& mesh, const Faces& old, const CutFaces& cut) {
   mesh.GetFaceVertexCountsAttr().Set(cut.counts);
   mesh.GetFaceVertexIndicesAttr().Set(gathered(old.indices, cut.corners));
   for (const UsdGeomPrimvar& primvar : UsdGeomPrimvarsAPI(mesh).GetPrimvarsWithAuthoredValues()) {
-    const std::vector<int>* places = places_for(primvar.GetInterpolation());
-    if (places == nullptr) continue;
-    if (primvar.IsIndexed()) {
-      change_values<VtIntArray>(primvar.GetIndicesAttr(),
-                                [&](const VtIntArray& own) { return gathered(own, *places); });
-    } else {
-      primvar.SetIndices(VtIntArray(places->begin(), places->end()));
-    }
+    if (const std::vector<int>* places = places_for(primvar.GetInterpolation())) reindex(primvar, *places);
   }
   if (const std::vector<int>* places = places_for(mesh.GetNormalsInterpolation())) {
-    change_values<VtVec3fArray>(mesh.GetNormalsAttr(), [&](const VtVec3fArray& own) { return gathered(own, *places); });
+    change_values<VtVec3fArray>(mesh.GetNormalsAttr(),
+                                [&](const VtVec3fArray& own, UsdTimeCode) { return gathered(own, *places); });
   }
-  const auto renumbered = [&](const VtIntArray& members) {
-    VtIntArray now;
-    for (const int face : members) {
-      const auto [first, last] = std::equal_range(cut.faces.begin(), cut.faces.end(), face);
-      for (auto piece = first; piece != last; ++piece) now.push_back(static_cast<int>(piece - cut.faces.begin()));
-    }
-    return now;
-  };
-  change_values<VtIntArray>(mesh.GetHoleIndicesAttr(), renumbered);
-  for (const UsdGeomSubset& subset : UsdGeomSubset::GetGeomSubsets(mesh, UsdGeomTokens->face)) {
-    change_values<VtIntArray>(subset.GetIndicesAttr(), renumbered);
+  renumber_faces(mesh, cut.faces);
+}
+
+/// Corners at one point that have one value share an index, since renderers take any others for a seam.
+template <class T>
+void add_primvar(const UsdGeomMesh& mesh, const std::string& name, const SdfValueTypeName& type, const Faces& faces,
+                 const CutFaces& cut, T NewUvs::Corner::*member) {
+  VtArray<T> values;
+  VtIntArray indices;
+  std::unordered_map<std::pair<int, T>, int, TfHash> numbers;
+  for (std::size_t i = 0; i < cut.mapped.size(); ++i) {
+    const auto [entry, is_new] =
+        numbers.try_emplace({faces.indices[cut.corners[i]], cut.mapped[i].*member}, values.size());
+    if (is_new) values.push_back(cut.mapped[i].*member);
+    indices.push_back(entry->second);
   }
+  UsdGeomPrimvarsAPI(mesh).CreateIndexedPrimvar(TfToken(name), type, values, indices, UsdGeomTokens->faceVarying);
 }
 
 }  // namespace
 
 NewUvs::NewUvs(const UsdPrim& mesh, const Json& item, UsdTimeCode time)
-    : mesh_(mesh), time_(time), faces_(mesh_, time) {
+    : mesh_(mesh), time_(time), faces_(mesh_, time, Faces::level_in(item.at("shape"))) {
   if (faces_.shape() != item.at("shape").get<std::string>()) {
     refuse("the mesh %s has changed since the bake; run patina-preprocess again", mesh.GetPath().GetText());
   }
@@ -96,30 +71,30 @@ NewUvs::NewUvs(const UsdPrim& mesh, const Json& item, UsdTimeCode time)
   }
   for (const Json& group : item.at("groups")) {
     const VtIntArray triangles = unpacked_numbers<VtIntArray>(group.at("triangles"));
-    const VtVec2fArray uvs = unpacked_numbers<VtVec2fArray>(group.at("uvs"));
+    const auto corners = unpacked_numbers<std::vector<std::array<Corner, 3>>>(group.at("corners"));
     const std::size_t first = firsts.at(group.at("number"));
-    for (std::size_t i = 0; i < triangles.size(); ++i)
-      facets_.at(first + triangles[i]).uvs = {uvs[3 * i], uvs[3 * i + 1], uvs[3 * i + 2]};
+    for (std::size_t i = 0; i < triangles.size(); ++i) facets_.at(first + triangles[i]).corners = corners.at(i);
   }
   std::ranges::stable_sort(facets_, {}, [](const MappedFacet& mapped) { return mapped.facet.face; });
 }
 
 bool NewUvs::are_in(const TfToken& name) const {
   const UsdGeomPrimvar primvar = UsdGeomPrimvarsAPI(mesh_).GetPrimvar(name);
-  const VtVec2fArray own = flattened<GfVec2f>(primvar, time_);
+  const VtVec2fArray own = faces_.values_of<GfVec2f>(primvar, time_);
   if (own.empty() || !faces_.fits(primvar.GetInterpolation(), own.size())) return false;
   const TfToken interpolation = primvar.GetInterpolation();
   return std::ranges::all_of(facets_, [&](const MappedFacet& mapped) {
-    for (int k = 0; k < 3 && mapped.uvs; ++k) {
-      if (!GfIsClose(own[faces_.place(interpolation, mapped.facet.face, mapped.facet.corners[k])], (*mapped.uvs)[k],
-                     same_uv_distance))
+    for (int k = 0; k < 3 && mapped.corners; ++k) {
+      if (!GfIsClose(own[faces_.place(interpolation, mapped.facet.face, mapped.facet.corners[k])],
+                     (*mapped.corners)[k].uv, same_uv_distance))
         return false;
     }
     return true;
   });
 }
 
-int NewUvs::write(const TfToken& name) const {
+int NewUvs::write(const TfToken& name, bool with_frame) const {
+  const bool has_them = are_in(name);
   CutFaces cut;
   int cut_count = 0;
   auto next = facets_.begin();
@@ -127,14 +102,14 @@ int NewUvs::write(const TfToken& name) const {
     const auto end =
         std::find_if(next, facets_.end(), [&](const MappedFacet& mapped) { return mapped.facet.face != face; });
     const std::span pieces(std::exchange(next, end), end);
-    std::vector<std::optional<GfVec2f>> uvs(faces_.counts[face]);
-    GfVec2f spare(0);  // for a corner of no triangle that has an area
+    std::vector<std::optional<Corner>> corners(faces_.counts[face]);
+    Corner spare{};  // for a corner of no triangle that has an area
     bool has_seam = false;
     for (const auto& [facet, mapped] : pieces) {
       for (int k = 0; k < 3 && mapped; ++k) {
-        std::optional<GfVec2f>& uv = uvs[facet.corners[k] - first];
-        has_seam = has_seam || (uv && !GfIsClose(*uv, (*mapped)[k], same_uv_distance));
-        uv = spare = (*mapped)[k];
+        std::optional<Corner>& corner = corners[facet.corners[k] - first];
+        has_seam = has_seam || (corner && !GfIsClose(corner->uv, (*mapped)[k].uv, same_uv_distance));
+        corner = spare = (*mapped)[k];
       }
     }
     cut_count += has_seam ? 1 : 0;
@@ -145,25 +120,19 @@ int NewUvs::write(const TfToken& name) const {
       for (int i = 0; i < cut.counts.cback(); ++i) {
         const int k = faces_.is_left_handed ? (3 - i) % 3 : i;
         cut.corners.push_back(has_seam ? pieces[piece].facet.corners[k] : first + i);
-        cut.uvs.push_back(has_seam ? pieces[piece].uvs.value_or(std::array{spare, spare, spare})[k]
-                                   : uvs[i].value_or(spare));
+        cut.mapped.push_back(has_seam ? pieces[piece].corners.value_or(std::array{spare, spare, spare})[k]
+                                      : corners[i].value_or(spare));
       }
     }
   }
+  if (faces_.subdivision) tessellate(mesh_, *faces_.subdivision, time_);
   if (cut_count > 0) cut_faces(mesh_, faces_, cut);
-
-  // A subdivision surface has a seam wherever corners don't share an index.
-  VtVec2fArray values;
-  VtIntArray indices;
-  std::map<std::tuple<int, float, float>, int> numbers;
-  for (std::size_t i = 0; i < cut.uvs.size(); ++i) {
-    const auto [entry, is_new] =
-        numbers.try_emplace({faces_.indices[cut.corners[i]], cut.uvs[i][0], cut.uvs[i][1]}, values.size());
-    if (is_new) values.push_back(cut.uvs[i]);
-    indices.push_back(entry->second);
+  if (!has_them) add_primvar(mesh_, name, SdfValueTypeNames->TexCoord2fArray, faces_, cut, &Corner::uv);
+  if (with_frame) {
+    const SdfValueTypeName type = SdfValueTypeNames->Vector3fArray;
+    add_primvar(mesh_, name.GetString() + "_tangent", type, faces_, cut, &Corner::tangent);
+    add_primvar(mesh_, name.GetString() + "_bitangent", type, faces_, cut, &Corner::bitangent);
   }
-  UsdGeomPrimvarsAPI(mesh_).CreateIndexedPrimvar(name, SdfValueTypeNames->TexCoord2fArray, values, indices,
-                                                 UsdGeomTokens->faceVarying);
   return cut_count;
 }
 

@@ -1,14 +1,12 @@
 // The UsdPreviewSurface specification, version 2.5; and the like inputs of two MaterialX surfaces.
 #include "read_material.h"
 
-#include <pxr/base/gf/matrix3f.h>
 #include <pxr/usd/ar/asset.h>
 #include <pxr/usd/ar/packageUtils.h>
 #include <pxr/usd/ar/resolver.h>
 #include <pxr/usd/sdf/propertySpec.h>
-#include <pxr/usd/usdShade/shader.h>
 
-#include <optional>
+#include "uv_placement.h"
 
 namespace patina {
 namespace {
@@ -35,22 +33,51 @@ constexpr SurfaceInput surface_inputs[] = {
     {"is_specular_workflow", {"useSpecularWorkflow", "", ""}, {0, 0, 0}},
     {"specular_colour", {"specularColor", "", ""}, {0, 0, 0}}};
 
-/// Where an input's value comes from: an authored attribute, or another shader's output.
-UsdAttribute producer_of(const UsdPrim& shader, const char* name) {
-  const UsdShadeInput input = UsdShadeShader(shader).GetInput(TfToken(name));
-  const UsdShadeAttributeVector found = input ? input.GetValueProducingAttributes() : UsdShadeAttributeVector();
-  return found.empty() ? UsdAttribute() : found.front();
+/// More nodes in a row than this are taken for a loop.
+constexpr int longest_chain = 32;
+
+Json four_numbers(const GfVec4f& numbers) {
+  return std::vector(numbers.data(), numbers.data() + 4);
 }
 
-bool is_output(const UsdAttribute& attribute) {
-  return attribute && UsdShadeOutput::IsOutput(attribute);
+/// Empty unless the shader reads a primvar.
+std::string primvar_of(const ShaderInputs& node) {
+  return node.text(node.is("UsdPrimvarReader") ? "varname" : "geomprop");
 }
 
-bool is_shader(const UsdPrim& prim, const char* kind) {
-  TfToken id;
-  UsdShadeShader(prim).GetShaderId(&id);
-  return id.GetString().find(kind) != std::string::npos;
-}
+/// The way back from a surface's input to an image, and what it does to the image's values.
+struct ImageChain {
+  ShaderInputs node;
+  GfVec4f scale{1};
+  GfVec4f bias{0};
+  int channel = 0;
+
+  void take_after(const GfVec4f& gain, const GfVec4f& shift) {
+    bias += GfCompMult(scale, shift);
+    scale = GfCompMult(scale, gain);
+  }
+
+  /// Goes on to the node that feeds this one, if this one only scales, shifts or picks a channel.
+  bool step() {
+    if (const std::size_t found = std::string_view("rgbaxyzw").find(node.output.back());
+        node.is("ND_separate") || (node.is("UsdUVTexture") && node.output.size() == 1))
+      channel = static_cast<int>(found % 4);
+    std::optional<ShaderInputs> next = node.feed("in");
+    if (node.is("ND_normalmap")) {
+      const float strength = node.numbers("scale", 1)[0];
+      take_after({2 * strength, 2 * strength, 2, 1}, {-strength, -strength, -1, 0});
+    } else if (node.is("ND_extract")) {
+      channel = static_cast<int>(std::clamp(node.numbers("index", 0)[0], 0.0F, 3.0F));
+    } else if (node.is("ND_multiply") && node.feed("in1").has_value() != node.feed("in2").has_value()) {
+      next = node.feed(node.feed("in1") ? "in1" : "in2");
+      take_after(node.numbers(node.feed("in1") ? "in2" : "in1", 1), GfVec4f(0));
+    } else if (!node.is("ND_convert") && !node.is("ND_separate") && !node.is("ND_dot_")) {
+      return false;
+    }
+    if (next) node = *next;
+    return next.has_value();
+  }
+};
 
 class MaterialReader {
  public:
@@ -60,10 +87,10 @@ class MaterialReader {
   Json read() {
     result_ = {{"name", material_.GetPrim().GetName().GetString()}, {"uv_names", Json::array()}};
     for (const TfToken& context : {UsdShadeTokens->universalRenderContext, TfToken("mtlx")}) {
-      const UsdPrim surface = material_.ComputeSurfaceSource(TfTokenVector{context}).GetPrim();
+      const ShaderInputs surface{material_.ComputeSurfaceSource(TfTokenVector{context}).GetPrim(), time_};
       constexpr std::array kinds{"UsdPreviewSurface", "ND_open_pbr_surface", "ND_standard_surface"};
-      for (std::size_t kind = 0; surface && kind < kinds.size(); ++kind) {
-        if (!is_shader(surface, kinds[kind])) continue;
+      for (std::size_t kind = 0; surface.prim && kind < kinds.size(); ++kind) {
+        if (!surface.is(kinds[kind])) continue;
         for (const SurfaceInput& input : surface_inputs)
           result_["inputs"][input.ours] = read_input(surface, input, kind);
         return result_;
@@ -79,69 +106,37 @@ class MaterialReader {
     warnings_.push_back("the material " + material_.GetPath().GetString() + " " + fault);
   }
 
-  VtValue value_of(const UsdPrim& shader, const char* name) const {
-    VtValue value;
-    if (const UsdAttribute producer = producer_of(shader, name); producer && !is_output(producer))
-      producer.Get(&value, time_);
-    return value;
-  }
-
-  std::string text_of(const UsdPrim& shader, const char* name) const {
-    return VtValue::Cast<std::string>(value_of(shader, name)).GetWithDefault<std::string>();
-  }
-
-  std::array<float, 4> numbers_of(const UsdPrim& shader, const char* name, float absent) const {
-    const VtValue value = value_of(shader, name);
-    std::array numbers{absent, absent, absent, absent};
-    const auto take = [&]<class T>(const T&) {
-      const VtValue cast = VtValue::Cast<T>(value);
-      if (!cast.IsEmpty()) std::copy_n(cast.UncheckedGet<T>().data(), T::dimension, numbers.begin());
-    };
-    take(GfVec2f());
-    take(GfVec3f());
-    take(GfVec4f());
-    if (const VtValue cast = VtValue::Cast<float>(value); !cast.IsEmpty()) numbers.fill(cast.UncheckedGet<float>());
-    for (float& number : numbers) number = std::isfinite(number) ? number : absent;
-    return numbers;
-  }
-
-  /// Empty unless the shader reads a primvar.
-  std::string primvar_of(const UsdPrim& shader) const {
-    return is_shader(shader, "UsdPrimvarReader") ? text_of(shader, "varname") : text_of(shader, "geomprop");
-  }
-
-  void read_mapping(const UsdPrim& image, Json& texture) {
-    const auto place = [](const std::array<float, 4>& scale, float degrees, const std::array<float, 4>& shift) {
-      const auto c = static_cast<float>(GfCos(GfDegreesToRadians(degrees)));
-      const auto s = static_cast<float>(GfSin(GfDegreesToRadians(degrees)));
-      return GfMatrix3f(c * scale[0], s * scale[0], 0, -s * scale[1], c * scale[1], 0, shift[0], shift[1], 1);
-    };
-    const std::array<float, 4> offset = numbers_of(image, "uvoffset", 0);
-    GfMatrix3f transform = place(numbers_of(image, "uvtiling", 1), 0, {-offset[0], -offset[1]});
-    UsdAttribute from = producer_of(image, is_shader(image, "UsdUVTexture") ? "st" : "texcoord");
-    for (int steps = 0; steps < 16 && is_output(from) && is_shader(from.GetPrim(), "UsdTransform2d"); ++steps) {
-      const UsdPrim node = from.GetPrim();
-      transform =
-          place(numbers_of(node, "scale", 1), numbers_of(node, "rotation", 0)[0], numbers_of(node, "translation", 0)) *
-          transform;
-      from = producer_of(node, "in");
+  void read_mapping(const ShaderInputs& image, Json& texture) {
+    GfMatrix3f transform(1);
+    std::optional<ShaderInputs> node = image;
+    for (int steps = 0; steps < longest_chain && node; ++steps) {
+      const std::optional<UvPlacement> placement = uv_placement(*node);
+      if (!placement) break;
+      transform = placement->transform * transform;
+      node = node->feed(placement->input);
     }
     texture["transform"] = std::vector(transform.data(), transform.data() + 9);
-    const std::string name = is_output(from) ? primvar_of(from.GetPrim()) : "";
+    // A set is known by its name, or by its place among the mesh's.
+    Json name = node ? primvar_of(*node) : "";
+    if (node && node->is("ND_texcoord")) {
+      name = static_cast<int>(std::clamp(node->numbers("index", 0)[0], 0.0F, 255.0F));
+    } else if (node && name == "") {
+      warn("has UVs from the node " + node->prim.GetName().GetString() + ", which is left out");
+    }
     Json& names = result_["uv_names"];
     texture["uv_set"] = std::find(names.begin(), names.end(), name) - names.begin();
     if (texture["uv_set"] == names.size()) names.push_back(name);
-    texture["wrap"] = {text_of(image, "wrapS") + text_of(image, "uaddressmode"),
-                       text_of(image, "wrapT") + text_of(image, "vaddressmode")};
+    texture["wrap"] = {image.text("wrapS") + image.text("uaddressmode"),
+                       image.text("wrapT") + image.text("vaddressmode")};
   }
 
   /// Returns whether it names a file.
-  bool read_file(const UsdPrim& image, Json& texture) {
-    const SdfAssetPath path = value_of(image, "file").GetWithDefault<SdfAssetPath>();
+  bool read_file(const ShaderInputs& image, Json& texture) {
+    const SdfAssetPath path = image.value("file").GetWithDefault<SdfAssetPath>();
     if (path.GetAssetPath().empty()) return false;
-    const UsdAttribute attribute = producer_of(image, "file");
+    const UsdAttribute attribute = image.producer("file");
     texture["colour_space"] =
-        attribute.HasColorSpace() ? attribute.GetColorSpace().GetString() : text_of(image, "sourceColorSpace");
+        attribute.HasColorSpace() ? attribute.GetColorSpace().GetString() : image.text("sourceColorSpace");
     const std::string& resolved = path.GetResolvedPath();
     texture["file"] = resolved.empty() ? path.GetAssetPath() : resolved;
     texture["owner"] = "";
@@ -151,6 +146,7 @@ class MaterialReader {
       break;
     }
     if (!ArIsPackageRelativePath(resolved)) return true;
+    texture["package"] = ArSplitPackageRelativePathOuter(resolved).first;
     texture["file"] = ArSplitPackageRelativePathInner(resolved).second;
     if (const std::shared_ptr<ArAsset> asset = ArGetResolver().OpenAsset(ArResolvedPath(resolved))) {
       texture["bytes"] = packed_numbers(std::string_view(asset->GetBuffer().get(), asset->GetSize()));
@@ -158,40 +154,27 @@ class MaterialReader {
     return true;
   }
 
-  Json read_input(const UsdPrim& surface, const SurfaceInput& input, std::size_t kind) {
-    Json read{{"value", numbers_of(surface, input.theirs[kind], input.absent[kind])}};
-    UsdAttribute from = producer_of(surface, input.theirs[kind]);
-    if (!is_output(from)) return read;
-    std::array<float, 4> scale{1, 1, 1, 1};
-    std::array<float, 4> bias{};
-    if (is_shader(from.GetPrim(), "ND_normalmap")) {
-      const float strength = numbers_of(from.GetPrim(), "scale", 1)[0];
-      scale = {2 * strength, 2 * strength, 2, 1};
-      bias = {-strength, -strength, -1, 0};
-      from = producer_of(from.GetPrim(), "in");
-      if (!is_output(from)) return read;
-    }
-    const UsdPrim node = from.GetPrim();
-    if (is_shader(node, "UsdUVTexture")) {
-      scale = numbers_of(node, "scale", 1);
-      bias = numbers_of(node, "bias", 0);
+  Json read_input(const ShaderInputs& surface, const SurfaceInput& input, std::size_t kind) {
+    Json read{{"value", four_numbers(surface.numbers(input.theirs[kind], input.absent[kind]))}};
+    const std::optional<ShaderInputs> feed = surface.feed(input.theirs[kind]);
+    if (!feed) return read;
+    ImageChain chain{*feed};
+    for (int steps = 0; steps < longest_chain && chain.step();) ++steps;
+    const ShaderInputs& node = chain.node;
+    if (node.is("ND_normalmap")) return read;
+    if (node.is("UsdUVTexture")) {
+      chain.take_after(node.numbers("scale", 1), node.numbers("bias", 0));
     } else if (std::string_view(input.ours) == "base_colour" && !primvar_of(node).empty()) {
       result_["colours"] = primvar_of(node);
       return read;
-    } else if (!is_shader(node, "ND_image") && !is_shader(node, "ND_tiledimage")) {
-      warn("has " + std::string(input.theirs[kind]) + " from the node " + node.GetName().GetString() +
+    } else if (!node.is("ND_image") && !node.is("ND_tiledimage")) {
+      warn("has " + std::string(input.theirs[kind]) + " from the node " + node.prim.GetName().GetString() +
            ", which is no image, so a plain value stands in");
       return read;
     }
     if (!read_file(node, read)) return read;
-    if (!value_of(node, "fallback").IsEmpty()) read["value"] = numbers_of(node, "fallback", 1);
-    const std::string output = from.GetBaseName();
-    read.update({{"scale", scale},
-                 {"bias", bias},
-                 {"channel", output == "g"   ? 1
-                             : output == "b" ? 2
-                             : output == "a" ? 3
-                                             : 0}});
+    if (!node.value("fallback").IsEmpty()) read["value"] = four_numbers(node.numbers("fallback", 1));
+    read.update({{"scale", four_numbers(chain.scale)}, {"bias", four_numbers(chain.bias)}, {"channel", chain.channel}});
     read_mapping(node, read);
     return read;
   }

@@ -1,3 +1,4 @@
+#include <pxr/base/gf/matrix3f.h>
 #include <pxr/usd/usd/primRange.h>
 #include <pxr/usd/usdGeom/pointInstancer.h>
 #include <pxr/usd/usdGeom/primvarsAPI.h>
@@ -8,6 +9,7 @@
 #include "faces.h"
 #include "read_camera.h"
 #include "read_material.h"
+#include "skinning.h"
 #include "stage.h"
 
 namespace patina {
@@ -33,9 +35,21 @@ Json by_corner(const Faces& faces, const Faces::Group& group, const VtArray<T>& 
   return packed_numbers(spread);
 }
 
+/// How often the stage's subdivision surfaces may be cut, so that together they stay near a million polygons.
+int most_cuts(const UsdStageRefPtr& stage, UsdTimeCode time) {
+  std::size_t polygons = 0;
+  for (const UsdPrim& prim : stage->Traverse(UsdTraverseInstanceProxies(UsdPrimIsActive))) {
+    if (const UsdGeomMesh mesh(prim); mesh && is_subdivision_surface(mesh)) polygons += 4 * mesh.GetFaceCount(time);
+  }
+  int cuts = 1;
+  for (; cuts < 5 && 4 * polygons < 1'000'000; ++cuts) polygons *= 4;
+  return cuts;
+}
+
 class SceneReader {
  public:
-  explicit SceneReader(const UsdStageRefPtr& stage) : time_(first_time(stage)), reply_(describe_stage(stage)) {
+  explicit SceneReader(const UsdStageRefPtr& stage)
+      : time_(first_time(stage)), most_cuts_(most_cuts(stage, time_)), reply_(describe_stage(stage)) {
     for (const UsdPrim& root : stage->GetPseudoRoot().GetChildren()) visit(root, {});
   }
 
@@ -44,7 +58,8 @@ class SceneReader {
       reply_["warnings"].push_back("its " + type + " prims, such as " + path +
                                    ", are left out; convert them to meshes");
     }
-    if (has_subdivision_) reply_["notices"].push_back("subdivision surfaces age as their control meshes");
+    if (has_subdivision_)
+      reply_["notices"].push_back("subdivision surfaces age as the smooth shapes that they stand for");
     if (has_motion_) reply_["notices"].push_back("the stage is animated, and ages as it stands in its first frame");
     return std::move(reply_);
   }
@@ -106,7 +121,9 @@ class SceneReader {
     instancer.GetPrototypesRel().GetForwardedTargets(&prototypes);
     instancer.GetProtoIndicesAttr().Get(&choices, time_);
     if (choices.empty()) return;
-    if (!instancer.ComputeInstanceTransformsAtTime(&matrices, time_, time_, UsdGeomPointInstancer::ExcludeProtoXform,
+    // Velocities would run back from the first sample.
+    const double time = std::max(time_.GetValue(), first_key(instancer.GetPositionsAttr()).value_or(time_.GetValue()));
+    if (!instancer.ComputeInstanceTransformsAtTime(&matrices, time, time, UsdGeomPointInstancer::ExcludeProtoXform,
                                                    UsdGeomPointInstancer::IgnoreMask)) {
       refuse("the arrays of the instancer %s don't fit each other; export it again", instancer.GetPath().GetText());
     }
@@ -142,7 +159,7 @@ class SceneReader {
   template <class T>
   Json primvar_by_corner(const Faces& faces, const Faces::Group& group, const UsdGeomPrimvar& primvar) {
     if (!primvar || !primvar.HasAuthoredValue()) return {};
-    Json values = by_corner(faces, group, flattened<T>(primvar, time_), primvar.GetInterpolation());
+    Json values = by_corner(faces, group, faces.values_of<T>(primvar, time_), primvar.GetInterpolation());
     if (values.is_null())
       reply_["warnings"].push_back(primvar.GetAttr().GetPath().GetString() + " doesn't fit its mesh, and is left out");
     return values;
@@ -153,7 +170,9 @@ class SceneReader {
                const Json& names) {
     std::vector<UsdGeomPrimvar> ordered;
     for (std::size_t i = 0; i < names.size() && !own.empty(); ++i) {
-      const auto named = std::ranges::find(own, TfToken(names[i].get<std::string>()), &UsdGeomPrimvar::GetPrimvarName);
+      const auto named = names[i].is_number() ? own.begin() + std::min(names[i].get<std::ptrdiff_t>(), std::ssize(own))
+                                              : std::ranges::find(own, TfToken(names[i].get<std::string>()),
+                                                                  &UsdGeomPrimvar::GetPrimvarName);
       ordered.push_back(named != own.end() ? *named : own.front());
     }
     for (const UsdGeomPrimvar& primvar : own) {
@@ -164,18 +183,46 @@ class SceneReader {
     return sets;
   }
 
-  Json read_group(const UsdGeomMesh& mesh, const Faces& faces, const Faces::Group& group, int material) {
+  /// A mesh as it stands, with its normals by corner if it has any.
+  struct Shape {
+    VtVec3fArray points;
+    VtVec3fArray normals{};
+  };
+
+  Shape shape_of(const UsdGeomMesh& mesh, const Faces& faces, const std::optional<Skinning::Pose>& pose) {
+    if (faces.subdivision) {
+      const VtVec3fArray points = pose ? faces.subdivision->refined(pose->points, UsdGeomTokens->vertex) : faces.points;
+      return {points, faces.subdivision->normals(points)};
+    }
+    Shape shape{pose ? pose->points : faces.points};
+    const UsdGeomPrimvar primvar = UsdGeomPrimvarsAPI(mesh).GetPrimvar(UsdGeomTokens->normals);
+    VtVec3fArray normals = flattened<GfVec3f>(primvar, time_);
+    const TfToken interpolation = normals.empty() ? mesh.GetNormalsInterpolation() : primvar.GetInterpolation();
+    if (normals.empty()) mesh.GetNormalsAttr().Get(&normals, time_);
+    if (normals.empty()) return shape;
+    if (!faces.fits(interpolation, normals.size())) {
+      reply_["warnings"].push_back("the normals of " + mesh.GetPath().GetString() + " don't fit it, and are left out");
+      return shape;
+    }
+    for (int face = 0, corner = 0; face < std::ssize(faces.counts); ++face) {
+      for (const int end = corner + faces.counts[face]; corner < end; ++corner) {
+        const GfVec3f& normal = normals.AsConst()[faces.place(interpolation, face, corner)];
+        shape.normals.push_back(pose ? normal * pose->turns[faces.indices[corner]] : normal);
+      }
+    }
+    return shape;
+  }
+
+  Json read_group(const UsdGeomMesh& mesh, const Faces& faces, const Shape& shape, const Faces::Group& group,
+                  int material) {
     const UsdGeomPrimvarsAPI primvars(mesh);
     const Json look = material < 0 ? Json{{"colours", "displayColor"}}
                                    : Json{{"colours", reply_["materials"][material].value("colours", "")},
                                           {"uv_names", reply_["materials"][material]["uv_names"]}};
     Json read{{"material", material},
-              {"positions", by_corner(faces, group, faces.points, UsdGeomTokens->vertex)},
-              {"normals", primvar_by_corner<GfVec3f>(faces, group, primvars.GetPrimvar(UsdGeomTokens->normals))},
+              {"positions", by_corner(faces, group, shape.points, UsdGeomTokens->vertex)},
+              {"normals", by_corner(faces, group, shape.normals, UsdGeomTokens->faceVarying)},
               {"uv_sets", uv_sets(faces, group, uv_primvars(mesh.GetPrim()), look.value("uv_names", Json::array()))}};
-    if (VtVec3fArray normals; read["normals"].is_null() && mesh.GetNormalsAttr().Get(&normals, time_)) {
-      read["normals"] = by_corner(faces, group, normals, mesh.GetNormalsInterpolation());
-    }
     if (const TfToken name(look["colours"].get<std::string>()); !name.IsEmpty()) {
       read["colours"] = primvar_by_corner<GfVec3f>(faces, group, primvars.FindPrimvarWithInheritance(name));
     }
@@ -188,20 +235,25 @@ class SceneReader {
       materials.push_back(material_number(subset.GetPrim()));
     materials.push_back(material_number(mesh.GetPrim()));
     const UsdGeomPrimvar colours = UsdGeomPrimvarsAPI(mesh).FindPrimvarWithInheritance(TfToken("displayColor"));
+    const std::optional<Skinning::Pose> pose = skinning_.pose(mesh, time_);
     const auto [entry, is_new] = meshes_.try_emplace(
-        {shared_path(mesh.GetPrim()), colours ? shared_path(colours.GetAttr().GetPrim()) : SdfPath(), materials},
+        {shared_path(mesh.GetPrim()), colours ? shared_path(colours.GetAttr().GetPrim()) : SdfPath(), materials,
+         pose ? TfHash()(pose->points) : 0},
         meshes_.size());
     if (!is_new) return entry->second;
 
-    const Faces faces(mesh, time_);
-    TfToken scheme;
-    mesh.GetSubdivisionSchemeAttr().Get(&scheme);
-    has_subdivision_ = has_subdivision_ || scheme == UsdGeomTokens->catmullClark || scheme == UsdGeomTokens->loop;
+    Faces faces(mesh, time_, 0);
+    const bool is_smooth = is_subdivision_surface(mesh) && !faces.indices.empty();
+    if (const int level = is_smooth ? Subdivision::level_for(mesh, time_, most_cuts_) : 0; level > 0) {
+      faces = Faces(mesh, time_, level);
+      has_subdivision_ = true;
+    }
+    const Shape shape = shape_of(mesh, faces, pose);
     has_motion_ = has_motion_ || mesh.GetPointsAttr().ValueMightBeTimeVarying();
     Json groups = Json::array();
     for (std::size_t i = 0; i < faces.groups.size(); ++i) {
       groups.push_back(faces.groups[i].facets.empty() ? Json()
-                                                      : read_group(mesh, faces, faces.groups[i], materials[i]));
+                                                      : read_group(mesh, faces, shape, faces.groups[i], materials[i]));
     }
     reply_["meshes"].push_back(
         {{"name", mesh.GetPrim().GetName().GetString()}, {"shape", faces.shape()}, {"groups", std::move(groups)}});
@@ -209,9 +261,11 @@ class SceneReader {
   }
 
   UsdTimeCode time_;
+  int most_cuts_;
   Json reply_;
+  Skinning skinning_;
   std::map<SdfPath, int> materials_;
-  std::map<std::tuple<SdfPath, SdfPath, std::vector<int>>, int> meshes_;
+  std::map<std::tuple<SdfPath, SdfPath, std::vector<int>, std::size_t>, int> meshes_;
   std::map<std::string, std::string> left_out_;  ///< a path for each type
   bool has_subdivision_ = false;
   bool has_motion_ = false;

@@ -101,7 +101,7 @@ BoundMaterials write_asset(const UsdStageRefPtr& stage, const Json& request) {
   const UsdPrim root = UsdGeomXform::Define(stage, free_path(stage->GetPseudoRoot(), asset.at("name"))).GetPrim();
   UsdModelAPI(root).SetKind(TfToken("component"));
   stage->SetDefaultPrim(root);
-  BoundMaterials bound{define_materials(root, request.at("materials")), "st"};
+  BoundMaterials bound{define_materials(root, request.at("materials"))};
   for (const Json& node : asset.at("nodes")) add_asset_node(root, node, bound.materials);
   return bound;
 }

@@ -20,12 +20,14 @@ VtValue typed_value(const Json& value, const SdfValueTypeName& type) {
   return value.size() == 3 ? vector_value<GfVec3f>(value) : vector_value<GfVec4f>(value);
 }
 
-/// An attribute has a "value", or "samples" by frame, or comes "from" a shader's output; or it names the UVs.
-void add_attribute(const UsdPrim& prim, const SdfPath& material, const Json& item, const std::string& uv_name) {
+/// An attribute has a "value", or "samples" by frame, or comes "from" a shader's output; or it names the UVs' primvar,
+/// with a suffix.
+void add_attribute(const UsdPrim& prim, const SdfPath& material, const Json& item, const TextureUvs& uvs) {
+  if (item.contains("needs_frame") && !uvs.has_frame) return;
   const SdfValueTypeName type = SdfSchema::GetInstance().FindType(item.at("type").get<std::string>());
   const UsdAttribute attribute = prim.CreateAttribute(TfToken(item.at("name").get<std::string>()), type, false);
   if (item.contains("value")) attribute.Set(typed_value(item["value"], type));
-  if (item.contains("names_uvs")) attribute.Set(uv_name);
+  if (item.contains("names_uvs")) attribute.Set(uvs.name + item["names_uvs"].get<std::string>());
   if (item.contains("colour_space")) attribute.SetColorSpace(TfToken(item["colour_space"].get<std::string>()));
   for (const Json& sample : item.value("samples", Json::array()))
     attribute.Set(typed_value(sample.at(1), type), sample.at(0).get<double>());
@@ -51,15 +53,16 @@ std::vector<UsdShadeMaterial> define_materials(const UsdPrim& parent, const Json
   return defined;
 }
 
-void add_network(const UsdPrim& material, const Json& network, const std::string& uv_name) {
+void add_network(const UsdPrim& material, const Json& network, const TextureUvs& uvs) {
   for (const Json& item : network.at("shaders")) {
+    if (item.contains("needs_frame") && !uvs.has_frame) continue;
     const UsdShadeShader shader = UsdShadeShader::Define(
         material.GetStage(), material.GetPath().AppendChild(TfToken(item.at("name").get<std::string>())));
     shader.SetShaderId(TfToken(item.at("id").get<std::string>()));
     for (const Json& attribute : item.at("attributes"))
-      add_attribute(shader.GetPrim(), material.GetPath(), attribute, uv_name);
+      add_attribute(shader.GetPrim(), material.GetPath(), attribute, uvs);
   }
-  for (const Json& terminal : network.at("terminals")) add_attribute(material, material.GetPath(), terminal, uv_name);
+  for (const Json& terminal : network.at("terminals")) add_attribute(material, material.GetPath(), terminal, uvs);
   if (network.contains("schema")) material.AddAppliedSchema(TfToken(network["schema"].get<std::string>()));
 }
 

@@ -81,26 +81,38 @@ void bind_for_all_purposes(const UsdPrim& prim, const UsdShadeMaterial& material
 }
 
 /// A set that all the meshes have already, or else one that none has, which this adds.
-std::string provide_uvs(const std::vector<NewUvs>& meshes, Json& reply) {
-  if (meshes.empty()) return "st";
-  for (const UsdGeomPrimvar& own : uv_primvars(meshes.front().faces().groups.back().prim)) {
-    const TfToken name = own.GetPrimvarName();
-    if (std::ranges::all_of(meshes, [&](const NewUvs& mesh) { return mesh.are_in(name); })) return name;
+TextureUvs provide_uvs(const std::vector<NewUvs>& meshes, Json& reply) {
+  if (meshes.empty()) return {};
+  const auto prim_of = [](const NewUvs& mesh) { return mesh.faces().groups.back().prim; };
+  TfToken name;
+  for (const UsdGeomPrimvar& own : uv_primvars(prim_of(meshes.front()))) {
+    const auto has_them = [&](const NewUvs& mesh) { return mesh.are_in(own.GetPrimvarName()); };
+    if (name.IsEmpty() && std::ranges::all_of(meshes, has_them)) name = own.GetPrimvarName();
   }
-  TfToken name("st_patina");
-  const auto has_it = [&](const NewUvs& mesh) {
-    return UsdGeomPrimvarsAPI(mesh.faces().groups.back().prim).HasPrimvar(name);
-  };
-  for (int number = 2; std::ranges::any_of(meshes, has_it); ++number)
-    name = TfToken("st_patina" + std::to_string(number));
+  const bool is_new = name.IsEmpty();
+  if (is_new) {
+    name = TfToken("st_patina");
+    const auto is_taken = [&](const NewUvs& mesh) { return UsdGeomPrimvarsAPI(prim_of(mesh)).HasPrimvar(name); };
+    for (int number = 2; std::ranges::any_of(meshes, is_taken); ++number)
+      name = TfToken("st_patina" + std::to_string(number));
+    reply["notices"].push_back("the textures lie on new UVs, which the layer adds as primvars:" + name.GetString());
+  }
+  const bool has_frame = std::ranges::any_of(meshes, [&](const NewUvs& mesh) {
+    const std::vector<UsdGeomPrimvar> own = uv_primvars(prim_of(mesh));
+    return !own.empty() && own.front().GetPrimvarName() != name;
+  });
+  if (!is_new && !has_frame) return {name};
   int cut = 0;
-  for (const NewUvs& mesh : meshes) cut += mesh.write(name);
-  reply["notices"].push_back("the textures lie on new UVs, which the layer adds as primvars:" + name.GetString());
+  for (const NewUvs& mesh : meshes) {
+    cut += mesh.write(name, has_frame);
+    if (mesh.faces().subdivision)
+      reply["notices"].push_back("subdivision surfaces become polygons of the same shape, which can hold those UVs");
+  }
   if (cut > 0)
     reply["warnings"].push_back(std::to_string(cut) +
                                 " faces are cut into triangles, since seams of the new UVs run through them; give the "
                                 "asset UVs that don't overlap to keep them");
-  return name;
+  return {name, has_frame};
 }
 
 }  // namespace
@@ -117,11 +129,12 @@ BoundMaterials write_overs(const UsdStageRefPtr& stage, const Json& request, Jso
   // Under the default prim, so that they come along when the asset is referenced.
   const UsdPrim root = stage->GetDefaultPrim();
   BoundMaterials bound{
-      define_materials(root && !root.IsInstance() ? root : stage->GetPseudoRoot(), request.at("materials")), ""};
+      define_materials(root && !root.IsInstance() ? root : stage->GetPseudoRoot(), request.at("materials"))};
 
   std::vector<NewUvs> meshes;
-  for (const Json& item : items) meshes.emplace_back(prim_of(item), item, first_time(stage));
-  bound.uv_name = provide_uvs(meshes, reply);
+  const UsdTimeCode time = first_time(stage);
+  for (const Json& item : items) meshes.emplace_back(prim_of(item), item, time);
+  bound.uvs = provide_uvs(meshes, reply);
   std::vector<std::pair<SdfPath, UsdShadeMaterial>> bindings;
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     for (const Json& group : items[i].at("groups")) {

@@ -12,13 +12,20 @@ SdfPath free_path(const UsdPrim& parent, const std::string& name);
 /// A scope with an empty material for each of the request's.
 std::vector<UsdShadeMaterial> define_materials(const UsdPrim& parent, const Json& materials);
 
-/// Adds a network's "shaders" to a material, and connects its "terminals". They read the UVs called `uv_name`.
-void add_network(const UsdPrim& material, const Json& network, const std::string& uv_name);
+/// The UVs that our textures lie on.
+struct TextureUvs {
+  std::string name = "st";
+  /// Renderers make tangents from a mesh's first UVs, so any others come with their frame in two primvars.
+  bool has_frame = false;
+};
+
+/// Adds a network's "shaders" to a material, and connects its "terminals".
+void add_network(const UsdPrim& material, const Json& network, const TextureUvs& uvs);
 
 /// What is left to do once a stage has its geometry.
 struct BoundMaterials {
   std::vector<UsdShadeMaterial> materials;
-  std::string uv_name;
+  TextureUvs uvs{};
 };
 
 /// Defines the request's whole "asset".

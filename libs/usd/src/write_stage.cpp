@@ -84,8 +84,8 @@ SdfLayerRefPtr layer_like(const SdfLayerHandle& below) {
   return layer;
 }
 
-/// Returns the materials' paths, and their UVs' name.
-std::pair<SdfPathVector, std::string> fill_layer(const SdfLayerRefPtr& layer, const Json& request, Json& reply) {
+/// Returns the materials' paths, and their UVs.
+std::pair<SdfPathVector, TextureUvs> fill_layer(const SdfLayerRefPtr& layer, const Json& request, Json& reply) {
   const UsdStageRefPtr stage = UsdStage::Open(layer);
   const BoundMaterials bound =
       request.contains("source") ? write_overs(stage, request, reply) : write_asset(stage, request);
@@ -100,19 +100,18 @@ std::pair<SdfPathVector, std::string> fill_layer(const SdfLayerRefPtr& layer, co
   }
   SdfPathVector paths;
   for (std::size_t i = 0; i < bound.materials.size(); ++i) {
-    add_network(bound.materials[i].GetPrim(), request["materials"][i].at("preview"), bound.uv_name);
+    add_network(bound.materials[i].GetPrim(), request["materials"][i].at("preview"), bound.uvs);
     paths.push_back(bound.materials[i].GetPath());
   }
-  return {paths, bound.uv_name};
+  return {paths, bound.uvs};
 }
 
 SdfLayerRefPtr materialx_layer(const SdfLayerHandle& below, const Json& materials, const SdfPathVector& paths,
-                               const std::string& uv_name) {
+                               const TextureUvs& uvs) {
   SdfLayerRefPtr layer = layer_like(below);
   const UsdStageRefPtr stage = UsdStage::Open(layer);
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (materials[i].contains("materialx"))
-      add_network(stage->OverridePrim(paths[i]), materials[i]["materialx"], uv_name);
+    if (materials[i].contains("materialx")) add_network(stage->OverridePrim(paths[i]), materials[i]["materialx"], uvs);
   }
   return layer;
 }
@@ -129,7 +128,7 @@ Json write_stage(const Json& request) {
     reply = describe_stage(source);
   }
   const TfErrorMark mark;
-  const auto [materials, uv_name] = fill_layer(layer, request, reply);
+  const auto [materials, uvs] = fill_layer(layer, request, reply);
   if (!mark.IsClean()) refuse("OpenUSD can't lay the materials over it: %s", mark.GetBegin()->GetCommentary().c_str());
 
   const Workbench bench;
@@ -139,7 +138,7 @@ Json write_stage(const Json& request) {
   }
   if (source) layer->SetSubLayerPaths({request.at("way_to_source")});
   reply["layer"] = bench.encoded(layer, extension);
-  const SdfLayerRefPtr over = materialx_layer(layer, request["materials"], materials, uv_name);
+  const SdfLayerRefPtr over = materialx_layer(layer, request["materials"], materials, uvs);
   over->SetSubLayerPaths({request.at("way_to_layer")});
   reply["materialx_layer"] = bench.encoded(over, extension);
   return reply;
