@@ -41,12 +41,8 @@ endif()
 
 find_program(PATINA_BLENDER blender DOC "For the add-on's test, which is left out without it")
 if(PATINA_BLENDER)
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/blender_scripts)
-  add_test(blender.addon ${PATINA_BLENDER} -b --factory-startup --python-exit-code 1
-           -P ${CMAKE_CURRENT_SOURCE_DIR}/blender/addon_test.py -- ${PROJECT_BINARY_DIR})
-  # Debian's Blender takes its Python from the first on the PATH.
-  set_tests_properties(blender.addon PROPERTIES
-                       ENVIRONMENT "BLENDER_USER_SCRIPTS=${CMAKE_CURRENT_BINARY_DIR}/blender_scripts;PATH=/usr/bin:/bin")
+  add_test(blender.addon ${PROJECT_SOURCE_DIR}/scripts/check-blender ${PATINA_BLENDER})
+  set_tests_properties(blender.addon PROPERTIES ENVIRONMENT PATINA_BUILD=${PROJECT_BINARY_DIR})
 endif()
 
 if(PATINA_BENCHMARKS AND IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks)

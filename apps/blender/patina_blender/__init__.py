@@ -6,7 +6,6 @@ from . import operators, panels, programs, properties, updates
 bl_info = {
     "name": "Patina",
     "description": "Ages objects: patina, rust, wear and stains",
-    "version": (1, 1, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > Patina",
     "category": "Material",

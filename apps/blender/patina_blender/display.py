@@ -4,80 +4,19 @@ A last modifier puts the aged mesh, with its new UVs and materials, in the place
 mesh, UVs and materials are never changed, and turning the modifier off brings them back.
 """
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy
 
-from .scene_edits import all_data, borrowed_selection
-
-# Marks the data that we made.
-_OURS = "patina_made"
-
-
-def modifier_of(target: Any) -> Any:
-    return next((each for each in target.modifiers
-                 if each.type == "NODES" and each.node_group is not None and _OURS in each.node_group), None)
-
-
-@contextmanager
-def hidden(objects: list[Any]) -> Iterator[None]:
-    shown = [modifier for modifier in map(modifier_of, objects) if modifier is not None and modifier.show_viewport]
-    for modifier in shown:
-        modifier.show_viewport = False
-    try:
-        yield
-    finally:
-        for modifier in shown:
-            modifier.show_viewport = True
-
-
-def set_shown(target: Any, is_shown: bool) -> None:
-    if (modifier := modifier_of(target)) is not None:
-        modifier.show_viewport = modifier.show_render = is_shown
-
-
-def remove(target: Any) -> None:
-    if (modifier := modifier_of(target)) is not None:
-        target.modifiers.remove(modifier)
+from . import modifiers
+from .scene_edits import OURS, all_data, borrowed_selection
 
 
 def remove_unused() -> None:
-    while unused := [block for block in all_data() if _OURS in block and block.users == 0]:
+    while unused := [block for block in all_data() if OURS in block and block.users == 0]:
         bpy.data.batch_remove(unused)
-
-
-def _node_group(aged: Any) -> Any:
-    group = bpy.data.node_groups.new("Patina", "GeometryNodeTree")
-    group[_OURS] = True
-    for way in ("INPUT", "OUTPUT"):
-        if bpy.app.version >= (4, 0, 0):
-            group.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
-        else:
-            getattr(group, way.lower() + "s").new("NodeSocketGeometry", "Geometry")
-    reader, output = group.nodes.new("GeometryNodeObjectInfo"), group.nodes.new("NodeGroupOutput")
-    reader.inputs["Object"].default_value = aged
-    output.location.x = 250
-    group.links.new(reader.outputs["Geometry"], output.inputs[0])
-    return group
-
-
-def _show_on(target: Any, aged: Any, own_materials: dict[str, Any]) -> None:
-    for collection in aged.users_collection:
-        collection.objects.unlink(aged)
-    aged.name = aged.data.name = f"{target.name} aged"
-    for index, material in enumerate(aged.data.materials):
-        if material is not None and _given_name(material) in own_materials:
-            aged.data.materials[index] = own_materials[_given_name(material)]
-    # Made afresh, so that it is the last.
-    remove(target)
-    modifier = target.modifiers.new("Patina", "NODES")
-    if modifier.node_group is not None:
-        modifier.node_group[_OURS] = True
-    modifier.node_group = _node_group(aged)
-    modifier.show_in_editmode = False
 
 
 def _given_name(block: Any) -> str:
@@ -85,27 +24,64 @@ def _given_name(block: Any) -> str:
     return re.sub(r"(\.\d+)+$", "", block.name)
 
 
+def _set_materials(target: Any, mesh: Any, own_materials: dict[str, Any]) -> None:
+    """A slot that is linked to the object overrides any mesh's, so the aged mesh's come after the object's."""
+    aged = [each and own_materials.get(_given_name(each), each) for each in mesh.materials]
+    slots = target.material_slots
+    taken = [slot.material for slot in slots] if any(slot.link == "OBJECT" for slot in slots) else []
+    numbers = numpy.empty(len(mesh.polygons), numpy.int32)
+    mesh.polygons.foreach_get("material_index", numbers)
+    mesh.materials.clear()
+    for material in taken + (aged or [None]):
+        mesh.materials.append(material)
+    mesh.polygons.foreach_set("material_index", numbers + len(taken))
+
+
+def _weigh_film(tree: Any) -> None:
+    """Blender's thin film has no weight, and its importer shows all of it. So mix it with a surface that has none."""
+    weight = next((link.from_socket for link in tree.links if link.to_socket.name == "Iridescence Factor"), None)
+    if weight is None:
+        return
+    filmed = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    bare, mix = tree.nodes.new(filmed.bl_idname), tree.nodes.new("ShaderNodeMixShader")
+    bare.location, mix.location = (filmed.location.x, filmed.location.y + 700), (filmed.location.x + 300, 700)
+    for ours, theirs in zip(bare.inputs, filmed.inputs):
+        if theirs.name.startswith("Thin Film"):
+            continue
+        ours.default_value = theirs.default_value
+        for link in theirs.links:
+            tree.links.new(link.from_socket, ours)
+    for socket in [link.to_socket for link in filmed.outputs[0].links]:
+        tree.links.new(mix.outputs[0], socket)
+    for source, socket in zip((weight, bare.outputs[0], filmed.outputs[0]), mix.inputs):
+        tree.links.new(source, socket)
+
+
 def show(file: Path, objects: dict[str, str], materials: dict[str, str]) -> None:
     """`objects` and `materials` give the user's names for those in the file."""
     theirs = {ours: bpy.data.materials.get(name) for ours, name in materials.items()}
-    unaged = {ours: each for ours, each in theirs.items() if each is not None and not each.patina.chosen()}
+    unaged = {ours: each for ours, each in theirs.items() if each is not None and not each.patina.is_aged()}
     before = all_data()
     with borrowed_selection():
         bpy.ops.import_scene.gltf(filepath=str(file))
-        made = all_data() - before
-        leftovers = []
-        for block in made:
-            block[_OURS] = True
-        for block in made:
-            if not isinstance(block, bpy.types.Object):
-                continue
+        names = {block: _given_name(block) for block in sorted(all_data() - before, key=lambda each: str(each.name))}
+        for block, name in names.items():
+            block[OURS] = True
+            if isinstance(block, bpy.types.Material) and name in materials:
+                names[block] = f"{materials[name]} aged"
+                _weigh_film(block.node_tree)
+        for block in [each for each in names if isinstance(each, bpy.types.Object)]:
+            for collection in block.users_collection:
+                collection.objects.unlink(block)
             target = bpy.data.objects.get(objects.get(_given_name(block), ""))
             if target is not None and target.patina_aged and block.type == "MESH":
-                _show_on(target, block, unaged)
-            else:
-                leftovers.append(block)
-        for block in made:
-            if isinstance(block, bpy.types.Material) and _given_name(block) in materials:
-                block.name = f"{materials[_given_name(block)]} aged"
-        bpy.data.batch_remove(leftovers)
+                _set_materials(target, block.data, unaged)
+                modifiers.replace_mesh(target, block)
+                names[block] = names[block.data] = f"{target.name} aged"
+                names[modifiers.modifier_of(target).node_group] = "Patina"
+    # Only now are the names of the last update free.
+    addresses = {block.as_pointer(): name for block, name in names.items()}
     remove_unused()
+    left = {block.as_pointer(): block for block in all_data()}
+    for address in filter(left.__contains__, addresses):
+        left[address].name = addresses[address]

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from . import display, updates
+from . import display, modifiers, updates
 
 _MASK_SIZE = 1024
 
@@ -43,24 +43,18 @@ class RemoveObjects(bpy.types.Operator):
     def execute(self, context: Any) -> set[str]:
         for each in _selected_meshes(context):
             each.patina_aged = False
-            display.remove(each)
+            modifiers.remove(each)
         display.remove_unused()
         return {"FINISHED"}
 
 
 class Update(bpy.types.Operator):
+    """Age the objects as they are now. It bakes again only if they or their materials have changed"""
     bl_idname = "patina.update"
     bl_label = "Update"
     __annotations__ = {
-        "bake": BoolProperty(name="Bake Again", options={"SKIP_SAVE"}),
         "wait": BoolProperty(name="Wait", options={"SKIP_SAVE"}, description="Return only when it is done"),
     }
-
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        if properties.bake:
-            return "Read the objects again, with their own materials and textures as they are now"
-        return "Age the objects as they are now. It bakes again only if their geometry has changed"
 
     def execute(self, context: Any) -> set[str]:
         if context.mode != "OBJECT":
@@ -71,8 +65,7 @@ class Update(bpy.types.Operator):
             for mask in (parameter.mask for parameter in material.patina.parameters):
                 if mask is not None and mask.is_dirty and (mask.packed_file or not mask.filepath):
                     mask.pack()
-        if self.bake:
-            updates.forget_bake()
+        updates.read_objects_again()
         if not (self.wait or bpy.app.background):
             updates.request()
             return {"FINISHED"}

@@ -57,6 +57,9 @@ class RecipePanel(_Panel):
         layout, target = self.layout, context.object
         layout.template_list(MaterialList.bl_idname, "", target, "material_slots", target, "active_material_index",
                              rows=2)
+        for name in updates.status.materials_by_object.get(target.name, []):
+            if name not in target.material_slots and name in bpy.data.materials:
+                layout.prop(bpy.data.materials[name].patina, "recipe", text=name)
         if target.active_material is None:
             return
         settings = target.active_material.patina
@@ -95,7 +98,6 @@ class QualityPanel(_Panel):
     def draw(self, context: Any) -> None:
         for name in ("look", "resolution", "texture_size", "auto_update"):
             self.layout.prop(context.scene.patina, name)
-        self.layout.operator("patina.update", text="Bake Again").bake = True
 
 
 CLASSES = [MaterialList, AgeingPanel, RecipePanel, QualityPanel]

@@ -14,10 +14,16 @@ class Failure(Exception):
     """Something that the user can mend. Its text is for the panel."""
 
 
+def path_property(**keywords: Any) -> Any:
+    """It may start with //, for the folder of the .blend file."""
+    relative = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
+    return bpy.props.StringProperty(subtype="FILE_PATH", options=relative, **keywords)
+
+
 class Preferences(bpy.types.AddonPreferences):
     bl_idname = __package__
-    __annotations__ = {"program": bpy.props.StringProperty(
-        name="Program", subtype="FILE_PATH", description="The `patina` program, if it is not on the PATH")}
+    __annotations__ = {"program": path_property(
+        name="Program", description="The `patina` program, if it is not on the PATH")}
 
     def draw(self, context: Any) -> None:
         self.layout.prop(self, "program")

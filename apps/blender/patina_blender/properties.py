@@ -23,14 +23,28 @@ def _suggestions(topic: str) -> list[tuple[str, str]]:
         return []
 
 
+_is_quiet = False
+
+
+def _set_quietly(owner: Any, name: str, value: Any) -> None:
+    """So that it doesn't count as an edit."""
+    global _is_quiet
+    _is_quiet = True
+    try:
+        setattr(owner, name, value)
+    finally:
+        _is_quiet = False
+
+
 def _changed(self: Any, context: Any) -> None:
-    if context.scene.patina.auto_update:
+    if not _is_quiet and context.scene.patina.auto_update:
         updates.request()
 
 
 def _edited(self: Any, context: Any) -> None:
-    self["number"] = min(max(self.number, self.lowest), self.highest)
-    self.is_set = True
+    if not _is_quiet:
+        _set_quietly(self, "number", min(max(self.number, self.lowest), self.highest))
+        self.is_set = True
 
 
 class Parameter(bpy.types.PropertyGroup):
@@ -63,12 +77,11 @@ class Parameter(bpy.types.PropertyGroup):
         if self.is_set and widget == self.widget:
             return
         self.widget: str = widget
-        # By key, so that it doesn't count as an edit.
-        self["is_set"] = False
+        _set_quietly(self, "is_set", False)
         if widget != "colour":
-            self[widget] = float(value) if is_plain else value
+            _set_quietly(self, widget, float(value) if is_plain else value)
         elif re.search("#[0-9a-fA-F]{6}$", value):
-            self["colour"] = [byte / 255 for byte in bytes.fromhex(value.rpartition("#")[2])]
+            _set_quietly(self, "colour", [byte / 255 for byte in bytes.fromhex(value.rpartition("#")[2])])
 
     def value(self) -> str:
         if self.widget == "colour":
@@ -84,7 +97,7 @@ def _recipe_chosen(self: Any, context: Any) -> None:
         return
     updates.status.error = ""
     if years is not None and not context.scene.patina.is_property_set("years"):
-        context.scene.patina["years"] = float(years)
+        _set_quietly(context.scene.patina, "years", float(years))
     _changed(self, context)
 
 
@@ -93,14 +106,17 @@ class MaterialSettings(bpy.types.PropertyGroup):
         "recipe": StringProperty(name="Recipe", update=_recipe_chosen,
                                  description="A preset, or several joined as copper+dust. With none, it is not aged",
                                  search=lambda self, context, text: _suggestions("recipes")),
-        "file": StringProperty(name="File", subtype="FILE_PATH", update=_recipe_chosen,
-                               description="A recipe of your own, in place of the preset"),
+        "file": programs.path_property(name="File", update=_recipe_chosen,
+                                       description="A recipe of your own, in place of the preset"),
         "parameters": CollectionProperty(type=Parameter),
     }
 
     def chosen(self) -> str:
         """The recipe as the programs take it, or nothing."""
         return str(bpy.path.abspath(self.file) if self.file else self.recipe).strip()
+
+    def is_aged(self) -> bool:
+        return bool(self.chosen())
 
     def read_recipe(self) -> Any:
         """Makes the parameters those of the recipe, and returns its age if it has one."""

@@ -6,6 +6,8 @@ from typing import Any
 import bpy
 import numpy
 
+# Marks the data that we made.
+OURS = "patina_made"
 _KINDS = ("objects", "meshes", "materials", "images", "node_groups", "collections")
 
 

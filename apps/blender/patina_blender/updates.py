@@ -1,4 +1,5 @@
 """Brings the aged model up to date, in the background."""
+import hashlib
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -8,8 +9,9 @@ from typing import Any
 
 import bpy
 
-from . import display
+from . import display, modifiers
 from .programs import Command, Failure
+from .recipes import write_recipes
 from .source import Source, aged_objects
 
 _TICK_SECONDS = 0.1
@@ -23,12 +25,17 @@ class Status:
     """What is being done, or nothing."""
     error: str = ""
     warnings: list[str] = field(default_factory=list)
+    materials_by_object: dict[str, list[str]] = field(default_factory=dict)
+    """With those that come from modifiers, and have no slot."""
 
 
 @dataclass
 class _Work:
     folder: Path | None = None
-    baked_geometry: str = ""
+    exported: str = ""
+    """The outline of the source that its file holds."""
+    baked: list[str] = field(default_factory=list)
+    """The hash of the file that was baked, and the flags."""
     steps: Iterator[Command | None] | None = None
     command: Command | None = None
     is_wanted: bool = False
@@ -51,6 +58,19 @@ def _object_mode() -> Iterator[None]:
         yield None
 
 
+def _bake(source: Source, scene: Any, folder: Path) -> Iterator[Command]:
+    if source.outline != _work.exported:
+        _work.exported = ""
+        source.write_glb(folder / "source.glb")
+        _work.exported = source.outline
+    flags = [f"--resolution={scene.patina.resolution}", f"--scale={scene.unit_settings.scale_length:.6g}"]
+    wanted = [hashlib.sha256((folder / "source.glb").read_bytes()).hexdigest(), *flags]
+    if wanted != _work.baked:
+        _work.baked = []
+        yield from _run("Baking", folder, "preprocess", "source.glb", "-o", "surface.exr", *flags)
+        _work.baked = wanted
+
+
 def _steps() -> Iterator[Command | None]:
     """Yields whatever it waits for: a program, or nothing but the next tick."""
     status.error, status.warnings = "", []
@@ -61,18 +81,13 @@ def _steps() -> Iterator[Command | None]:
     # Blender removes its own folder when it ends.
     folder = _work.folder = _work.folder or Path(tempfile.mkdtemp(prefix="patina-", dir=bpy.app.tempdir))
     source, settings = Source(scene), scene.patina
-    growth = [*source.write_recipes(folder), f"--years={settings.years:.6g}", f"--seed={settings.seed}",
+    status.materials_by_object = source.materials_by_object
+    growth = [*write_recipes(source.materials, folder), f"--years={settings.years:.6g}", f"--seed={settings.seed}",
               f"--look={settings.look}"]
     if settings.climate.strip():
         growth.append(f"--climate={bpy.path.abspath(settings.climate)}")
     texture_size = settings.texture_size
-    if source.geometry != _work.baked_geometry:
-        _work.baked_geometry = ""
-        source.write_glb(folder / "source.glb")
-        scale = scene.unit_settings.scale_length
-        yield from _run("Baking", folder, "preprocess", "source.glb", "-o", "surface.exr",
-                        f"--resolution={settings.resolution}", f"--scale={scale:.6g}")
-        _work.baked_geometry = source.geometry
+    yield from _bake(source, scene, folder)
     yield from _run("Growing", folder, "grow", "surface.exr", "-o", "aged.exr", *growth)
     yield from _run("Making textures", folder, "export", "aged.exr", "-o", "aged.glb", f"--texture-size={texture_size}")
     yield from _object_mode()
@@ -142,19 +157,20 @@ def update_and_wait() -> None:
         _advance()
 
 
-def forget_bake() -> None:
-    cancel()
-    _work.baked_geometry = ""
+def read_objects_again() -> None:
+    """At the next update. It bakes again only if that shows a change."""
+    _work.exported = ""
 
 
 def show(scene: Any) -> None:
     for each in aged_objects(scene):
-        display.set_shown(each, scene.patina.show_aged)
+        modifiers.set_shown(each, scene.patina.show_aged)
 
 
 def forget(*unused: Any) -> None:
     """Before another file is opened."""
-    forget_bake()
+    cancel()
+    _work.exported, _work.baked = "", []
     if _work.folder is not None:
         shutil.rmtree(_work.folder, ignore_errors=True)
     _work.folder = None

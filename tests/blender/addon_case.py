@@ -1,0 +1,58 @@
+"""What the add-on's tests share."""
+import os
+import unittest
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy
+
+
+def shown_materials(target: Any) -> list[Any]:
+    shape = target.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    used = sorted({face.material_index for face in shape.data.polygons})
+    return [shape.material_slots[index].material.original for index in used]
+
+
+def rendered(target: Any, side: int = 16) -> Any:
+    """As Cycles draws it from straight above under a white sky, in rows from -Y. The view is 2 m across."""
+    scene, camera = bpy.context.scene, bpy.data.objects["Camera"]
+    camera.data.type, camera.data.ortho_scale, camera.rotation_euler = "ORTHO", 2, (0, 0, 0)
+    camera.location = (target.location.x, target.location.y, 20)
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    scene.render.resolution_x = scene.render.resolution_y = side
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.filepath = os.path.join(bpy.app.tempdir, "picture.exr")
+    bpy.data.objects["Light"].hide_render = True
+    scene.world.node_tree.nodes["Background"].inputs[0].default_value = (1, 1, 1, 1)
+    bpy.ops.render.render(write_still=True)
+    image = bpy.data.images.load(scene.render.filepath)
+    pixels = numpy.array(image.pixels[:]).reshape(side, side, 4)[:, :, :3]
+    bpy.data.images.remove(image)
+    return pixels
+
+
+def date_of(name: str) -> int:
+    return next(Path(bpy.app.tempdir).glob(f"patina-*/{name}")).stat().st_mtime_ns
+
+
+def write_recipe(text: str, name: str = "recipe.toml") -> str:
+    file = Path(bpy.app.tempdir) / name
+    file.write_text(text)
+    return str(file)
+
+
+def coat(material: str, thickness: str = "100um") -> str:
+    """A recipe's file."""
+    return write_recipe(f'[[step]]\nop = "coat"\nlayer = "{material}"\nthickness = "{thickness}"\n', f"{material}.toml")
+
+
+class AddonCase(unittest.TestCase):
+    """Starts with Blender's first scene, whose cube is to be aged."""
+
+    def setUp(self) -> None:
+        bpy.ops.wm.read_homefile(use_factory_startup=True)
+        self.cube, self.settings = bpy.data.objects["Cube"], bpy.context.scene.patina
+        self.paint = self.cube.active_material
+        self.settings.resolution = self.settings.texture_size = 64
+        bpy.ops.patina.add_objects()
