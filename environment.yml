@@ -16,6 +16,8 @@ dependencies:
   - libboost-headers
   - openimagedenoise
   - libpng
+  - libjpeg-turbo
+  - libwebp-base
   - freetype
   - font-ttf-dejavu-sans-mono
   - openexr

@@ -1,4 +1,5 @@
-patina_library(picture PUBLIC Patina::core PRIVATE OpenEXR::OpenEXR PNG::PNG Freetype::Freetype ${CMAKE_DL_LIBS})
+patina_library(picture PUBLIC Patina::core PRIVATE OpenEXR::OpenEXR PNG::PNG JPEG::JPEG PatinaSystem::webpmux
+               PatinaSystem::webp Freetype::Freetype ${CMAKE_DL_LIBS})
 
 # Loaded only when an image is read. The programs look for it in ../lib/patina, built or installed.
 add_library(patina_image_reader MODULE)

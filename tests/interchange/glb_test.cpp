@@ -79,7 +79,7 @@ TEST(Glb, IsIridescentOnlyWhereAFilmShows) {
   EXPECT_GT(texel.x, 0);
   EXPECT_NEAR(film["iridescenceIor"], 3.1, 0.05);
   EXPECT_THAT(glb.json["extensionsUsed"], testing::Contains("KHR_materials_iridescence"));
-  EXPECT_FALSE(glb.material("Bare")["extensions"].contains("KHR_materials_iridescence"));
+  EXPECT_FALSE(glb.material("Bare").contains("extensions"));
 
   shape.coat("brochantite", evenly(40));
   EXPECT_THAT(shape.glb().json["extensionsUsed"], testing::ElementsAre("KHR_materials_specular"));
@@ -121,7 +121,7 @@ TEST(Glb, PartsThatDoNotAgeKeepTheirOwnTextures) {
   EXPECT_EQ(colours("Tree"), mesh.textures[0].bytes);
   EXPECT_EQ(colours("Floor"), mesh.textures[0].bytes);
   EXPECT_NE(colours("Wall"), mesh.textures[0].bytes);
-  EXPECT_EQ(glb.json["images"].size(), 5);
+  EXPECT_EQ(glb.json["images"].size(), 4);
 }
 
 TEST(Glb, LeavesOutTheSurroundings) {

@@ -112,7 +112,7 @@ std::vector<TextureMap> aged_maps(const Mesh& mesh, const SourceMaterials& sourc
   return maps;
 }
 
-Json aged_material(Json own, const AgedTextures& textures) {
+Json aged_material(Json own, const AgedTextures& textures, Journal& journal) {
   const float sheen = textures.keeps_look ? sheen_factor(own) : 1;
   const bool is_unlit = !extension(own, "KHR_materials_unlit").is_null();
   Json& extensions = own["extensions"];
@@ -130,11 +130,23 @@ Json aged_material(Json own, const AgedTextures& textures) {
   pbr["metallicRoughnessTexture"] = own["occlusionTexture"] = textures.info("orm");
   for (const char* key : {"baseColorFactor", "roughnessFactor", "metallicFactor"}) pbr.erase(key);
   own["normalTexture"] = textures.info("normal");
-  extensions[specular_name] = {{"specularColorTexture", textures.info("specular")}};
-  if (sheen > 1) extensions[specular_name]["specularColorFactor"] = {sheen, sheen, sheen};
+  Json specular;
+  if (!textures.even_sheen) specular["specularColorTexture"] = textures.info("specular");
+  const double level = std::round(sheen * textures.even_sheen.value_or(1) * 100.0) / 100;
+  if (level != 1) specular["specularColorFactor"] = {level, level, level};
+  extensions.erase(specular_name);
+  if (!specular.is_null()) extensions[specular_name] = specular;
   for (const Veiled& thing : veiled_things) {
-    if (has(own, thing))
-      (thing.extension != nullptr ? extensions[thing.extension] : own)[thing.texture] = textures.info(thing.texture);
+    if (!has(own, thing)) continue;
+    Json& holder = thing.extension != nullptr ? extensions[thing.extension] : own;
+    if (Json info = textures.info(thing.texture); !info.is_null()) {
+      holder[thing.texture] = std::move(info);
+      continue;
+    }
+    // Left without its texture, it would show through every layer.
+    journal.warn(fmt::format("material '{}' loses its {}, which needs a fourth texture", own.value("name", ""),
+                             thing.extension != nullptr ? thing.extension : "glow"));
+    thing.extension != nullptr ? extensions.erase(thing.extension) : own.erase(thing.factor);
   }
   if (const float glow = greatest(member(own, "emissiveFactor")); glow > 0) own["emissiveFactor"] = {glow, glow, glow};
   if (textures.film_index > 0) {
@@ -145,6 +157,7 @@ Json aged_material(Json own, const AgedTextures& textures) {
                                                {"iridescenceThicknessMaximum", 1000},
                                                {"iridescenceThicknessTexture", textures.info("film")}};
   }
+  if (extensions.empty()) own.erase("extensions");
   return own;
 }
 

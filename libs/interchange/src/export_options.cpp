@@ -11,12 +11,14 @@ void ExportOptions::declare(Parameters& p) {
                "it was aged at");
   p.add("masks-only", masks_only,
         "keep the asset's own materials and first UV set, and give only the layers' masks, on a second");
-  p.add_choice(
-      "pack-masks", mask_packing, {"none", "rgba", "vertices"},
-      "four masks to a texture, or to a set of a GLB's vertex colours; empty ones are left out, but in a sequence");
+  p.add_choice("pack-masks", mask_packing, {"none", "rgba", "vertices"},
+               "four masks to a texture, or to a set of a GLB's vertex colours; --mask-layers fixes which goes where");
   p.add_choice("packing", packing, {"gltf", "unreal", "hdrp", "separate"},
                "which textures a folder gets, and which way their normals' green points");
-  p.add_choice("texture-format", texture_format, {"png", "png16", "exr"}, "of texture files; a GLB has 8-bit PNG");
+  p.add_choice("texture-format", texture_format, {"auto", "png", "png16", "exr", "jpeg", "webp"},
+               "auto is png, but jpeg in a page; a GLB can't hold png16 or exr");
+  p.add("texture-quality", texture_quality, "of JPEG and WebP textures; at 100 a WebP is lossless").range(1, 100);
+  p.add("three-textures", three_textures, "give a GLB's aged materials only base colour, ORM and normal textures");
   p.add_choice("texture-colour-space", texture_primaries, {"rec709", "acescg"}, "of the colours in EXR textures");
   p.add("texture-size", texture_size,
         "texels along the longer side; else the map's size, or the asset's if that is larger")
@@ -24,6 +26,11 @@ void ExportOptions::declare(Parameters& p) {
   p.add("textures", textures,
         "write only these: basecolor, roughness, metalness, occlusion, orm, maskmap, specular, normal, height, film, "
         "opacity, emission, masks or mask_LAYER");
+  p.add_each("channels", channels,
+             "a texture of your own: mra=metalness,1-roughness,mask_soot; a source is a texture, normal.g, 0 or 1")
+      .shown_as("NAME=SOURCE,...");
+  p.add("mask-layers", mask_layers,
+        "the layers that get masks, in this order whatever the asset has; one that it lacks is black");
   p.add("texture-name", texture_name,
         "a texture file's name without its extension; a token with no value takes the separator before it away")
       .shown_as("PATTERN");

@@ -34,7 +34,7 @@ bool restore_image(Scene& scene, std::size_t number, const SourceTexture& textur
 }  // namespace
 
 int add_image(Scene& scene, const std::string& name, std::string encoded) {
-  const std::string_view type = gltf_image_type(encoded);
+  const std::string_view type = encoded.starts_with("RIFF") ? "image/webp" : gltf_image_type(encoded);
   return scene.append("images",
                       {{"name", name}, {"mimeType", type}, {"bufferView", scene.add_view(std::move(encoded))}});
 }
@@ -48,7 +48,16 @@ int add_texture(Scene& scene, int image, const TextureUse& use) {
     const auto found = std::find(items.begin(), items.end(), item);
     return found != items.end() ? static_cast<int>(found - items.begin()) : scene.append(array, item);
   };
-  return number_of("textures", {{"source", image}, {"sampler", number_of("samplers", sampler)}});
+  Json texture{{"sampler", number_of("samplers", sampler)}};
+  if (member(scene.item("images", image), "mimeType") == "image/webp") {
+    constexpr const char* webp = "EXT_texture_webp";
+    texture["extensions"][webp]["source"] = image;
+    Json& required = scene.document["extensionsRequired"];
+    if (std::find(required.begin(), required.end(), webp) == required.end()) required.push_back(webp);
+  } else {
+    texture["source"] = image;
+  }
+  return number_of("textures", texture);
 }
 
 std::optional<Image> decode_texture(const SourceTexture& texture, Journal& journal) {

@@ -7,7 +7,7 @@
 
 namespace patina {
 
-/// Adds an image, which must be PNG or JPEG. Returns its number.
+/// Adds an image, which must be PNG, JPEG or WebP. Returns its number.
 int add_image(Scene& scene, const std::string& name, std::string encoded);
 
 /// Adds a texture on an image, that wraps and filters as `use` does. Returns its number.

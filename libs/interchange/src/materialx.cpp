@@ -3,23 +3,11 @@
 #include <set>
 
 #include "open_pbr_graph.h"
+#include "patina/core/markup.h"
 #include "patina/core/text.h"
 
 namespace patina {
 namespace {
-
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const std::size_t markup = std::string_view("&<>\"").find(letter);
-    if (markup != std::string_view::npos) {
-      escaped += std::array{"&amp;", "&lt;", "&gt;", "&quot;"}[markup];
-    } else {
-      escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-  }
-  return escaped;
-}
 
 /// An element's name has only ASCII letters, digits and underscores, and is unique among its siblings.
 std::string element_name(std::string name, std::set<std::string>& taken) {
@@ -53,7 +41,7 @@ std::string graph_elements(const OpenPbrGraph& graph, const std::string& graph_n
     for (const GraphInput& input : node.inputs) {
       std::string attributes = fmt::format(R"(nodename="{}")", input.node);
       if (!input.map.empty()) {
-        attributes = fmt::format(R"(value="{}")", xml_text(names.reference(input.map, texture_set)));
+        attributes = fmt::format(R"(value="{}")", markup_text(names.reference(input.map, texture_set)));
         if (!input.colour_space.empty()) attributes += fmt::format(R"( colorspace="{}")", input.colour_space);
       } else if (input.node.empty()) {
         attributes = fmt::format(R"(value="{:.6g}")", input.value.get<double>());
@@ -104,7 +92,7 @@ std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surfa
   std::string text = fmt::format(
       "<?xml version=\"1.0\"?>\n<materialx version=\"1.39\" colorspace=\"lin_rec709\" patina_job_hash=\"{}\"\n"
       "           patina_files=\"{}\">\n",
-      target.job_hash, xml_text(join(listed, "; ")));
+      target.job_hash, markup_text(join(listed, "; ")));
 
   std::set<std::string> taken;
   for (const auto& [texture_set, film_index] : film_indices_by_set(surface, textures)) {

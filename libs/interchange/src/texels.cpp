@@ -75,7 +75,8 @@ std::span<const Texel> TexelMaker::make(std::span<const SurfacePatch> patches, s
     const bool is_on_grid = i < cells.size();
     const Relief relief = is_on_grid ? relief_at(points_, width, cells[i] % width, cells[i] / width) : Relief{};
     texel.occlusion *= relief.openness;
-    texel.material.base_colour *= mix(relief.pallor, 1.0F, texel.material.metalness);
+    texel.pallor = mix(relief.pallor, 1.0F, texel.material.metalness);
+    texel.material.base_colour *= texel.pallor;
     texel.normal = tangent_space_normal(
         texel.normal + relief.tilt, is_on_grid ? points_[cells[i]].normal : smooth_normal(model_.mesh, texel.patch),
         interpolate(model_.tangents, model_.mesh.triangles[texel.patch.triangle], texel.patch.weights));

@@ -15,8 +15,9 @@ struct Texel {
   float film_um = 0;
   float occlusion = 1;  ///< 1 is open
   float opacity = 1;
-  V3f emission{0};  ///< the asset's own where it is bare, over its material's `emission_strength`
-  float bare = 1;   ///< the share that no layer covers
+  V3f emission{0};   ///< the asset's own where it is bare, over its material's `emission_strength`
+  float pallor = 1;  ///< the factor by which its relief has changed its base colour
+  float bare = 1;    ///< the share that no layer covers
   /// By the thickness map's layers, if they were asked for.
   std::span<const float> masks{};
   std::span<const float> thickness_um{};

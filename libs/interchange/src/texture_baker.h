@@ -2,24 +2,43 @@
 
 #include <atomic>
 #include <deque>
+#include <mutex>
 
-#include "patina/picture/image_files.h"
-#include "texture_maps.h"
+#include "texture_encoding.h"
 
 namespace patina {
+
+/// How the sheen of some texels varies, weighted by how much it adds to their lightness. It sums whole numbers, so
+/// their order doesn't matter.
+class SheenSpread {
+ public:
+  void add(const MetallicRoughness& material);
+  void add(const SheenSpread& other);
+
+  /// The one level that comes closest to them all.
+  float mean() const;
+  /// Whether that would be off by a root mean square of more than 1 in CIE lightness.
+  bool shows() const;
+
+ private:
+  std::array<std::uint64_t, 4> sums_{};  ///< of 1, and of the weight times the sheen to the powers 0, 1 and 2
+};
 
 /// Makes the textures of one thickness map, a strip of rows at a time, so that no image is ever held whole. Its
 /// arguments must outlive it.
 class TextureBaker {
  public:
   /// `tiles` are the map's, at the textures' sizes.
-  TextureBaker(const TexelMaker::Model& model, const std::vector<Tile>& tiles, const ThicknessMap& thickness,
-               Thickness height_range);
+  TextureBaker(const TexelMaker::Model& model, const std::vector<Tile>& tiles, const ThicknessMap& thickness);
 
   /// The bytes of each map's file for one tile. All are made in one pass, so ask for them together.
-  std::vector<std::string> encode(std::size_t tile, std::span<const TextureMap> maps,
-                                  TextureFormat format = TextureFormat::png, const ImageNotes& notes = {},
-                                  Primaries primaries = Primaries::rec709);
+  std::vector<std::string> encode(std::size_t tile, std::span<const TextureMap> maps, const TextureEncoding& encoding);
+
+  /// For one thread.
+  TexelMaker texel_maker(LayerNeeds needs = {}) const { return {model_, shader_, layer_count_, needs}; }
+
+  /// For texels that are made other than by `encode`, from any thread. The first `covered` are no gutters.
+  void take_note(std::size_t tile, std::span<const Texel> texels, std::size_t covered);
 
   const SourceMaterials& source() const { return model_.evaluator.source(); }
 
@@ -33,16 +52,17 @@ class TextureBaker {
   float possible_film_index(std::size_t part) const { return shader_.palettes()[part].film_index; }
   /// The furthest from 0 of those tiles' heights.
   float furthest_um() const { return furthest_um_; }
+  /// Of a tile that was encoded.
+  const SheenSpread& sheen(std::size_t tile) const { return sheens_[tile]; }
 
  private:
-  class Strip;
-
   const TexelMaker::Model& model_;
   const std::vector<Tile>& tiles_;
   std::size_t layer_count_;
-  Thickness height_range_;
   SurfaceShader shader_;
   std::deque<std::atomic<bool>> shows_film_;
+  std::mutex notes_;
+  std::vector<SheenSpread> sheens_;  ///< by tile
   float furthest_um_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "texture_maps.h"
 
+#include "channel_maps.h"
 #include "patina/core/text.h"
 
 namespace patina {
@@ -48,16 +49,27 @@ void append_once(std::vector<std::string>& names, const std::string& name) {
   if (std::ranges::find(names, name) == names.end()) names.push_back(name);
 }
 
+std::vector<std::string> layers_of(std::span<const Stack> stacks) {
+  std::vector<std::string> layers;
+  for (const Stack& stack : stacks) {
+    for (const std::string& layer : stack.layers) append_once(layers, layer);
+  }
+  return layers;
+}
+
 /// Their names can't have the sign that joins them.
-TextureMap mask_map(const std::string& name, const ThicknessMap& thickness, const ExportOptions& options) {
+TextureMap mask_map(const std::string& name, std::span<const Layer> all, const ExportOptions& options) {
   std::vector<std::size_t> layers;
   for (const std::string& layer : split(name.substr(name.find('_') + 1), "+"))
-    layers.push_back(thickness.find_layer(layer) - thickness.layers.data());
+    layers.push_back(std::ranges::find(all, layer, &Layer::name) - all.begin());
+  const std::size_t absent = all.size();
   const float white_um = options.mask_thickness ? static_cast<float>(options.mask_thickness->micrometres) : 0;
   const auto value = [=](const Texel& t) {
     V4f masks(0);
-    for (std::size_t i = 0; i < layers.size(); ++i)
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      if (layers[i] == absent) continue;
       masks[static_cast<int>(i)] = white_um > 0 ? saturate(t.thickness_um[layers[i]] / white_um) : t.masks[layers[i]];
+    }
     return masks;
   };
   // With no mask in alpha there is no alpha, which would hide the others in a viewer.
@@ -71,14 +83,11 @@ std::string mask_name(std::span<const std::string> layers, MaskPacking packing) 
   return (packing == MaskPacking::none ? "mask_" : "masks_") + join({layers.begin(), layers.end()}, "+");
 }
 
-std::vector<std::vector<std::string>> mask_groups(std::span<const Stack> stacks, MaskPacking packing) {
-  std::vector<std::string> layers;
-  for (const Stack& stack : stacks) {
-    for (const std::string& layer : stack.layers) append_once(layers, layer);
-  }
+std::vector<std::vector<std::string>> mask_groups(std::span<const Stack> stacks, const ExportOptions& options) {
+  const std::vector<std::string> layers = options.mask_layers.value_or(layers_of(stacks));
   std::vector<std::vector<std::string>> groups;
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    if (packing == MaskPacking::none || i % 4 == 0) groups.emplace_back();
+    if (options.mask_packing == MaskPacking::none || i % 4 == 0) groups.emplace_back();
     groups.back().push_back(layers[i]);
   }
   return groups;
@@ -96,15 +105,17 @@ ThicknessHeader without_empty_masks(const ThicknessMap& thickness, const ExportO
 }
 
 std::vector<std::string> chosen_maps(const ExportOptions& options, const ThicknessHeader& header, bool with_opacity) {
-  const auto names_packed = [&](MaskPacking packing) {
-    std::vector<std::string> names;
-    for (const auto& group : mask_groups(header.stacks, packing)) names.push_back(mask_name(group, packing));
-    return names;
-  };
-  const std::vector<std::string> masks = names_packed(options.mask_packing);
-  std::vector<std::string> known = names_packed(MaskPacking::none);
-  for (const MapRecipe& recipe : map_recipes) known.emplace_back(recipe.name);
+  std::vector<std::string> masks;
+  for (const auto& group : mask_groups(header.stacks, options)) masks.push_back(mask_name(group, options.mask_packing));
+  std::vector<std::string> known = material_map_names();
+  for (const std::string& layer : layers_of(header.stacks)) known.push_back("mask_" + layer);
   known.emplace_back("masks");
+  std::vector<std::string> own;
+  for (const std::string& text : options.channels) {
+    own.push_back(ChannelChoice(text).name);
+    if (std::ranges::count(own, own.back()) > 1) fail_usage("--channels gives two textures the name {}", own.back());
+    known.push_back(own.back());
+  }
 
   std::vector<std::string> chosen;
   std::vector<std::string> usual = packed_maps(options.packing);
@@ -115,7 +126,29 @@ std::vector<std::string> chosen_maps(const ExportOptions& options, const Thickne
     if (found == known.end()) fail_usage("--textures: {}", unknown_name("texture", asked, known));
     for (const std::string& name : *found == "masks" ? masks : std::vector{*found}) append_once(chosen, name);
   }
+  for (const std::string& name : own) append_once(chosen, name);
   return chosen;
+}
+
+void tell_of_absent_layers(const ExportOptions& options, const ThicknessMap& thickness, Journal& journal) {
+  std::vector<std::string> named = options.mask_layers.value_or(std::vector<std::string>());
+  for (const std::string& text : options.channels) {
+    for (const std::string& source : ChannelChoice(text).sources) {
+      const std::size_t mask = source.find("mask_");
+      if (mask != std::string::npos) append_once(named, source.substr(mask + std::string_view("mask_").size()));
+    }
+  }
+  for (const std::string& layer : named) {
+    if (thickness.find_layer(layer) != nullptr) continue;
+    journal.notice(fmt::format("the mask of '{}' is black, since this map's layers are: {}", layer,
+                               join(layers_of(thickness.header.stacks), ", ")));
+  }
+}
+
+std::vector<std::string> material_map_names() {
+  std::vector<std::string> names;
+  for (const MapRecipe& recipe : map_recipes) names.emplace_back(recipe.name);
+  return names;
 }
 
 TextureMap material_map(const std::string& name, Packing packing) {
@@ -126,9 +159,11 @@ TextureMap material_map(const std::string& name, Packing packing) {
   return map;
 }
 
-TextureMap texture_map(const std::string& name, const ThicknessMap& thickness, const ExportOptions& options) {
-  const bool is_mask = name.starts_with("mask_") || name.starts_with("masks_");
-  return is_mask ? mask_map(name, thickness, options) : material_map(name, options.packing);
+TextureMap texture_map(const std::string& name, std::span<const Layer> layers, const ExportOptions& options) {
+  if (is_mask_name(name)) return mask_map(name, layers, options);
+  if (std::ranges::count(map_recipes, name, &MapRecipe::name) > 0) return material_map(name, options.packing);
+  const auto name_of = [](const std::string& text) { return ChannelChoice(text).name; };
+  return ChannelChoice(*std::ranges::find(options.channels, name, name_of)).map(layers, options);
 }
 
 }  // namespace patina

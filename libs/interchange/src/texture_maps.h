@@ -22,16 +22,32 @@ std::vector<std::string> chosen_maps(const ExportOptions& options, const Thickne
 /// The name of the map that holds the masks of up to four layers, in its channels.
 std::string mask_name(std::span<const std::string> layers, MaskPacking packing);
 
-/// The layers of some stacks in their first order, as many together as a map holds masks.
-std::vector<std::vector<std::string>> mask_groups(std::span<const Stack> stacks, MaskPacking packing);
+/// The layers of some stacks in their first order, or those that the options fix, as many together as a map holds
+/// masks.
+std::vector<std::vector<std::string>> mask_groups(std::span<const Stack> stacks, const ExportOptions& options);
+
+/// Says which of the layers that the options name the map lacks.
+void tell_of_absent_layers(const ExportOptions& options, const ThicknessMap& thickness, Journal& journal);
 
 /// The map's header, less the layers whose masks need not be written. A frame keeps all, to match the other frames.
 ThicknessHeader without_empty_masks(const ThicknessMap& thickness, const ExportOptions& options, bool is_frame);
 
-/// One of `chosen_maps`, or of `mask_name`.
-TextureMap texture_map(const std::string& name, const ThicknessMap& thickness, const ExportOptions& options);
+/// One of `chosen_maps`, or of `mask_name`. The mask of a layer that is not among the `layers` is black.
+TextureMap texture_map(const std::string& name, std::span<const Layer> layers, const ExportOptions& options);
 
-/// Any map but a mask.
+inline bool is_mask_name(const std::string& name) {
+  return name.starts_with("mask_") || name.starts_with("masks_");
+}
+
+/// Mid-grey is 0.
+inline float height_as_share(float height_um, Thickness range) {
+  return 0.5F + height_um / static_cast<float>(2 * range.micrometres);
+}
+
+/// Those of all our own maps but the masks.
+std::vector<std::string> material_map_names();
+
+/// One of those.
 TextureMap material_map(const std::string& name, Packing packing);
 
 }  // namespace patina

@@ -50,10 +50,13 @@ std::string fill_tokens(std::string_view pattern, const Settings& tokens) {
 
 }  // namespace
 
-TextureNames::TextureNames(const ExportTarget& target, const Layout& layout, const ExportOptions& options)
+TextureNames::TextureNames(const ExportTarget& target, const Layout& layout, const ExportOptions& options,
+                           std::span<const TextureMap> others)
     : target_(target),
       layout_(layout),
       options_(options),
+      others_(others),
+      encoding_(options, export_kind(target.output)),
       folder_(export_kind(target.output) == ExportKind::textures ? target.output : target.output.parent_path()),
       has_udims_(std::ranges::any_of(layout.tiles, [](const Tile& tile) { return tile.udim != Tile{}.udim; })) {}
 
@@ -63,7 +66,9 @@ std::string TextureNames::expand(const std::string& map, const std::string& text
       {"{name}", target_.name}, {"{set}", file_name_part(texture_set)},
       {"{map}", map},           {"{udim}", has_udims_ ? udim : ""},
       {"<UDIM>", udim},         {"{frame}", target_.frame ? fmt::format("{:04}", *target_.frame) : ""}};
-  return fill_tokens(options_.texture_name, tokens) + (options_.texture_format == TextureFormat::exr ? ".exr" : ".png");
+  const auto other = std::ranges::find(others_, map, &TextureMap::name);
+  return fill_tokens(options_.texture_name, tokens) +
+         encoding_.extension_of(other != others_.end() ? *other : texture_map(map, {}, options_));
 }
 
 std::vector<std::filesystem::path> TextureNames::files(const std::vector<std::string>& maps) const {

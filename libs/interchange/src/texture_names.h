@@ -1,13 +1,15 @@
 #pragma once
 
-#include "patina/interchange/exporter.h"
+#include "texture_encoding.h"
 
 namespace patina {
 
 /// Names a target's textures by the user's pattern. Its arguments must outlive it.
 class TextureNames {
  public:
-  TextureNames(const ExportTarget& target, const Layout& layout, const ExportOptions& options);
+  /// `others` are maps that `texture_map` doesn't know.
+  TextureNames(const ExportTarget& target, const Layout& layout, const ExportOptions& options,
+               std::span<const TextureMap> others = {});
 
   /// The folder that the names start from.
   const std::filesystem::path& folder() const { return folder_; }
@@ -29,6 +31,8 @@ class TextureNames {
   const ExportTarget& target_;
   const Layout& layout_;
   const ExportOptions& options_;
+  std::span<const TextureMap> others_;
+  TextureEncoding encoding_;
   std::filesystem::path folder_;
   bool has_udims_;
 };

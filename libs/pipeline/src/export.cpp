@@ -65,6 +65,8 @@ void warn_of_unused_flags(const ExportJob& job, Journal& journal) {
   if (kind != ExportKind::glb && kind != ExportKind::volume) return;
   Settings given = resolved_settings(job.options);
   Settings defaults = resolved_settings(ExportOptions());
+  if (job.options.texture_format == TextureFormat::png16 || job.options.texture_format == TextureFormat::exr)
+    journal.warn(fmt::format("--texture-format does nothing to {}, which has 8 bits a channel", job.output.string()));
   for (const char* flag : texture_folder_flags) {
     if (given[flag] == defaults[flag]) continue;
     journal.warn(fmt::format("--{} does nothing to {}; it is for a folder of textures", flag, job.output.string()));

@@ -21,6 +21,7 @@ constexpr std::pair<std::string_view, std::string_view> reference_paths[] = {
     {"materials", "meshes/*/primitives/*/extensions/KHR_materials_variants/mappings/*/material"},
     {"materials", "materials/*/extensions/MSFT_lod/ids/*"},
     {"textures", "materials/*/extras/patina:masks/*/index"},
+    {"textures", "materials/*/extensions/PATINA_materials_ages/*/*/index"},
     {"images", "textures/*/source"},
     {"images", "textures/*/extensions/*/source"},
     {"samplers", "textures/*/sampler"},
@@ -102,7 +103,7 @@ bool can_renumber(const Scene& scene) {
   return std::all_of(used.begin(), used.end(), [](const Json& name) {
     return std::ranges::any_of(
         std::array{"KHR_materials_*", "KHR_texture_*", "EXT_texture_*", "KHR_lights_punctual", "KHR_mesh_quantization",
-                   "KHR_node_visibility", "KHR_xmp*", "EXT_mesh_gpu_instancing", "MSFT_lod"},
+                   "KHR_node_visibility", "KHR_xmp*", "EXT_mesh_gpu_instancing", "MSFT_lod", "PATINA_materials_ages"},
         [&](const char* glob) { return matches_glob(glob, name.get<std::string>()); });
   });
 }

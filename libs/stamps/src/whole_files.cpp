@@ -50,6 +50,9 @@ void read_through_exr(const std::filesystem::path& file) {
 bool is_whole_file(const std::filesystem::path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".png") return file_ends_with(file, "IEND\xae\x42\x60\x82");
+  if (extension == ".jpg") return file_ends_with(file, "\xff\xd9");
+  if (extension == ".webp") return file_ends_with(file, "</x:xmpmeta>") || file_ends_with(file, {"</x:xmpmeta>\0", 13});
+  if (extension == ".html") return file_ends_with(file, "</html>\n");
   if (extension == ".mtlx") return file_ends_with(file, "</materialx>\n");
   if (extension == ".glb") return is_whole_glb(file);
   try {

@@ -12,7 +12,7 @@ namespace patina {
 
 enum class Packing { gltf, unreal, hdrp, separate };
 enum class MaskPacking { none, rgba, vertices };
-enum class TextureFormat { png, png16, exr };
+enum class TextureFormat { automatic, png, png16, exr, jpeg, webp };
 
 /// Where an exported mesh stands.
 enum class MeshSpace {
@@ -26,9 +26,13 @@ struct ExportOptions {
   bool masks_only = false;
   MaskPacking mask_packing = MaskPacking::none;
   Packing packing = Packing::gltf;
-  TextureFormat texture_format = TextureFormat::png;
+  TextureFormat texture_format = TextureFormat::automatic;
+  int texture_quality = 90;
+  bool three_textures = false;
   Primaries texture_primaries = Primaries::rec709;
   std::optional<std::vector<std::string>> textures;
+  std::vector<std::string> channels;  ///< "NAME=SOURCE,SOURCE,..."
+  std::optional<std::vector<std::string>> mask_layers;
   std::string texture_name = "{name}_{set}_{map}.{udim}.{frame}";
   std::optional<int> texture_size;
   Thickness height_range{32'767.5};  ///< so that a 16-bit step is a micrometre
@@ -39,7 +43,7 @@ struct ExportOptions {
 };
 
 /// The flags that only a folder of textures heeds.
-inline constexpr std::array texture_folder_flags{"packing",  "texture-format", "texture-colour-space",
-                                                 "textures", "texture-name",   "height-range"};
+inline constexpr std::array texture_folder_flags{"packing",  "channels",     "texture-colour-space",
+                                                 "textures", "texture-name", "height-range"};
 
 }  // namespace patina

@@ -4,27 +4,13 @@
 #include <memory>
 
 #include "patina/interchange/export_options.h"
+#include "patina/interchange/export_target.h"
 #include "patina/maps/thickness_map.h"
 #include "patina/mesh/mesh.h"
 
 namespace patina {
 
-enum class ExportKind { glb, textures, materialx, usd, usd_package, volume };
-
-/// Judged by the extension. A path with none, or with a closing slash, is a folder for textures.
-ExportKind export_kind(const std::filesystem::path& output);
-
-/// Where one thickness map goes.
-struct ExportTarget {
-  std::filesystem::path output;  ///< a file, or a folder for textures
-  std::string name;              ///< starts the names of the textures and of their mesh
-  std::optional<int> frame;      ///< in a sequence
-  std::string job_hash;          ///< every file carries it, so that a rerun can tell that it is up to date
-  /// One USD file holds a whole time-lapse. Each frame is a time sample, and writes only its textures; then a target
-  /// that lists the frames writes only that file, given the thickness map of any of them.
-  bool is_time_sample = false;
-  std::vector<int> time_samples{};
-};
+class ExportModel;
 
 /// Whether what `write_mesh` writes goes with the other files.
 enum class WithMesh { no, yes };
@@ -56,8 +42,8 @@ class Exporter {
   void write_mesh(const ExportTarget& target);
 
  private:
-  struct Model;
-  std::unique_ptr<Model> model_;
+  std::unique_ptr<ExportModel> model_;
+  Settings side_files_;  ///< the hash of the mesh by its name, if that went beside the textures
 };
 
 }  // namespace patina

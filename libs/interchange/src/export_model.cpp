@@ -1,0 +1,45 @@
+#include "export_model.h"
+
+#include "export_kinds.h"
+#include "mesh_queries.h"
+#include "patina/core/memory.h"
+#include "patina/mesh/normals.h"
+#include "texture_sizes.h"
+
+namespace patina {
+
+ExportModel::ExportModel(const SurfaceMap& surface_map, const Mesh& prepared, const ExportOptions& asked, Journal& run)
+    : surface(surface_map),
+      mesh(prepared),
+      options(asked),
+      journal(run),
+      tangents_(map_tangents(mesh)),
+      evaluator_(surface, mesh, journal),
+      textured_{surface, mesh, tangents_, evaluator_} {}
+
+const std::vector<Tile>& ExportModel::tiles() {
+  if (tiles_.empty()) tiles_ = texture_tiles(textured_, options, journal);
+  return tiles_;
+}
+
+TextureBaker ExportModel::baker(ExportKind kind, const ThicknessMap& thickness) {
+  // The files are encoded in memory. Those of their own are written a tile at a time, and one for all is held whole.
+  constexpr double bytes_per_texel = 7;
+  double texels = 0;
+  for (const Tile& tile : tiles()) {
+    const auto own = static_cast<double>(tile.texel_count());
+    texels = has_texture_files(kind) ? std::max(texels, own) : texels + own;
+  }
+  require_memory(Evaluator::bytes_per_site * static_cast<double>(surface.site_count()) + bytes_per_texel * texels,
+                 "this export", "lower --texture-size, or bake at a lower resolution");
+  return {textured_, tiles_, thickness};
+}
+
+double ExportModel::micrometre(MeshSpace space) const {
+  const double in_model = 1e-6 / mesh.detail_scale;
+  if (space == MeshSpace::metres) return in_model;
+  return in_model / scale_of(mesh.source_to_model) /
+         (space == MeshSpace::source ? 1 : scale_of(mesh.declared_to_source));
+}
+
+}  // namespace patina

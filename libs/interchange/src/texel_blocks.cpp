@@ -1,0 +1,133 @@
+#include "texel_blocks.h"
+
+#include "patina/core/parallel.h"
+#include "patina/mesh/measures.h"
+
+namespace patina {
+namespace {
+
+constexpr int block_rows = 64;
+constexpr int block_columns = 64;
+constexpr int task_columns = 8 * block_columns;
+
+/// Each band has its margins.
+std::vector<Band> bands_of(const Mesh& mesh, int tile, int height) {
+  std::vector<Band> bands;
+  for (int top = 0; top < height; top += block_rows)
+    bands.push_back({tile, std::max(top - relief_margin, 0), std::min(top + block_rows + relief_margin, height), {}});
+  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (!ages(mesh, t) || mesh.triangle_tiles[t] != tile || mesh.parts[mesh.triangle_parts[t]].shares_with >= 0)
+      continue;
+    const auto& [a, b, c] = mesh.triangles[t];
+    const auto [low, high] = std::minmax({mesh.map_uvs[a].y, mesh.map_uvs[b].y, mesh.map_uvs[c].y});
+    const auto band_at = [&](float v, int margin) {
+      return std::clamp(static_cast<int>(saturate(1 - v) * height) + margin, 0, height - 1) / block_rows;
+    };
+    for (int band = band_at(high, -relief_margin - 1); band <= band_at(low, relief_margin + 1); ++band)
+      bands[band].triangles.push_back(t);
+  }
+  return bands;
+}
+
+void add_covered(TexelBlock& block, std::span<const BandSite> sites, const Tile& tile, const Evaluator& evaluator,
+                 float fineness) {
+  auto& [first, size, patches, cells, shown] = block;
+  for (int y = std::max(first.y, 0); y < first.y + size.y; ++y) {
+    const auto texel_at = [&](int x) {
+      return static_cast<std::uint32_t>(y * tile.width + std::clamp(x, 0, tile.width));
+    };
+    auto site = std::ranges::lower_bound(sites, texel_at(first.x), {}, &BandSite::texel);
+    for (; site != sites.end() && site->texel < texel_at(first.x + size.x); ++site) {
+      cells.push_back((y - first.y) * size.x + static_cast<int>(site->texel) - y * tile.width - first.x);
+      shown[cells.back()] = static_cast<int>(patches.size());
+      patches.push_back(
+          {site->point.triangle, site->point.weights, evaluator.texel_m(site->point.triangle) / fineness});
+    }
+  }
+}
+
+/// At a chart's border a texel's centre may lie just outside its triangle. On the asset's own UVs the patch goes
+/// there all the same, so that its textures come back texel for texel.
+void centre_patches(TexelBlock& block, const Mesh& mesh, const Tile& tile) {
+  auto& [first, size, patches, cells, shown] = block;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    V2f& weights = patches[i].weights;
+    if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-3F) continue;
+    const Imath::V2i texel = first + Imath::V2i(cells[i] % size.x, cells[i] / size.x);
+    const Triangle& corners = mesh.triangles[patches[i].triangle];
+    const V2f& origin = mesh.map_uvs[corners[0]];
+    const V2f centre = V2f((texel.x + 0.5F) / tile.width, 1 - (texel.y + 0.5F) / tile.height) - origin;
+    const V2f u = mesh.map_uvs[corners[1]] - origin;
+    const V2f v = mesh.map_uvs[corners[2]] - origin;
+    const V2f exact = V2f(centre.cross(v), u.cross(centre)) / u.cross(v);
+    // A sliver's plane says little of what lies beside it.
+    if (exact.length() < 30) weights = exact;
+  }
+}
+
+/// A gutter shows a covered texel beside it, or else the site that fills it in the map.
+void fill_gutters(TexelBlock& block, std::size_t tile_index, const Tile& tile, const Evaluator& evaluator) {
+  auto& [first, size, patches, cells, shown] = block;
+  static_assert(relief_margin >= 1);
+  constexpr int around[][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+  const std::vector<int> covered = shown;
+  std::map<Site, int> fillers;
+  std::pair<Site, int> last{no_site, -1};
+  for (int y = relief_margin; y < size.y - relief_margin; ++y) {
+    for (int x = relief_margin; x < size.x - relief_margin; ++x) {
+      int& patch = shown[y * size.x + x];
+      for (std::size_t i = 0; patch < 0 && !cells.empty() && i < std::size(around); ++i)
+        patch = covered[(y + around[i][1]) * size.x + x + around[i][0]];
+      if (patch >= 0) continue;
+      const V2f uv((first.x + x + 0.5F) / tile.width, 1 - (first.y + y + 0.5F) / tile.height);
+      if (const Site site = evaluator.lookup().nearest(tile_index, uv); site != last.first) {
+        const auto [filler, is_new] = fillers.try_emplace(site, patches.size());
+        if (is_new) patches.push_back(evaluator.patch_of(site));
+        last = *filler;
+      }
+      patch = last.second;
+    }
+  }
+}
+
+}  // namespace
+
+TileBlocks::TileBlocks(const TexelMaker::Model& model, const std::vector<Tile>& tiles, std::size_t tile)
+    : model_(model),
+      tiles_(tiles),
+      index_(tile),
+      bands_(bands_of(model.mesh, static_cast<int>(tile), tiles[tile].height)) {
+  // This checks that the map fits the mesh, and finds the sites' points with all threads.
+  if (model.surface.site_count() > 0) model.evaluator.patch_of(0);
+}
+
+TexelBlock TileBlocks::block_at(const Imath::V2i& corner, std::span<const BandSite> sites) const {
+  const Tile& tile = tiles_[index_];
+  const Imath::V2i size(std::min(block_columns, tile.width - corner.x), std::min(block_rows, tile.height - corner.y));
+  TexelBlock block{corner - Imath::V2i(relief_margin), size + Imath::V2i(2 * relief_margin)};
+  add_covered(block, sites, tile, model_.evaluator,
+              static_cast<float>(tile.width) / model_.surface.layout->tiles[index_].width);
+  if (model_.surface.header.kept_uvs && model_.mesh.colours.empty()) centre_patches(block, model_.mesh, tile);
+  fill_gutters(block, index_, tile, model_.evaluator);
+  return block;
+}
+
+void TileBlocks::visit_strip(int top, const std::function<void(std::span<const TexelBlock>)>& visit) const {
+  const std::size_t first = top / block_rows;
+  std::vector<std::vector<BandSite>> sites(std::min<std::size_t>(strip_rows / block_rows, bands_.size() - first));
+  parallel_for(
+      sites.size(), [&](std::size_t i) { sites[i] = rasterise_band(model_.mesh, {tiles_}, bands_[first + i]); }, 1);
+  const int width = tiles_[index_].width;
+  const int columns = (width + task_columns - 1) / task_columns;
+  const auto run_task = [&](int task) {
+    const int band = task / columns;
+    const int left = task % columns * task_columns;
+    std::vector<TexelBlock> blocks;
+    for (int x = left; x < std::min(left + task_columns, width); x += block_columns)
+      blocks.push_back(block_at({x, top + band * block_rows}, sites[band]));
+    visit(blocks);
+  };
+  parallel_for(sites.size() * columns, run_task, 1);
+}
+
+}  // namespace patina
