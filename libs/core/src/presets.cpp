@@ -17,6 +17,10 @@ std::vector<std::filesystem::path>& added_preset_folders() {
   return folders;
 }
 
+std::string folder_of(std::string_view kind) {
+  return fmt::format("{}{}", kind, kind.ends_with('s') ? "es" : "s");
+}
+
 std::map<std::string, std::filesystem::path> presets_of(std::string_view kind) {
   std::vector<std::filesystem::path> folders = added_preset_folders();
   if (const char* list = std::getenv("PATINA_PRESETS")) {
@@ -27,7 +31,7 @@ std::map<std::string, std::filesystem::path> presets_of(std::string_view kind) {
   std::map<std::string, std::filesystem::path> presets;
   for (const std::filesystem::path& folder : folders) {
     std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator(folder / fmt::format("{}s", kind), absent)) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder / folder_of(kind), absent)) {
       if (extension_of(entry) == ".toml") presets.emplace(lower_case(entry.path().stem().string()), entry);
     }
   }
@@ -44,7 +48,7 @@ std::filesystem::path find_preset(std::string_view kind, std::string_view name_o
                                   const std::filesystem::path& beside) {
   if (is_path(name_or_path)) return beside / name_or_path;
   const auto presets = presets_of(kind);
-  if (presets.empty()) fail("there are no {} presets; set PATINA_PRESETS to the folder that holds {}s/", kind, kind);
+  if (presets.empty()) fail("there are no {} presets; set PATINA_PRESETS to the folder that holds {}/", kind, folder_of(kind));
   const auto found = presets.find(lower_case(trim(name_or_path)));
   if (found == presets.end()) throw Error(unknown_name(kind, name_or_path, preset_names(kind)));
   return found->second;

@@ -1,8 +1,8 @@
 #include "assignment.h"
 
-#include "expression/compiler.h"
 #include "part_names.h"
 #include "patina/core/text.h"
+#include "patina/recipe/releases.h"
 
 namespace patina {
 namespace {
@@ -11,9 +11,17 @@ bool is_none(std::string_view recipe) {
   return lower_case(trim(recipe)) == "none" || lower_case(trim(recipe)) == "none?";
 }
 
-Recipe part_recipe(const Reference& reference, Inputs& inputs) {
+/// "mine.toml+dust" for "looks/mine.toml+dust".
+std::string short_name(const std::string& recipe) {
+  if (recipe.find('\n') != std::string::npos) return "typed";
+  std::vector<std::string> names = split(recipe, "+");
+  for (std::string& name : names) name = std::filesystem::path(name).filename();
+  return is_none(recipe) ? "" : join(names, "+");
+}
+
+Recipe part_recipe(const Reference& reference, Inputs& inputs, const Settings& earlier_inputs) {
   if (is_none(reference.name.text)) return {};
-  Recipe recipe = load_recipe(reference, inputs);
+  Recipe recipe = load_recipe(reference, inputs, earlier_inputs);
   if (!recipe.parts.empty()) reference.name.reject("a recipe for a part can't have [parts] of its own");
   return recipe;
 }
@@ -21,8 +29,8 @@ Recipe part_recipe(const Reference& reference, Inputs& inputs) {
 /// Adds all the recipes of a table to the assignment, so that a --set for one of them suits any asset.
 class Chooser {
  public:
-  Chooser(Assignment& assignment, std::size_t table, Inputs& inputs)
-      : assignment_(assignment), table_(assignment.recipes[table]), inputs_(inputs) {
+  Chooser(Assignment& assignment, std::size_t table, Inputs& inputs, const Settings& earlier_inputs)
+      : assignment_(assignment), table_(assignment.recipes[table]), inputs_(inputs), earlier_inputs_(earlier_inputs) {
     for (const Choice& choice : table_.choices) recipe_of(choice, PartShare::whole);
   }
 
@@ -60,15 +68,18 @@ class Chooser {
     const auto [entry, is_new] =
         loaded_.try_emplace({choice.recipe.folder / choice.recipe.text, share}, assignment_.recipes.size());
     if (!is_new) return entry->second;
-    Recipe recipe = part_recipe({choice.recipe, choice.recipe.folder}, inputs_);
+    Recipe recipe = part_recipe({choice.recipe, choice.recipe.folder}, inputs_, earlier_inputs_);
     if (!recipe.choices.empty()) choice.recipe.reject("a recipe that is chosen can't have choices of its own");
     if (!is_none(name)) {
       Recipe rest = table_;
       rest.choices.clear();
       rest.parts.clear();
+      if (rest.base && rest.base->name.is_flag) rest.base.reset();
       for (const auto& [parameter, value] : table_.parameters) {
-        if (!recipe.parameters.contains(parameter)) continue;
-        if (!value.text.empty()) recipe.set(parameter, value);
+        const std::optional<std::string> own = find_parameter(recipe, parameter, inputs_.journal());
+        if (!own) continue;
+        if (!value.text.empty()) recipe.set(*own, value);
+        if (*own != parameter) rest.definitions[parameter] = {*own, value.origin};
         rest.parameters.erase(parameter);
       }
       append_recipe(recipe, rest);
@@ -76,6 +87,7 @@ class Chooser {
     }
     assignment_.recipes.push_back(std::move(recipe));
     assignment_.labels.push_back(label);
+    assignment_.names.push_back(short_name(choice.recipe.text));
     return entry->second;
   }
 
@@ -89,15 +101,17 @@ class Chooser {
   Assignment& assignment_;
   Recipe table_;
   Inputs& inputs_;
+  const Settings& earlier_inputs_;
   std::map<std::pair<std::filesystem::path, PartShare>, std::size_t> loaded_;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> named_;
 };
 
-void make_choices(Assignment& assignment, const std::vector<PartInfo>& parts, Inputs& inputs) {
+void make_choices(Assignment& assignment, const std::vector<PartInfo>& parts, Inputs& inputs,
+                  const Settings& earlier_inputs) {
   const std::size_t given = assignment.recipes.size();
   for (std::size_t table = 0; table < given; ++table) {
     if (assignment.recipes[table].choices.empty()) continue;
-    Chooser chooser(assignment, table, inputs);
+    Chooser chooser(assignment, table, inputs, earlier_inputs);
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (!parts[part].occluder && assignment.part_recipes[part] == table) chooser.assign(part, parts[part]);
     }
@@ -106,29 +120,58 @@ void make_choices(Assignment& assignment, const std::vector<PartInfo>& parts, In
 }
 
 /// In every recipe that declares it.
-void set_parameter(const std::string& setting, std::vector<Recipe>& recipes) {
+void set_parameter(const std::string& setting, std::vector<Recipe>& recipes, Journal& journal) {
   auto [name, value] = split_assignment({setting, "--set", true}, "NAME=VALUE");
   value.origin += " " + name;
-  std::map<std::string, SourceText> declared;
+  NamedTexts declared;
+  bool is_taken = false;
   for (Recipe& recipe : recipes) {
-    if (recipe.parameters.contains(expression_name(name))) recipe.set(expression_name(name), value);
     declared.insert(recipe.parameters.begin(), recipe.parameters.end());
+    const std::optional<std::string> own = find_parameter(recipe, name, journal);
+    if (own) recipe.set(*own, value);
+    is_taken = is_taken || own;
   }
-  if (!declared.contains(expression_name(name))) {
-    fail_usage("--set: {}", unknown_name("recipe parameter", name, names_of(declared)));
+  if (!is_taken) fail_usage("--set: {}", unknown_name("recipe parameter", name, names_of(declared)));
+}
+
+/// The rules that a map was grown with, for the parts that a recipe with a base of its own would otherwise take over.
+std::vector<PartRule> kept_rules(const ThicknessHeader* start, const Recipe& general,
+                                 const std::vector<PartRule>& given) {
+  if (start == nullptr || !start->parameters.contains("part") || (!general.base && general.choices.empty())) return {};
+  const std::string origin = "the map's own rule, which --part can replace";
+  std::vector<PartRule> rules;
+  for (const std::string& rule : split(start->parameters.at("part"), ";")) {
+    const std::size_t sign = rule.rfind('=');
+    if (sign == std::string::npos) continue;
+    const std::string glob = rule.substr(0, sign);
+    if (std::ranges::none_of(given, [&](const PartRule& other) { return other.glob.text == glob; }))
+      rules.push_back({{glob, origin}, {{rule.substr(sign + 1) + "?", origin}}});
+  }
+  return rules;
+}
+
+/// A recipe that is nothing but [parts] has [parameters] only for their sake.
+void refuse_untaken_settings(const Assignment& assignment, Journal& journal) {
+  const Recipe& general = assignment.recipes[0];
+  if (!general.steps.empty() || !general.choices.empty() || general.base || general.parts.empty()) return;
+  for (const auto& setting : general.parts.back().settings) {
+    const auto takes = [&](const Recipe& recipe) { return find_parameter(recipe, setting.first, journal).has_value(); };
+    if (std::none_of(assignment.recipes.begin() + 1, assignment.recipes.end(), takes))
+      setting.second.reject(fmt::format("no part's recipe has a parameter '{}'", setting.first));
   }
 }
 
 }  // namespace
 
-Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts, bool is_new,
-                          Inputs& inputs) {
+Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts,
+                          const ThicknessHeader* start, Inputs& inputs) {
   std::optional<std::string> name = options.recipe;
   const bool only_spares = std::ranges::all_of(options.parts, [](const std::string& rule) {
     return is_none(std::string_view(rule).substr(rule.find('=') + 1));
   });
-  if (!name && is_new && !options.base && only_spares && options.steps.empty()) name = "copper";
-  Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs) : Recipe{};
+  if (!name && start == nullptr && !options.base && only_spares && options.steps.empty()) name = "copper";
+  const Settings earlier_inputs = start != nullptr ? start->inputs : Settings{};
+  Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs, earlier_inputs) : Recipe{};
   if (options.base) general.base = Reference{{*options.base, "--base", true}};
 
   std::vector<PartRule> rules = general.parts;
@@ -137,7 +180,11 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
     rules.push_back({{glob, "--part", true}, {recipe}});
   }
 
-  Assignment assignment{{general}, {""}, {}, std::vector<std::size_t>(parts.size())};
+  const std::vector<PartRule> kept = kept_rules(start, general, rules);
+  rules.insert(rules.begin(), kept.begin(), kept.end());
+
+  Assignment assignment{
+      {general}, {""}, {short_name(name.value_or("none"))}, {}, std::vector<std::size_t>(parts.size())};
   std::map<std::filesystem::path, std::size_t> loaded;
   for (PartRule& rule : rules) {
     std::string& wanted = rule.recipe.name.text = std::string(trim(rule.recipe.name.text));
@@ -145,21 +192,27 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
     if (is_optional) wanted.pop_back();
     const std::vector<bool> matches =
         rule.glob.blame([&] { return matching_parts(parts, rule.glob.text, is_optional); });
-    assignment.rules.push_back(rule.glob.text + "=" + std::filesystem::path(rule.recipe.name.text).filename().string());
+    assignment.rules.push_back(rule.glob.text + "=" + (is_none(wanted) ? "none" : short_name(wanted)));
     const auto [entry, is_first] =
         loaded.try_emplace(rule.recipe.folder / rule.recipe.name.text, assignment.recipes.size());
     if (is_first) {
-      assignment.recipes.push_back(part_recipe(rule.recipe, inputs));
+      assignment.recipes.push_back(part_recipe(rule.recipe, inputs, earlier_inputs));
+      assignment.names.push_back(short_name(wanted));
       assignment.labels.push_back(rule.glob.text);
     } else {
       assignment.labels[entry->second] += "," + rule.glob.text;
+    }
+    Recipe& recipe = assignment.recipes[entry->second];
+    for (const auto& [parameter, value] : rule.settings) {
+      if (const auto own = find_parameter(recipe, parameter, inputs.journal())) recipe.set(*own, value);
     }
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (matches[part]) assignment.part_recipes[part] = entry->second;
     }
   }
-  make_choices(assignment, parts, inputs);
-  for (const std::string& setting : options.settings) set_parameter(setting, assignment.recipes);
+  make_choices(assignment, parts, inputs, earlier_inputs);
+  refuse_untaken_settings(assignment, inputs.journal());
+  for (const std::string& setting : options.settings) set_parameter(setting, assignment.recipes, inputs.journal());
   return assignment;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/growth/growth.h"
-#include "recipe.h"
+#include "patina/recipe/recipe.h"
 
 namespace patina {
 
@@ -10,6 +10,7 @@ struct Assignment {
   /// The first is that of the parts that no rule names, and may be empty. The user's --base and --set are applied.
   std::vector<Recipe> recipes;
   std::vector<std::string> labels;        ///< for each recipe, the glob that chose it, or empty
+  std::vector<std::string> names;         ///< for each recipe, without folders; empty for none
   std::vector<std::string> rules;         ///< "GLOB=RECIPE" in order, without folders
   std::vector<std::size_t> part_recipes;  ///< into `recipes`
   /// By part, the recipe for the metal in its texture, if that has one of its own.
@@ -18,8 +19,9 @@ struct Assignment {
   std::vector<std::string> verdicts{};                                    ///< what the tables chose, and why
 };
 
-/// A new surface with nothing asked of it, but that some parts be spared, gets the copper recipe.
-Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts, bool is_new,
-                          Inputs& inputs);
+/// A new surface with nothing asked of it, but that some parts be spared, gets the copper recipe. `start` is
+/// the header of a map that is grown further, or null. Its parts keep the recipes that its rules gave them.
+Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartInfo>& parts,
+                          const ThicknessHeader* start, Inputs& inputs);
 
 }  // namespace patina

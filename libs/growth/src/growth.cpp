@@ -28,8 +28,9 @@ Strata starting_strata(const PartGroup& group, const Region& region, const Thick
     const bool is_old = start != nullptr && layer < group.start.layers.size();
     strata.thickness_um.push_back(own(is_old ? &start->find_layer(group.layers.names[layer])->thickness_um : nullptr));
   }
+  strata.materials.resize(strata.thickness_um.size());
   for (const LayerId layer : strata.order) {
-    const std::string& material = catalogue.layer_materials.at(group.layers.names[layer]);
+    const std::string& material = strata.materials[layer] = catalogue.layer_materials.at(group.layers.names[layer]);
     const float barrier_um = parse_material(material, catalogue.materials.at(material)).barrier_um;
     if (barrier_um > 0) strata.barriers_um.emplace_back(layer, barrier_um);
   }
@@ -153,6 +154,17 @@ double Growth::default_years() const {
   return std::min(last, max_years);
 }
 
+std::vector<double> Growth::sudden_ages(double until) const {
+  std::set<double> ages;
+  for (const PartGroup& group : plan_->groups) {
+    for (const Step& step : group.steps) {
+      step.check_repeats(until);
+      for (auto age = step.next_event(0); age && *age <= until; age = step.next_event(*age)) ages.insert(*age);
+    }
+  }
+  return {ages.begin(), ages.end()};
+}
+
 std::vector<RecipeParameter> Growth::parameters() const {
   std::vector<RecipeParameter> all;
   std::set<std::string> names;
@@ -179,6 +191,12 @@ std::string Growth::thickness_hash() const {
   }
   for (const auto& [name, resolved] : header.materials) add(name, parse_material(name, resolved).barrier_um);
   for (const Stack& stack : header.stacks) add(stack.base + (stack.keeps_look ? " kept" : ""), join(stack.layers, ","));
+  for (const PartGroup& group : plan_->groups) {
+    for (const auto& [name, value] : group.expanded.definitions) add(name, value.text);
+    for (const Step& step : group.steps) {
+      for (const SourceText& mask : step.masks) add("where", mask.text);
+    }
+  }
   for (const std::size_t recipe : plan_->assignment.part_recipes) add("part", recipe);
   for (const Recipe& recipe : plan_->assignment.recipes) {
     for (const auto& [name, value] : recipe.definitions) add(name, value.text);

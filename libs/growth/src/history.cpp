@@ -13,6 +13,14 @@ double next_rung(double after) {
   return std::exp2(rung / 2.0);
 }
 
+/// What a repeated event leaves is young again, so a short ladder starts from it: after 3, 12 and 48 years.
+double next_rung_since(std::optional<double> event, double after) {
+  for (const double wait : {3, 12, 48}) {
+    if (event && *event + wait > after) return *event + wait;
+  }
+  return INFINITY;
+}
+
 /// The ends of the spans. Every span is applied at every stop, so where ends crowd between two rungs only a few are
 /// stops, or the cost would go with the square of their count. The other spans start or end within an interval.
 std::vector<double> span_stops_of(std::span<StepRunner* const> runners) {
@@ -82,7 +90,10 @@ double History::next_stop(double after) const {
     next = std::min(next, *stop);
   }
   for (const StepRunner* runner : runners_) {
-    for (const Step& step : runner->steps()) next = std::min(next, step.next_event(after).value_or(next));
+    for (const Step& step : runner->steps()) {
+      next = std::min(next, step.next_event(after).value_or(next));
+      if (has_ladder_ && step.options.every) next = std::min(next, next_rung_since(step.last_event(after), after));
+    }
   }
   return next;
 }

@@ -9,9 +9,10 @@ constexpr float most_washed_share = 0.7F;
 }  // namespace
 
 LossLaw::LossLaw(const Reaction& reaction, const Climate& climate, double age)
-    : exponent_(static_cast<float>(reaction.time_exponent)),
-      sheltered_exponent_(static_cast<float>(reaction.sheltered_exponent.value_or(reaction.time_exponent))),
-      curve_(exponent_) {
+    : exponent_(static_cast<float>(reaction.exponent(climate, age))),
+      sheltered_exponent_(static_cast<float>(reaction.sheltered_exponent.value_or(exponent_))),
+      curve_(exponent_),
+      sheds_after_(static_cast<float>(reaction.sheds_after.value_or(Age{INFINITY}).years)) {
   if (reaction.runoff_law == RunoffLaw::copper) {
     runoff_um_ = static_cast<float>(reaction.runoff_um(climate, age));
   } else {
@@ -34,6 +35,8 @@ LossLaw::Change LossLaw::stride(const Site& site, float years) const {
   change.lost_um = site.first_year_um * curve.loss_after(change.own_age, so_far, years);
   change.kept_um =
       runoff_um_ ? change.lost_um - washed_by_copper_law(site, curve, change, years) : change.lost_um * kept_share;
+  change.shed_um = change.kept_um * saturate((change.own_age + years - sheds_after_) / years);
+  change.kept_um -= change.shed_um;
   return change;
 }
 

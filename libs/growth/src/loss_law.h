@@ -24,6 +24,7 @@ class LossLaw {
     float own_age = 0;  ///< at the start
     float lost_um = 0;
     float kept_um = 0;
+    float shed_um = 0;  ///< in products that have fallen off; the rest of the loss is washed away
   };
 
   LossLaw(const Reaction& reaction, const Climate& climate, double age);
@@ -37,6 +38,7 @@ class LossLaw {
   float exponent_;
   float sheltered_exponent_;
   LossCurve curve_;
+  float sheds_after_;
   float washed_odds_ = 0;
   std::optional<float> runoff_um_;  ///< a year, if the reaction follows copper's law
 };

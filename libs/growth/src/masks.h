@@ -1,8 +1,8 @@
 #pragma once
 
 #include "expression/graph.h"
-#include "inputs.h"
-#include "source_text.h"
+#include "patina/recipe/inputs.h"
+#include "patina/recipe/source_text.h"
 
 namespace patina {
 

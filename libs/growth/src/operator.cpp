@@ -6,10 +6,13 @@ namespace patina {
 #define PATINA_OPERATORS(ROW)                                                                 \
   ROW(coat, "puts a layer on top")                                                            \
   ROW(thicken, "thickens a layer steadily, buried or not")                                    \
+  ROW(accrue, "lets a layer come and go, until the two balance")                              \
   ROW(deposit, "drops particles at random")                                                   \
   ROW(spread, "grows patches from seeds, around blocked sites")                               \
   ROW(relax, "smooths a layer over a radius, and keeps its volume")                           \
   ROW(erode, "removes a depth from the top, through as many layers as it takes")              \
+  ROW(recede, "wears the base or a coat back, by a power of the time")                        \
+  ROW(strip, "takes off the layers of some materials, or all")                                \
   ROW(polish, "removes all above a level, and smooths the finish")                            \
   ROW(fill, "adds a layer up to a level")                                                     \
   ROW(offset, "leaves a coat only where a ball can't reach")                                  \

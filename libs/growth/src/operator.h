@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "grains.h"
 #include "patina/core/parallel.h"
 #include "patina/core/toml.h"
 #include "patina/weather/climate.h"
 #include "region_marks.h"
+#include "step_cells.h"
 #include "water.h"
 
 namespace patina {
@@ -109,7 +109,7 @@ struct Pass {
   /// The values of the step's expressions, by parameter.
   const std::map<std::string, std::shared_ptr<const std::vector<float>>>& fields;
   bool fields_vary = false;  ///< from one pass to another, not counting `where`
-  std::function<const Grains&()> grains;
+  std::function<const StepCells&()> cells;
 
   std::span<const float> field(const std::string& name) const { return *fields.at(name); }
 
@@ -135,7 +135,11 @@ class Operator {
   virtual bool is_iterative() const { return false; }
   /// Whether it advances before the other spans, which then see how its marks have grown within the stride.
   virtual bool goes_first() const { return false; }
+  /// Whether the steps that are `afresh` start again after it.
+  virtual bool renews() const { return false; }
   virtual void plan(Planner& /*planner*/) {}
+  /// Tells it of one of its expressions that is the same everywhere and at every age.
+  virtual void learn_constant(const std::string& /*key*/, double /*value*/) {}
   /// Sees the layers when the step's expressions do. A choice that would flip as other steps change them within a
   /// stride must be made from these, or the result would jump with age.
   virtual void observe(const Strata& /*strata*/) {}

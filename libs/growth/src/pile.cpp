@@ -18,8 +18,8 @@ constexpr std::size_t deposit_chunk = 65'536;
 
 }  // namespace
 
-Pile::Pile(const Grains& grains, std::vector<float> start, bool sticks)
-    : heights(std::move(start)), graph_(grains.graph()), keys_(grains.keys()), sticks_(sticks), on_rim_(keys_.size()) {
+Pile::Pile(const StepCells& cells, std::vector<float> start, bool sticks)
+    : heights(std::move(start)), graph_(cells.graph()), keys_(cells.keys()), sticks_(sticks), on_rim_(keys_.size()) {
   parallel_for(keys_.size(), [&](std::size_t site) {
     for (const Site other : graph_.neighbours(site)) on_rim_[site] |= other / deposit_chunk != site / deposit_chunk;
   });

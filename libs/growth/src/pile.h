@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grains.h"
+#include "step_cells.h"
 
 namespace patina {
 
@@ -10,10 +10,10 @@ class Pile {
   static constexpr float particles_per_sweep = 0.5F;
 
   /// A particle that `sticks` stops beside the first neighbour that it passes; another settles to the lowest. The
-  /// grains must outlive the pile.
-  Pile(const Grains& grains, std::vector<float> start, bool sticks);
+  /// cells must outlive the pile.
+  Pile(const StepCells& cells, std::vector<float> start, bool sticks);
 
-  /// Drops `particles_per_sweep` times its weight on each grain, on average.
+  /// Drops `particles_per_sweep` times its weight on each cell, on average.
   void sweep(std::uint32_t number, const std::vector<float>& weights);
 
   std::vector<float> heights;

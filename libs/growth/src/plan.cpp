@@ -1,10 +1,10 @@
 #include "plan.h"
 
-#include "expression/compiler.h"
 #include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
 #include "patina/optics/recolour.h"
+#include "patina/recipe/releases.h"
 
 namespace patina {
 namespace {
@@ -31,11 +31,13 @@ void confine(PartGroup& group, Compiler& compiler) {
   const char* share =
       group.share == PartShare::metal ? "smoothstep(0.3, 0.7, own_metalness)" : "smoothstep(0.7, 0.3, own_metalness)";
   const NodeId mask = compiler.compile({share, "the texture's metalness"}, 0);
-  auto step = group.steps.begin();
-  if (group.share == PartShare::other && !group.layers.look_layer.empty())
-    step = std::ranges::find_if(group.steps, &Step::is_timed);
-  for (; step != group.steps.end(); ++step)
-    step->fields["where"] = apply_symbol(group.graph, "*", {step->fields["where"], mask});
+  const bool has_own_coat = group.share == PartShare::other && !group.layers.look_layer.empty();
+  bool is_preparing = true;
+  for (Step& step : group.steps) {
+    is_preparing = is_preparing && !step.is_timed();
+    if (has_own_coat && (is_preparing || step.next_event(-1) == 0.0)) continue;
+    step.fields["where"] = apply_symbol(group.graph, "*", {step.fields["where"], mask});
+  }
 }
 
 }  // namespace
@@ -46,7 +48,7 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
       start(std::move(start_map)),
       inputs(journal),
       catalogue(inputs, start.get()),
-      assignment(assign_recipes(options, surface.parts, !start, inputs)) {
+      assignment(assign_recipes(options, surface.parts, start ? &start->header : nullptr, inputs)) {
   if (options.steps.size() > max_steps) fail_usage("the limit is {} steps", max_steps);
   if (start) header = start->header;
   if (start && header.stacks.size() != surface.parts.size()) fail("the thickness map's parts are not the surface's");
@@ -62,8 +64,12 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   choose_pattern_size(options);
   for (const std::string& text : options.masks) {
     const auto [name, file] = split_assignment({text, "--mask", true}, "NAME=FILE");
-    masks.erase(expression_name(name));
-    masks.try_emplace(expression_name(name), file, surface.parts, inputs);
+    std::string own = expression_name(name);
+    for (const Recipe& recipe : assignment.recipes) {
+      own = find_parameter(recipe, name, journal).value_or(own);
+    }
+    masks.erase(own);
+    masks.try_emplace(own, file, surface.parts, inputs);
     header.parameters["mask." + expression_name(name)] = std::filesystem::path(file.text).filename().string();
   }
   add_painted_parameters();
@@ -75,7 +81,7 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   std::vector<StepText> typed_steps;
   std::transform(options.steps.begin(), options.steps.end(), std::back_inserter(typed_steps), step_text);
   std::size_t longest = 0;
-  for (const Recipe& recipe : assignment.recipes) longest = std::max(longest, recipe.steps.size());
+  for (const Recipe& recipe : assignment.recipes) longest = std::max(longest, expand_processes(recipe).steps.size());
   const int first_typed = header.step_count + static_cast<int>(longest);
   for (PartGroup& group : groups) plan_steps(group, typed_steps, first_typed);
   for (const StepText& text : typed_steps)
@@ -150,6 +156,7 @@ void Growth::Plan::join_group(std::size_t part, std::size_t recipe, PartShare sh
   Stack stack = header.stacks[part];
   stack.keeps_look = true;
   stack.look_layer.clear();
+  stack.recipe.clear();
   const auto is_anothers = [&](const std::string& name) {
     return share != PartShare::whole && name.starts_with(metal_prefix) != (share == PartShare::metal);
   };
@@ -192,7 +199,12 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   }
 
   std::vector<Step> steps;
-  for (const StepText& text : recipe.steps) steps.push_back(parse_step(text, recipe.parameters));
+  group.expanded = expand_processes(recipe);
+  const std::size_t own_count = group.expanded.steps.size();
+  for (const ExpandedStep& step : group.expanded.steps) {
+    steps.push_back(parse_step(step.text, *step.parameters));
+    steps.back().masks = step.masks;
+  }
   for (const StepText& text : typed_steps) steps.push_back(parse_step(text, assignment.recipes[0].parameters));
   const auto first_timed = std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.is_timed(); });
   const std::size_t preparing = first_timed == steps.end() ? 0 : first_timed - steps.begin();
@@ -202,14 +214,14 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   });
   for (std::size_t i = 0; i < steps.size(); ++i) {
     Step& step = steps[i];
-    const bool is_typed = i >= recipe.steps.size();
-    const std::size_t position = is_typed ? first_typed + i - recipe.steps.size() : header.step_count + i;
+    const bool is_typed = i >= own_count;
+    const std::size_t position = is_typed ? first_typed + i - own_count : header.step_count + i;
     step.key = random_bits(header.seed, step.options.name ? name_key(*step.options.name) : position);
     const std::string line = is_typed ? step.line : label + step.line;
     const bool has_run = start && holds(start->header.history, line);
     // A recipe that is taken up again doesn't prepare the surface twice.
     if (has_run && !is_typed && i < preparing) continue;
-    if (has_run && !is_typed && !step.is_timed() && first_timed < steps.begin() + std::ssize(recipe.steps)) {
+    if (has_run && !is_typed && !step.is_timed() && static_cast<std::size_t>(first_timed - steps.begin()) < own_count) {
       step.text.op.reject(
           "the map already has this finishing step, which can't be taken off again; for another age, grow the recipe "
           "from the surface map");
@@ -238,6 +250,7 @@ void Growth::Plan::set_stacks(Look look) {
           stack.keeps_look = info.textured || (colour_counts && info.look && info.look->is_coloured);
         if (look != Look::automatic) stack.keeps_look = look == Look::keep;
         stack.base = group.layers.base;
+        if (!assignment.names[group.recipe].empty()) stack.recipe = assignment.names[group.recipe];
         stack.keeps_look = stack.keeps_look || stack.base.empty();
         if (!stack.keeps_look) stack.look_layer.clear();
         stack.layers.clear();
@@ -263,8 +276,17 @@ void Growth::Plan::find_carried() {
 }
 
 void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) {
-  const Scope scope{surface, header.stacks,  header.rest_frames, group.layers.marks, catalogue.layer_materials,
-                    climate, pattern_size_m, inputs.journal()};
+  const Scope scope{surface,
+                    header.stacks,
+                    header.rest_frames,
+                    group.layers.marks,
+                    catalogue.layer_materials,
+                    group.layers.names,
+                    group.layers.base,
+                    climate,
+                    pattern_size_m,
+                    inputs,
+                    inputs.journal()};
   Compiler compiler(group.graph, scope, header.seed);
   for (const std::string& name : catalogue.layers) {
     if (!name.starts_with(group.layers.prefix)) continue;
@@ -279,6 +301,7 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
     if (recipe.declarations.at(name).is_variable()) compiler.define(name, value);
   }
   for (const auto& [name, value] : recipe.definitions) compiler.define(name, value);
+  for (const auto& [name, value] : group.expanded.definitions) compiler.define(name, value);
   // A mask may take the place of a recipe's own definition.
   for (auto& entry : masks) {
     compiler.bind(entry.first, [&] {
@@ -290,9 +313,28 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
     for (const auto& [name, formula] : step.formulas) {
       const NodeId root = step.fields[name] = compiler.compile(formula, random_bits(step.key, name_key(name)));
       if (group.graph[root].constant && group.graph[root].dimension == Dimension::metres) formula.reject(percent_hint);
+      if (const std::optional<double> value = group.graph[root].constant) step.op->learn_constant(name, *value);
+    }
+    for (const SourceText& mask : step.masks) {
+      const NodeId share = compiler.compile(mask, random_bits(header.seed, name_key(mask.text)));
+      step.fields["where"] = apply_symbol(group.graph, "*", {step.fields["where"], share});
     }
   }
   if (group.share != PartShare::whole) confine(group, compiler);
+  record_laws(group, compiler);
+}
+
+void Growth::Plan::record_laws(const PartGroup& group, Compiler& compiler) {
+  const std::string& recipe = assignment.names[group.recipe];
+  for (const auto& [use, law] : group.expanded.laws) header.parameters[fmt::format("law.{}.{}", recipe, use)] = law;
+  std::vector<std::string> faults;
+  for (const Unfitness& unfit : group.expanded.unfit) {
+    if (group.graph[compiler.compile(unfit.when, 0)].constant.value_or(0) > 0) faults.push_back(unfit.says);
+  }
+  header.parameters.erase("unfit." + recipe);
+  if (faults.empty()) return;
+  header.parameters["unfit." + recipe] = join(faults, "; ");
+  inputs.journal().notice(fmt::format("{} is unfit for this place: {}", recipe, join(faults, "; ")));
 }
 
 }  // namespace patina

@@ -3,8 +3,10 @@
 #include <list>
 
 #include "assignment.h"
+#include "expression/compiler.h"
 #include "history.h"
 #include "masks.h"
+#include "patina/recipe/process.h"
 #include "stack_planner.h"
 
 namespace patina {
@@ -18,6 +20,7 @@ struct PartGroup {
   Stack start;
   std::vector<bool> has_part;
   LayerPlan layers;
+  ExpandedRecipe expanded;
   std::vector<Step> steps;
   ExpressionGraph graph;
 
@@ -62,6 +65,7 @@ struct Growth::Plan {
   void set_stacks(Look look);
   void find_carried();
   void compile(PartGroup& group, std::set<std::string>& used_masks);
+  void record_laws(const PartGroup& group, Compiler& compiler);
 };
 
 }  // namespace patina

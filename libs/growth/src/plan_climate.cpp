@@ -28,10 +28,15 @@ void Growth::Plan::choose_climate(const ClimateChoice& choice) {
     const auto recipe = std::find_if(assignment.recipes.begin(), assignment.recipes.end(),
                                      [](const Recipe& candidate) { return candidate.climate.has_value(); });
     Reference chosen{{choice.name.value_or("urban"), "--climate", true}};
-    if (!choice.name && recipe != assignment.recipes.end()) chosen = recipe->climate.value_or(chosen);
+    const bool is_recipes = !choice.name && recipe != assignment.recipes.end();
+    if (is_recipes) chosen = recipe->climate.value_or(chosen);
     const std::string& name = chosen.name.text;
-    climate = is_path(name) ? load_climate(chosen.folder / name, inputs.journal())
-                            : chosen.name.blame([&] { return load_climate(name, inputs.journal()); });
+    if (const std::optional<TomlNode> figures = is_recipes ? recipe->climate_figures : std::nullopt) {
+      climate = read_climate(*figures, inputs.journal());
+    } else {
+      climate = is_path(name) ? load_climate(chosen.folder / name, inputs.journal())
+                              : chosen.name.blame([&] { return load_climate(name, inputs.journal()); });
+    }
     header.parameters["climate"] = lower_case(std::filesystem::path(name).stem().string());
   }
   climate = resolve_climate(choice, climate, inputs.journal());

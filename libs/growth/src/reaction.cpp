@@ -18,6 +18,8 @@ void Reaction::declare(Parameters& p) {
   p.add_each("category-limits", category_limits, "the greatest first-year loss in C1 to C5 and CX").range(0, 1e4);
   p.add("time-exponent", time_exponent, "b in ISO 9224's t^b").required().range(0.1, 1);
   p.add("sheltered-exponent", sheltered_exponent, "b where no rain washes it, if that differs").range(0.1, 1);
+  p.add("salty-exponent", salty_exponent, "b with 100 mg/m² of chloride a day or more, if that differs").range(0.1, 1);
+  p.add("sheds-after", sheds_after, "the products then fall off as fast as they form").range(20, 1e4);
   p.add_choice("basis", basis, {"artistic", "fitted", "standard"}, "where these rates come from, for reports");
   p.add("density", density, "of the metal in g/cm³, for its run-off in grams").range(0.1, 30);
   p.add_choice("runoff-law", runoff_law, {"share", "copper"},
@@ -35,6 +37,11 @@ void Reaction::declare(Parameters& p) {
   p.add_choice("weathered", weathered, {"none", "green", "rusted"}, "what reports call a surface that shows them");
 }
 
+double Reaction::exponent(const Climate& climate, double age) const {
+  return std::lerp(time_exponent, salty_exponent.value_or(time_exponent),
+                   std::clamp((climate.chloride.at(age) - 20) / 80, 0.0, 1.0));
+}
+
 double Reaction::first_year_loss_um(const Climate& climate, double age) const {
   if (climate.category != Corrosivity::none) {
     const auto rank = static_cast<std::size_t>(climate.category);
@@ -50,7 +57,6 @@ double Reaction::first_year_loss_um(const Climate& climate, double age) const {
 }
 
 double Reaction::panel_loss_um(const Climate& climate, double years) const {
-  const LossCurve curve(static_cast<float>(time_exponent));
   std::vector<double> ends = climate.changing_ages();
   std::erase_if(ends, [&](double end) { return end >= years; });
   ends.push_back(years);
@@ -58,6 +64,7 @@ double Reaction::panel_loss_um(const Climate& climate, double years) const {
   double from = 0;
   for (const double to : ends) {
     if (const double rate = first_year_loss_um(climate, (from + to) / 2); rate > 0) {
+      const LossCurve curve(static_cast<float>(exponent(climate, (from + to) / 2)));
       loss_um = rate * curve.loss(curve.years(static_cast<float>(loss_um / rate)) + static_cast<float>(to - from));
     }
     from = to;

@@ -31,6 +31,8 @@ struct Reaction {
   std::vector<Thickness> category_limits;
   double time_exponent = 1;
   std::optional<double> sheltered_exponent;
+  std::optional<double> salty_exponent;
+  std::optional<Age> sheds_after;
   Basis basis = Basis::artistic;
 
   std::optional<double> density;  ///< in g/cm³
@@ -48,6 +50,8 @@ struct Reaction {
   Weathered weathered = Weathered::none;
 
   void declare(Parameters& p);
+  /// b in the open, which salt may raise.
+  double exponent(const Climate& climate, double age) const;
   /// If the climate stayed as it is at this age.
   double first_year_loss_um(const Climate& climate, double age) const;
   /// What the standard's test panel has lost by an age.

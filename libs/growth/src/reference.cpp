@@ -1,7 +1,8 @@
 #include "patina/growth/reference.h"
 
 #include "expression/builtins.h"
-#include "recipe.h"
+#include "patina/recipe/recipe.h"
+#include "step.h"
 
 namespace patina {
 namespace {

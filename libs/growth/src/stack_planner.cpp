@@ -285,7 +285,7 @@ void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPl
   StackPlanner planner(step, resumes, context, plan, graph);
   step.text.op.blame([&] { step.op->plan(planner); });
   if (!step.options.grain) return;
-  step.grain_m = planner.metres(*step.options.grain);
+  step.cell_m = planner.metres(*step.options.grain);
   planner.reads_shape();
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "patina/maps/thickness_map.h"
-#include "recipe.h"
+#include "patina/recipe/inputs.h"
+#include "step.h"
 
 namespace patina {
 

@@ -1,6 +1,5 @@
 #include "step.h"
 
-#include "expression/compiler.h"
 #include "patina/core/files.h"
 #include "patina/core/text.h"
 
@@ -39,41 +38,13 @@ std::string history_line(const std::string& op, const Parameters& parameters) {
 
 }  // namespace
 
-SourceText substitute(SourceText typed, const std::map<std::string, SourceText>& parameters) {
-  for (std::size_t at = 0; (at = typed.text.find('$', at)) != std::string::npos;) {
-    const std::size_t end = std::min(typed.text.find_first_of(":,/ ", at), typed.text.size());
-    const std::string name = expression_name(typed.text.substr(at + 1, end - at - 1));
-    const auto found = parameters.find(name);
-    if (found == parameters.end()) typed.reject(unknown_name("recipe parameter", name, names_of(parameters)));
-    const SourceText& value = found->second;
-    typed = {typed.text.replace(at, end - at, value.text), value.origin, value.is_flag,
-             at == 0 ? value.folder : typed.folder};
-    at += value.text.size();
-  }
-  return typed;
-}
-
-const SourceText& StepText::place_of(std::string_view key) const {
-  const auto found = values.find(std::string(key));
-  return found == values.end() ? op : found->second;
-}
-
-std::string StepText::name() const {
-  return values.contains("name") ? values.at("name").text : "";
-}
-
-StepText step_text(const TypedStep& typed) {
-  StepText text{{typed.name, typed.name, true}, {}};
-  for (const auto& [name, value] : typed.arguments) text.values[name] = {value, typed.name + " --" + name, true};
-  return text;
-}
-
 void StepOptions::declare(Parameters& p) {
   p.add("where", where, "scales the step at each point; it is never taken below 0");
   p.add("during", during,
         "spreads the step over these years, such as 5:30; with no end, as in 5:, its amount is a year's");
   p.add("at", at, "makes the step happen at once, at this age").range(0, max_years);
   p.add("every", every, "repeats it at once at this interval, from 'at' on or through 'during'").range(0.01, max_years);
+  p.add("afresh", afresh, "it starts again whenever a strip step renews the surface").incidental();
   p.add("grain", grain, "works on cells of this size, the same at any resolution, and not on texels").range(0, 1e6);
   p.add("name", name, "keys the step's random numbers, and lets another recipe change it");
 }
@@ -94,8 +65,18 @@ std::optional<double> Step::next_event(double after) const {
   return age <= range.to ? std::optional(age) : std::nullopt;
 }
 
+std::optional<double> Step::last_event(double years) const {
+  const std::optional<double> first = next_event(-1);
+  if (!first || *first > years) return std::nullopt;
+  if (!options.every) return first;
+  const double end = std::min(years, options.during.value_or(AgeRange{0, INFINITY}).to);
+  double last = next_event(std::max(end - 1.5 * options.every->years, -1.0)).value_or(*first);
+  while (next_event(last).value_or(INFINITY) <= years) last = next_event(last).value_or(last);
+  return last;
+}
+
 bool Step::is_over_by(double years) const {
-  return is_timed() && span().value_or(AgeRange{}).to <= years && !next_event(years);
+  return is_timed() && !options.afresh && span().value_or(AgeRange{}).to <= years && !next_event(years);
 }
 
 void Step::check_repeats(double years) const {
@@ -107,7 +88,7 @@ void Step::check_repeats(double years) const {
   }
 }
 
-Step parse_step(const StepText& text, const std::map<std::string, SourceText>& parameters) {
+Step parse_step(const StepText& text, const NamedTexts& parameters) {
   Step step{text, {}, make_operator(text.op), "", {}};
   Parameters declared;
   step.op->declare(declared);

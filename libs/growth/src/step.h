@@ -3,22 +3,9 @@
 #include "expression/graph.h"
 #include "operator.h"
 #include "patina/growth/timeline.h"
-#include "source_text.h"
+#include "patina/recipe/step_text.h"
 
 namespace patina {
-
-/// A step as it was typed, in a recipe or on the command line.
-struct StepText {
-  SourceText op;
-  std::map<std::string, SourceText> values;  ///< by parameter
-
-  /// The value of a parameter, or `op` if it was not given: the place to blame.
-  const SourceText& place_of(std::string_view key) const;
-  /// Empty if it has none.
-  std::string name() const;
-};
-
-StepText step_text(const TypedStep& typed);
 
 /// What every step has.
 struct StepOptions {
@@ -26,6 +13,7 @@ struct StepOptions {
   std::optional<AgeRange> during;
   std::optional<Age> at;
   std::optional<Age> every;
+  bool afresh = false;
   std::optional<PatternLength> grain;
   std::optional<std::string> name;
 
@@ -40,13 +28,16 @@ struct Step {
   std::string line;                            ///< as resolved, for the history
   std::map<std::string, SourceText> formulas;  ///< by parameter
   std::map<std::string, NodeId> fields{};      ///< the same, compiled
+  std::vector<SourceText> masks{};             ///< that scale its `where`: those of the processes that it is within
   std::uint32_t key = 0;
-  float grain_m = 0;
+  float cell_m = 0;
 
   /// The years through which it works steadily, if it does.
   std::optional<AgeRange> span() const;
   /// The first age past `after` at which it happens at once, if there is one.
   std::optional<double> next_event(double after) const;
+  /// The last age, up to this one, at which it happens at once, if there is one.
+  std::optional<double> last_event(double years) const;
   /// Throws if it would have happened too often by that age.
   void check_repeats(double years) const;
   /// Whether it is timed, and does nothing after that age.
@@ -54,10 +45,7 @@ struct Step {
   bool is_timed() const { return span() || options.at || options.every; }
 };
 
-/// With the recipe's values in place of each `$name`. A mistake is then most likely the value's, so it takes the blame.
-SourceText substitute(SourceText typed, const std::map<std::string, SourceText>& parameters);
-
 /// `parameters` are the recipe's, by name, which take the place of `$name`.
-Step parse_step(const StepText& text, const std::map<std::string, SourceText>& parameters);
+Step parse_step(const StepText& text, const NamedTexts& parameters);
 
 }  // namespace patina

@@ -44,17 +44,17 @@ StepRunner::StepRunner(std::span<Step> steps, const ExpressionGraph& graph, Regi
       marks_(marks),
       water_(water),
       interpreter_(graph, roots_of(steps), region),
-      grains_(steps.size()) {
+      step_cells_(steps.size()) {
   for (std::size_t i = steps.size(); i-- > 0;) {
     const Step& step = steps[i];
     if (step.is_timed()) first_timed_ = i;
     const auto varies = [&](const auto& field) { return graph[field.second].varies; };
     if (step.span() && (step.op->is_iterative() || std::ranges::any_of(step.fields, varies))) needs_ladder_ = true;
-    if (step.grain_m > 0 && step.grain_m < region.texel_m()) {
+    if (step.cell_m > 0 && step.cell_m < region.texel_m()) {
       journal.warn(fmt::format(
           "{}: the grain is too fine for the map: it is {:.3g} mm, and a texel {:.3g} mm; make it larger, or bake at a "
           "higher resolution",
-          step.text.place_of("grain").origin, step.grain_m * 1e3, region.texel_m() * 1e3));
+          step.text.place_of("grain").origin, step.cell_m * 1e3, region.texel_m() * 1e3));
     }
   }
 }
@@ -65,15 +65,44 @@ void StepRunner::prepare(Strata& strata, double years) {
 }
 
 void StepRunner::happen(Strata& strata, double years, double after) {
+  const auto is_due = [&](const Step& step) { return step.next_event(after) == years; };
+  const bool is_renewal =
+      std::ranges::any_of(steps_, [&](const Step& step) { return step.op->renews() && is_due(step); });
   for (std::size_t i = 0; i < steps_.size(); ++i) {
-    if (steps_[i].next_event(after) == years) apply_at_once(i, strata, years);
+    if (!is_due(steps_[i]) || (is_renewal && steps_[i].options.afresh)) continue;
+    steps_[i].op->renews() ? renew(i, strata, years) : apply_at_once(i, strata, years);
   }
+}
+
+/// The coats go back on as far as they were taken off.
+void StepRunner::renew(std::size_t renewal, Strata& strata, double years) {
+  const StepFields stripping = fields_of(renewal, {&strata, &marks_, years});
+  apply(renewal, stripping, {.age = years}, strata);
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    if (!steps_[i].options.afresh || steps_[i].span() || steps_[i].op->renews()) continue;
+    StepFields fields = fields_of(i, {&strata, &marks_, years});
+    auto where = std::make_shared<std::vector<float>>(*fields["where"]);
+    std::ranges::transform(*where, *stripping.at("where"), where->begin(),
+                           [](float own, float stripped) { return own * std::min(stripped, 1.0F); });
+    fields["where"] = where;
+    apply(i, fields, {.age = years}, strata);
+  }
+}
+
+AgeRange StepRunner::span_at(std::size_t step, double years) const {
+  const std::optional<AgeRange> span = steps_[step].span();
+  if (!span || !steps_[step].options.afresh) return span.value_or(AgeRange{});
+  std::optional<double> renewed;
+  for (const Step& other : steps_) {
+    if (other.op->renews()) renewed = std::max(renewed, other.last_event(years));
+  }
+  return renewed ? AgeRange{*renewed, *renewed + span->to - span->from} : *span;
 }
 
 void StepRunner::begin_interval(const Strata& strata, const AgeRange& interval) {
   active_.clear();
   for (std::size_t i = 0; i < steps_.size(); ++i) {
-    const AgeRange span = steps_[i].span().value_or(AgeRange{});
+    const AgeRange span = span_at(i, interval.from);
     const double from = std::max(span.from, interval.from);
     const double to = std::min(span.to, interval.to);
     if (from < to) active_.push_back({i, span, from, fields_of(i, {&strata, &marks_, (from + to) / 2})});
@@ -111,11 +140,11 @@ StepRunner::StepFields StepRunner::fields_of(std::size_t step, const Moment& mom
   steps_[step].op->observe(*moment.strata);
   StepFields fields;
   for (const auto& [name, node] : steps_[step].fields) fields[name] = interpreter_.values(node, moment);
-  if (steps_[step].grain_m > 0) {
-    const Grains& grains = grains_of(step);
-    const std::vector<float> means = grains.means(*fields["where"]);
+  if (steps_[step].cell_m > 0) {
+    const StepCells& cells = cells_of(step);
+    const std::vector<float> means = cells.means(*fields["where"]);
     auto where = std::make_shared<std::vector<float>>(region_.size());
-    parallel_for(where->size(), [&](std::size_t site) { (*where)[site] = means[grains.of_site(site)]; });
+    parallel_for(where->size(), [&](std::size_t site) { (*where)[site] = means[cells.of_site(site)]; });
     fields["where"] = where;
   }
   return fields;
@@ -126,17 +155,17 @@ void StepRunner::apply_at_once(std::size_t step, Strata& strata, double years) {
 }
 
 void StepRunner::apply(std::size_t step, const StepFields& fields, const Stride& stride, Strata& strata) {
-  const auto grains = [&]() -> const Grains& { return grains_of(step); };
-  Pass pass{strata, region_, marks_, water_, stride, *fields.at("where"), fields, false, grains};
+  const auto cells = [&]() -> const StepCells& { return cells_of(step); };
+  Pass pass{strata, region_, marks_, water_, stride, *fields.at("where"), fields, false, cells};
   for (const auto& [name, node] : steps_[step].fields) {
     pass.fields_vary = pass.fields_vary || (name != "where" && graph_[node].varies);
   }
   steps_[step].text.op.blame([&] { steps_[step].op->apply(pass); });
 }
 
-const Grains& StepRunner::grains_of(std::size_t step) {
-  std::optional<Grains>& grains = grains_[step];
-  return grains ? *grains : grains.emplace(region_, steps_[step].grain_m, steps_[step].key);
+const StepCells& StepRunner::cells_of(std::size_t step) {
+  std::optional<StepCells>& cells = step_cells_[step];
+  return cells ? *cells : cells.emplace(region_, steps_[step].cell_m, steps_[step].key);
 }
 
 }  // namespace patina

@@ -40,9 +40,12 @@ class StepRunner {
   };
 
   StepFields fields_of(std::size_t step, const Moment& moment);
+  /// A span that is `afresh` starts at the last renewal.
+  AgeRange span_at(std::size_t step, double years) const;
+  void renew(std::size_t renewal, Strata& strata, double years);
   void apply_at_once(std::size_t step, Strata& strata, double years);
   void apply(std::size_t step, const StepFields& fields, const Stride& stride, Strata& strata);
-  const Grains& grains_of(std::size_t step);
+  const StepCells& cells_of(std::size_t step);
 
   std::span<Step> steps_;
   const ExpressionGraph& graph_;
@@ -52,7 +55,7 @@ class StepRunner {
   Interpreter interpreter_;
   std::size_t first_timed_ = 0;  ///< 0 if none is
   bool needs_ladder_ = false;
-  std::vector<std::optional<Grains>> grains_;
+  std::vector<std::optional<StepCells>> step_cells_;
   std::vector<ActiveSpan> active_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace patina {
@@ -32,6 +33,7 @@ struct Strata {
 
   /// The part of the loss that rain has carried off. It is empty if nothing ever corrodes.
   std::vector<float> washed_um{};
+  std::vector<std::string> materials{};  ///< by layer
 
   std::size_t site_count() const { return loss_um.size(); }
 

@@ -6,7 +6,8 @@
 
 namespace patina {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stack, base, keeps_look, layers, marks, look_layer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stack, base, keeps_look, layers, marks, look_layer, recipe, gauge_um,
+                                                is_hollow, layout, run_gatherings, region, regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MarkLaw, key, smallest_m, largest_m, spacing, rarity, stretch, downhill,
                                                 ragged, halo, tail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MarkZone, layer, is_hole, bleeds, lead, softness, weight, elsewhere)
@@ -61,10 +62,13 @@ ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   ThicknessHeader header;
   for_each_field(header, [&]<class T>(const char* name, T& field) { field = stored.get<T>(name); });
   header.marks = stored.get_or("marks", header.marks);
+  header.layouts = stored.get_or("layouts", header.layouts);
   check_marks(stored, header);
   for (const StoredMatrix& frame : stored.get_or("rest_frames", std::vector<StoredMatrix>())) {
     std::ranges::copy(frame, header.rest_frames.emplace_back().getValue());
   }
+  for (const auto& [x, y, z] : stored.get_or("rest_downs", std::vector<std::array<float, 3>>()))
+    header.rest_downs.emplace_back(x, y, z);
   for (const auto& [label, hash] : header.inputs) journal.protect_content(label, hash);
   stored.protect_side_files(journal);
   return header;
@@ -120,6 +124,10 @@ std::string write_thickness_map(const std::filesystem::path& file, const Thickne
   for (const Imath::M44d& frame : map.header.rest_frames)
     std::copy_n(frame.getValue(), 16, frames.emplace_back().begin());
   header.set("rest_frames", frames);
+  if (!map.header.layouts.empty()) header.set("layouts", map.header.layouts);
+  std::vector<std::array<float, 3>> downs;
+  for (const V3f& down : map.header.rest_downs) downs.push_back({down.x, down.y, down.z});
+  if (!downs.empty()) header.set("rest_downs", downs);
 
   std::vector<StoredChannel> channels{{loss_channel, Imf::FLOAT, map.loss_um},
                                       {polish_channel, Imf::FLOAT, map.polish}};

@@ -69,6 +69,19 @@ void forget_assumption(Climate& climate, const std::string& name) {
   if (climate.assumed->empty()) climate.assumed.reset();
 }
 
+/// With air that would put steel in that category, for the laws that take figures. They are model-labelled examples.
+Climate climate_of_category(std::size_t rank) {
+  constexpr std::array<std::array<double, 3>, 6> airs{
+      {{40, 1, 0.5}, {72, 2, 3}, {75, 15, 10}, {77, 35, 25}, {82, 70, 130}, {88, 140, 700}}};
+  Climate climate;
+  climate.description = "an ISO 9223 category";
+  climate.category = static_cast<Corrosivity>(rank);
+  climate.humidity_percent = airs.at(rank - 1)[0];
+  climate.so2 = airs.at(rank - 1)[1];
+  climate.chloride = airs.at(rank - 1)[2];
+  return climate;
+}
+
 /// Such a file says nothing of the air, which is taken for that of an inland city today.
 Climate climate_of_weather(const std::filesystem::path& file, Journal& journal) {
   const Weather weather = parse_weather(read_text(file, journal), file.string(), journal);
@@ -94,25 +107,6 @@ void flatten_trend(TomlNode& entry) {
                            [](const TomlNode& item) { return std::strtod(item.key.c_str(), nullptr); });
   for (const TomlNode& item : entry.items) keys.push_back(item.key + "=" + item.text);
   entry = {TomlNode::Kind::scalar, entry.key, join(keys, ";"), {}, entry.file, entry.line};
-}
-
-Climate climate_of_document(const std::filesystem::path& file, Journal& journal) {
-  TomlNode document = read_toml(file, journal);
-  Climate climate;
-  if (const TomlNode* weather = document.find("weather")) {
-    if (weather->text.empty()) fail("{}: weather takes the name of an .epw file, in quotes", weather->where());
-    climate = climate_of_weather(file.parent_path() / weather->text, journal);
-  }
-  std::ranges::for_each(document.items, flatten_trend);
-  Parameters parameters;
-  climate.declare(parameters);
-  apply_toml(document, parameters, {"weather"});
-  for (const Parameter& parameter : parameters.list()) {
-    if (parameter.was_set) forget_assumption(climate, parameter.name);
-  }
-  if (parameters.find("rainfall")->was_set) climate.rain_fault.clear();
-  if (!climate.place && (climate.latitude || climate.wind_rose)) climate.place = file.stem().string();
-  return climate;
 }
 
 void count_in_ages(Climate& climate, Journal& journal) {
@@ -151,6 +145,7 @@ void Climate::declare(Parameters& p) {
   p.add("description", description, "one line about it").incidental();
   for (const ClimateFigure& figure : climate_figures)
     limit_trend(p.add(figure.name, this->*figure.value, figure.help), figure);
+  p.add("sunlight", sunlight, "the share of the sun that reaches the object: 1 outdoors").range(0, 1);
   p.add("green-share", green_share, "the share of corroded copper that goes into the green layer").range(0, 1);
   p.add_choice("category", category, category_words(), "an ISO 9223 category, which then decides the metal's loss");
   declare_built(p, built);
@@ -199,20 +194,36 @@ void ClimateChoice::declare(Parameters& p) {
   declare_built(p, built);
 }
 
+Climate read_climate(TomlNode table, Journal& journal) {
+  const std::filesystem::path file = table.file;
+  Climate climate;
+  if (const TomlNode* weather = table.find("weather")) {
+    if (weather->text.empty()) fail("{}: weather takes the name of an .epw file, in quotes", weather->where());
+    climate = climate_of_weather(file.parent_path() / weather->text, journal);
+  }
+  std::ranges::for_each(table.items, flatten_trend);
+  Parameters parameters;
+  climate.declare(parameters);
+  apply_toml(table, parameters, {"weather"});
+  for (const Parameter& parameter : parameters.list()) {
+    if (parameter.was_set) forget_assumption(climate, parameter.name);
+  }
+  if (parameters.find("rainfall")->was_set) climate.rain_fault.clear();
+  if (!climate.place && (climate.latitude || climate.wind_rose)) climate.place = file.stem().string();
+  return climate;
+}
+
 Climate load_climate(const std::string& name, Journal& journal) {
   if (const auto word = std::find(category_words().begin() + 1, category_words().end(), lower_case(name));
       word != category_words().end()) {
-    Climate climate;
-    climate.category = static_cast<Corrosivity>(word - category_words().begin());
-    climate.description = "an ISO 9223 category";
-    return climate;
+    return climate_of_category(word - category_words().begin());
   }
   const std::filesystem::path file = find_preset("climate", name);
   const std::string extension = extension_of(file);
   if (extension == ".zip") fail("{}: unpack it, and give the .epw file that is inside", file.string());
   // A spreadsheet saves a weather file as .csv.
   return extension == ".epw" || extension == ".csv" ? climate_of_weather(file, journal)
-                                                    : climate_of_document(file, journal);
+                                                    : read_climate(read_toml(file, journal), journal);
 }
 
 Climate with_choices(Climate climate, const ClimateChoice& choice) {

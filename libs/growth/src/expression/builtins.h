@@ -2,6 +2,7 @@
 
 #include "expression/graph.h"
 #include "patina/maps/thickness_map.h"
+#include "patina/recipe/inputs.h"
 #include "patina/weather/climate.h"
 
 namespace patina {
@@ -13,8 +14,11 @@ struct Scope {
   const std::vector<Imath::M44d>& rest_frames;  ///< by part
   const std::vector<PlannedMarks>& marks;       ///< of the parts that the expression is for
   const Settings& layer_materials;              ///< by the layer's name
+  const std::vector<std::string>& layers;       ///< of those parts, by `LayerId`
+  const std::string& base;
   const Climate& climate;
   double pattern_size_m;
+  Inputs& inputs;
   Journal& journal;
 };
 
@@ -25,6 +29,7 @@ struct Call {
   std::vector<NodeId> arguments{};
   std::string text{};     ///< between the brackets, as typed
   std::string origin{};   ///< "file:line", for a warning
+  std::string process{};  ///< the use that the expression is within, such as "paint.", or empty
   std::uint32_t key = 0;  ///< for random numbers
 
   /// An argument that must be the same everywhere and lie in a range, or `fallback` if it was left out.
@@ -46,8 +51,10 @@ struct Builtin {
 };
 
 std::vector<Builtin> arithmetic_builtins();
+std::vector<Builtin> climate_builtins();
 std::vector<Builtin> look_builtins();
 std::vector<Builtin> pattern_builtins();
+std::vector<Builtin> state_builtins();
 std::vector<Builtin> surface_builtins();
 
 /// All those lists.

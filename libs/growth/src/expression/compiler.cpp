@@ -6,12 +6,6 @@
 
 namespace patina {
 
-std::string expression_name(std::string_view name) {
-  std::string spelled = lower_case(trim(name));
-  std::replace(spelled.begin(), spelled.end(), '-', '_');
-  return spelled;
-}
-
 bool is_built_in_variable(std::string_view name) {
   return std::ranges::any_of(all_builtins(), [&](const Builtin& builtin) {
     return builtin.arguments.empty() && builtin.name == expression_name(name);
@@ -25,11 +19,13 @@ void Compiler::define(const std::string& name, const SourceText& expression) {
   if (builders_.contains(expression_name(name))) {
     expression.reject(fmt::format("'{}' is already the name of a parameter or a layer; choose another", name));
   }
-  bind(name, [=, this] { return compile(expression, random_bits(seed_, name_key(expression_name(name)))); });
+  const std::uint32_t key = random_bits(seed_, name_key(expression_name(name)));
+  builders_[expression_name(name)] = [=, this] { return compile(expression, key); };
 }
 
 void Compiler::bind(const std::string& name, const std::function<NodeId()>& build) {
   builders_[expression_name(name)] = build;
+  bound_.insert(expression_name(name));
 }
 
 NodeId Compiler::compile(const SourceText& expression, std::uint32_t key) {
@@ -45,17 +41,23 @@ NodeId Compiler::compile(const SourceText& expression, std::uint32_t key) {
   return root;
 }
 
-NodeId Compiler::look_up(const std::string& name, const Call& call) {
-  if (built_.contains(name)) return built_[name];
-  std::vector<std::string> known;
-  for (const Builtin& builtin : all_builtins()) {
-    if (builtin.name == name && builtin.arguments.empty() && !builders_.contains(name)) return builtin.build(call);
-    if (builtin.name == name && !builders_.contains(name)) fail("write {}({})", name, builtin.arguments);
-    if (builtin.arguments.empty()) known.push_back(builtin.name);
+NodeId Compiler::look_up(const std::string& typed, const Call& call) {
+  const bool is_own = builders_.contains(call.process + typed);
+  if (!is_own && !bound_.contains(typed)) {
+    std::vector<std::string> known(bound_.begin(), bound_.end());
+    for (const Builtin& builtin : all_builtins()) {
+      if (builtin.name == typed && builtin.arguments.empty()) return builtin.build(call);
+      if (builtin.name == typed) fail("write {}({})", typed, builtin.arguments);
+      if (builtin.arguments.empty()) known.push_back(builtin.name);
+    }
+    for (const auto& builder : builders_) {
+      if (builder.first.starts_with(call.process)) known.push_back(builder.first.substr(call.process.size()));
+    }
+    throw Error(unknown_name("name", typed, known));
   }
-  for (const auto& builder : builders_) known.push_back(builder.first);
-  if (!builders_.contains(name)) throw Error(unknown_name("name", name, known));
 
+  const std::string name = is_own ? call.process + typed : typed;
+  if (built_.contains(name)) return built_[name];
   if (std::count(open_names_.begin(), open_names_.end(), name) > 0) {
     fail("'{}' is defined by way of itself: {} uses {}", name, join(open_names_, " uses "), name);
   }

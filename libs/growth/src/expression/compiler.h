@@ -1,7 +1,7 @@
 #pragma once
 
 #include "expression/builtins.h"
-#include "source_text.h"
+#include "patina/recipe/step_text.h"
 
 namespace patina {
 
@@ -9,8 +9,6 @@ inline constexpr std::size_t max_expression_length = 4096;
 inline constexpr int max_expression_depth = 48;
 inline constexpr std::size_t max_expression_nodes = 10'000;
 
-/// A name in an expression: in lower case, with `_` for `-`.
-std::string expression_name(std::string_view name);
 bool is_built_in_variable(std::string_view name);
 
 /// Turns text into nodes of a graph.
@@ -25,8 +23,8 @@ class Compiler {
 
   /// Each call of a noise function has a pattern of its own, keyed by `key` and by how many came before it.
   NodeId compile(const SourceText& expression, std::uint32_t key);
-  /// A variable, or a name that was defined or bound.
-  NodeId look_up(const std::string& name, const Call& call);
+  /// A variable, or a name that was defined or bound. Within a process, the only definitions are its own.
+  NodeId look_up(const std::string& typed, const Call& call);
 
   ExpressionGraph& graph() const { return graph_; }
   const Scope& scope() const { return scope_; }
@@ -36,6 +34,7 @@ class Compiler {
   const Scope& scope_;
   std::uint32_t seed_;
   std::map<std::string, std::function<NodeId()>> builders_;
+  std::set<std::string> bound_;
   std::map<std::string, NodeId> built_;
   std::vector<std::string> open_names_;
 };

@@ -56,7 +56,8 @@ class Parser {
   std::string take_name() {
     rest_ = trim(rest_);
     std::size_t length = 0;
-    while (length < rest_.size() && (is_letter(rest_[length]) || (length > 0 && is_digit(rest_[length])))) ++length;
+    const auto goes_on = [&] { return length > 0 && (is_digit(rest_[length]) || rest_[length] == '.'); };
+    while (length < rest_.size() && (is_letter(rest_[length]) || goes_on())) ++length;
     const std::string_view name = rest_.substr(0, length);
     rest_.remove_prefix(length);
     return lower_case(trim(name));
@@ -117,6 +118,7 @@ class Parser {
     return {.graph = graph_,
             .scope = compiler_.scope(),
             .origin = source_.origin,
+            .process = source_.scope,
             .key = is_random ? random_bits(key_, ++pattern_count_) : key_};
   }
 

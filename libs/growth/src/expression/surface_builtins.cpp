@@ -20,28 +20,6 @@ Builtin metric_builtin(const std::string& name, const std::string& channel, cons
   return {name, "", help, [channel](const Call& call) { return in_metres(call.graph, call.graph.channel(channel)); }};
 }
 
-/// A constant, unless the climate changes it.
-NodeId add_by_age(const Call& call, const std::string& key, bool changes, const std::function<double(double)>& at) {
-  if (!changes) return call.graph.constant(at(0));
-  const auto prepare = [at](Region& /*region*/) {
-    return [at](const Block& block) { std::fill_n(block.out, block_size, at(block.moment.years)); };
-  };
-  return call.graph.add({.key = key, .prepare = prepare, .varies = true});
-}
-
-Builtin climate_builtin(const std::string& name, Trend Climate::*figure, const std::string& help) {
-  return {name, "", help, [name, figure](const Call& call) {
-            const Trend& trend = call.scope.climate.*figure;
-            return add_by_age(call, name, trend.changes(), [&trend](double age) { return trend.at(age); });
-          }};
-}
-
-NodeId add_raininess(const Call& call) {
-  const Climate& climate = call.scope.climate;
-  return add_by_age(call, "raininess", climate.rainfall_mm.changes(),
-                    [&climate](double age) { return climate.raininess(age); });
-}
-
 Builtin colour_builtin(const std::string& name, const std::string& channel) {
   const auto prepare = [channel](Region& region) {
     if (!region.surface().channels.contains(channel)) fail("an expression uses vertex colours, but the mesh has none");
@@ -80,16 +58,46 @@ NodeId add_facing(const Call& call) {
                     [unit = V3f(direction.normalized())](const V3f& normal) { return normal.dot(unit); });
 }
 
+/// Along the source file's axes. Plain numbers are in the file's own unit, and lengths are real.
+V3d point_of(const Call& call) {
+  const Imath::M44d& to_model = call.scope.surface.source_to_model;
+  const double unit_m = V3d(to_model[0][0], to_model[0][1], to_model[0][2]).length();
+  V3d point = call.vector(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Dimension dimension = call.graph[call.arguments[axis]].dimension;
+    if (dimension != Dimension::none) point[axis] *= (dimension == Dimension::metres ? 1 : 1e-6) / unit_m;
+  }
+  return point * to_model;
+}
+
 NodeId add_distance(const Call& call) {
-  const V3d point = call.vector(0) * call.scope.surface.source_to_model;
+  const V3d point = point_of(call);
   return of_vectors(call, "position", "distance " + format_value(point),
                     [from = V3f(point)](const V3f& position) { return (position - from).length(); });
 }
 
+/// A node of the value 1, which warns when it is prepared if no site is within the radius.
+NodeId add_miss_check(const Call& call, double radius_m) {
+  const auto prepare = [point = V3f(point_of(call)), radius_m, &journal = call.scope.journal, origin = call.origin,
+                        text = call.text](Region& region) {
+    const SiteVectors positions = region.surface().vectors("position");
+    float nearest = INFINITY;
+    for (std::size_t site = 0; site < positions[0].size(); ++site)
+      nearest = std::min(nearest, (vector_at(positions, site) - point).length2());
+    if (std::sqrt(nearest) >= radius_m) {
+      journal.warn(fmt::format("{}: near({}) misses the model, whose nearest point is {:.3g} m away", origin, text,
+                               std::sqrt(nearest)));
+    }
+    return [](const Block& block) { std::fill_n(block.out, block_size, 1); };
+  };
+  return call.graph.add({.key = "reaches " + call.text, .prepare = prepare});
+}
+
 NodeId add_near(const Call& call) {
   ExpressionGraph& graph = call.graph;
-  const NodeId share = apply_symbol(graph, "/", {add_distance(call), graph.constant(call.length(3, "radius"))});
-  const NodeId inside = apply_symbol(graph, "<", {share, graph.constant(1)});
+  const double radius_m = call.length(3, "radius");
+  const NodeId share = apply_symbol(graph, "/", {add_distance(call), graph.constant(radius_m)});
+  const NodeId inside = apply_symbol(graph, "<", {share, add_miss_check(call, radius_m)});
   const NodeId dome = apply_symbol(graph, "-", {graph.constant(1), apply_symbol(graph, "*", {share, share})});
   return apply_symbol(graph, "*", {inside, apply_symbol(graph, "*", {dome, dome})});
 }
@@ -117,50 +125,6 @@ NodeId add_above(const Call& call) {
 NodeId add_convexity(const Call& call) {
   const NodeId one_percent = call.graph.constant(call.scope.pattern_size_m / 100);
   return apply_symbol(call.graph, "*", {call.graph.channel("curvature.Y"), one_percent});
-}
-
-NodeId add_age(const Call& call) {
-  return add_by_age(call, "age", true, [](double age) { return age; });
-}
-
-template <class Read>
-NodeId of_strata(const Call& call, const std::string& key, Read read) {
-  auto kernel = [read](const Block& block) {
-    for (std::size_t i = 0; i < block.count; ++i) block.out[i] = read(*block.moment.strata, block.first + i);
-  };
-  return call.graph.add({.key = key,
-                         .prepare = [kernel](Region& /*region*/) { return kernel; },
-                         .dimension = Dimension::micrometres,
-                         .varies = true});
-}
-
-NodeId add_bare(const Call& call) {
-  const auto kernel = [](const Block& block) {
-    for (std::size_t i = 0; i < block.count; ++i) block.out[i] = block.moment.strata->openness(block.first + i);
-  };
-  return call.graph.add({.key = "bare",
-                         .prepare = [kernel](Region& /*region*/) { return kernel; },
-                         .varies = true,
-                         .follows_marks = true});
-}
-
-NodeId add_marked(const Call& call) {
-  std::vector<std::string> names;
-  for (const PlannedMarks& marks : call.scope.marks) names.push_back(marks.step_name);
-  const FamilyId family = std::ranges::find(names, lower_case(call.text)) - names.begin();
-  if (family == names.size()) throw Error(unknown_name("step of marks", call.text, names));
-  const auto kernel = [family](const Block& block) {
-    const RegionMarks::Field& field = block.moment.marks->field(family);
-    const std::vector<float>& doses = block.moment.strata->doses[family];
-    const MarkZone inside;
-    for (std::size_t i = 0; i < block.count; ++i) {
-      block.out[i] = field.share(block.first + i, doses[block.first + i], inside).cover;
-    }
-  };
-  return call.graph.add({.key = "marked " + call.text,
-                         .prepare = [kernel](Region& /*region*/) { return kernel; },
-                         .varies = true,
-                         .follows_marks = true});
 }
 
 NodeId add_edge(const Call& call) {
@@ -242,23 +206,6 @@ std::vector<Builtin> surface_builtins() {
       colour_builtin("blue", "colour.B"),
       colour_builtin("alpha", "colour.A"),
       {"part_random", "", "one random value from 0 to 1 for each object", add_part_random},
-      {"age", "", "in years", add_age},
-      {"thickness", "", "of all layers together, in micrometres; a layer's name gives its own, with _ for -",
-       [](const Call& call) {
-         return of_strata(call, "thickness", [](const Strata& strata, std::size_t i) { return strata.height(i); });
-       }},
-      {"loss", "", "the metal lost, in micrometres",
-       [](const Call& call) {
-         return of_strata(call, "loss", [](const Strata& strata, std::size_t i) { return strata.loss_um[i]; });
-       }},
-      {"bare", "", "the share of the base that no coat shields", add_bare},
-      climate_builtin("temperature", &Climate::temperature_c, "the climate's mean, in degrees Celsius"),
-      climate_builtin("humidity", &Climate::humidity_percent, "the climate's relative humidity, in per cent"),
-      climate_builtin("rainfall", &Climate::rainfall_mm, "the climate's, in mm a year"),
-      {"raininess", "", "how long the climate's rain keeps things wet: 0 with none, 1 with 700 mm a year, at most 1.4",
-       add_raininess},
-      climate_builtin("so2", &Climate::so2, "the climate's sulphur dioxide, in mg/m² a day"),
-      climate_builtin("chloride", &Climate::chloride, "the climate's chloride ions, in mg/m² a day"),
       {"facing", "bearing or x, [y], [z]",
        "1 where the surface faces a bearing in degrees, or a direction in the source file's space; -1 where it faces "
        "away",
@@ -267,11 +214,11 @@ std::vector<Builtin> surface_builtins() {
        "real metres above a level, and negative below it; the level is a share of the model's height, or a length up "
        "from its foot",
        add_above},
-      {"distance", "x, y, z", "metres from a point in the source file's space",
+      {"distance", "x, y, z",
+       "metres from a point, given along the source file's axes: as lengths, or as plain numbers in the file's unit",
        [](const Call& call) { return in_metres(call.graph, add_distance(call)); }},
       {"near", "x, y, z, radius", "1 at such a point, falling smoothly to 0 at the radius", add_near},
       {"part", "'glob'", "1 on the parts whose object or material matches, else 0", add_part},
-      {"marked", "'name'", "the share of the surface that the marks of a step cover", add_marked},
       {"runoff_from", "'material'",
        "the share of the water here that came from another part with that base or layer; multiply it by runoff",
        add_runoff_from},

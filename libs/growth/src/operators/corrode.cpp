@@ -91,20 +91,23 @@ struct Corrode : Operator {
     Strata& strata = pass.strata;
 
     std::vector<float> washed_um(strata.site_count());
+    std::vector<float> shed_um(reaction.sheds_after ? strata.site_count() : 0);
     pass.for_each_site([&](std::size_t site, float where) {
       const float open = earlier_openness.empty() ? 1 : (earlier_openness[site] + strata.openness(site)) / 2;
       const float in_outer = outer ? strata.thickness_um[*outer][site] / outer_expansion : 0;
       const float held = strata.thickness_um[inner][site] / inner_expansion + in_outer;
-      const auto [own_age, lost, kept] = law.stride({.first_year_um = first_year_um * where * dampnesses[site] * open,
-                                                     .washing = washings[site],
-                                                     .reach = where * open,
-                                                     .held_um = held,
-                                                     .loss_um = strata.loss_um[site],
-                                                     .washed_um = strata.washed_um[site]},
-                                                    years);
+      const auto [own_age, lost, kept, shed] =
+          law.stride({.first_year_um = first_year_um * where * dampnesses[site] * open,
+                      .washing = washings[site],
+                      .reach = where * open,
+                      .held_um = held,
+                      .loss_um = strata.loss_um[site],
+                      .washed_um = strata.washed_um[site]},
+                     years);
       if (lost == 0) return;
       strata.loss_um[site] += lost;
-      strata.washed_um[site] += washed_um[site] = lost - kept;
+      strata.washed_um[site] += washed_um[site] = std::max(0.0F, lost - kept - shed);
+      if (!shed_um.empty()) shed_um[site] = shed;
       float to_outer = 0;
       if (outer) {
         const float onset_um = static_cast<float>(reaction.onset.micrometres) / inner_expansion * onsets[site];
@@ -117,6 +120,7 @@ struct Corrode : Operator {
       strata.add(inner, site, (kept - to_outer) * inner_expansion);
     });
     pass.water.release(matter, pass.region, std::move(washed_um));
+    if (!shed_um.empty()) pass.water.release(matter + "-scale", pass.region, std::move(shed_um));
   }
 };
 

@@ -46,17 +46,17 @@ struct Deposit : Operator {
 
   /// Particles are drawn in batches that each last twice as long as the one before, and a batch arrives evenly. So the
   /// layer grows without jumps, and a great age costs little more than a small one.
-  std::vector<float> fall_at_random(const Stride& stride, const Grains& grains,
+  std::vector<float> fall_at_random(const Stride& stride, const StepCells& cells,
                                     const std::vector<float>& weights) const {
-    std::vector<float> fallen(grains.size());
-    parallel_blocks(grains.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> fallen(cells.size());
+    parallel_blocks(cells.size(), 4096, [&](std::size_t begin, std::size_t end) {
       std::vector<float> counts(end - begin);
       float start = 0;
       for (std::uint32_t batch = 0; start < stride.to; ++batch) {
         const float stop = std::max(2 * start, stride.is_instant() ? 1 : 0.125F);
         const float share = (std::min(stop, stride.to) - std::max(start, stride.from)) / (stop - start);
         if (share > 0) {
-          draw_poisson(grains.keys().subspan(begin, end - begin), batch, &weights[begin],
+          draw_poisson(cells.keys().subspan(begin, end - begin), batch, &weights[begin],
                        mean_particles() * (stop - start), counts.data());
           for (std::size_t i = begin; i < end; ++i) fallen[i] += share * counts[i - begin];
         }
@@ -66,10 +66,10 @@ struct Deposit : Operator {
     return fallen;
   }
 
-  std::vector<float> pile_up(const Pass& pass, const Grains& grains, const std::vector<float>& weights) const {
+  std::vector<float> pile_up(const Pass& pass, const StepCells& cells, const std::vector<float>& weights) const {
     check_particles(mean_particles() * pass.stride.to * std::max(1.0F, std::ranges::max(weights)));
-    std::vector<float> start = grains.means(beneath);
-    Pile pile(grains, start, model == Model::ballistic);
+    std::vector<float> start = cells.means(beneath);
+    Pile pile(cells, start, model == Model::ballistic);
 
     const float from = pass.stride.from * mean_particles() / Pile::particles_per_sweep;
     const float to = pass.stride.to * mean_particles() / Pile::particles_per_sweep;
@@ -91,12 +91,12 @@ struct Deposit : Operator {
   }
 
   void apply(const Pass& pass) override {
-    const Grains& grains = pass.grains();
-    const std::vector<float> weights = grains.means(pass.where);
+    const StepCells& cells = pass.cells();
+    const std::vector<float> weights = cells.means(pass.where);
     const std::vector<float> fallen =
-        model == Model::random ? fall_at_random(pass.stride, grains, weights) : pile_up(pass, grains, weights);
+        model == Model::random ? fall_at_random(pass.stride, cells, weights) : pile_up(pass, cells, weights);
     parallel_for(pass.region.size(), [&](std::size_t site) {
-      pass.strata.add(layer, site, fallen[grains.of_site(site)] * static_cast<float>(particle.micrometres));
+      pass.strata.add(layer, site, fallen[cells.of_site(site)] * static_cast<float>(particle.micrometres));
     });
   }
 };

@@ -74,32 +74,32 @@ struct Spread : Operator {
     planner.reads({"position.X", "position.Y", "position.Z"});
   }
 
-  /// How far each grain is from a seed, by the shortest way through open grains.
-  static std::vector<float> find_arrivals(const Pass& pass, const Grains& grains) {
-    const std::vector<float> seed_shares = grains.means(pass.field("seeds"));
-    const std::vector<float> blocked_shares = grains.means(pass.field("blocked"));
+  /// How far each cell is from a seed, by the shortest way through open cells.
+  static std::vector<float> find_arrivals(const Pass& pass, const StepCells& cells) {
+    const std::vector<float> seed_shares = cells.means(pass.field("seeds"));
+    const std::vector<float> blocked_shares = cells.means(pass.field("blocked"));
     const auto positions = pass.region.vectors("position");
-    const std::array centres{grains.means(positions[0]), grains.means(positions[1]), grains.means(positions[2])};
-    const auto centre = [&](Site grain) { return V3f(centres[0][grain], centres[1][grain], centres[2][grain]); };
-    const auto chance = [&](Site grain, int use) { return random_unit(grains.keys()[grain], use); };
-    const auto is_open = [&](Site grain) { return chance(grain, 0) >= blocked_shares[grain]; };
+    const std::array centres{cells.means(positions[0]), cells.means(positions[1]), cells.means(positions[2])};
+    const auto centre = [&](Site cell) { return V3f(centres[0][cell], centres[1][cell], centres[2][cell]); };
+    const auto chance = [&](Site cell, int use) { return random_unit(cells.keys()[cell], use); };
+    const auto is_open = [&](Site cell) { return chance(cell, 0) >= blocked_shares[cell]; };
 
     std::vector<Arrival> seeded;
-    for (Site grain = 0; grain < grains.size(); ++grain) {
-      if (chance(grain, 1) < seed_shares[grain] && is_open(grain)) seeded.emplace_back(0, grain);
+    for (Site cell = 0; cell < cells.size(); ++cell) {
+      if (chance(cell, 1) < seed_shares[cell] && is_open(cell)) seeded.emplace_back(0, cell);
     }
-    return shortest_ways(grains.graph(), grains.size(), std::move(seeded), [&](Site from, Site to) {
-      // Some grains are slower to cross than others, which roughens the front and hides the lattice.
+    return shortest_ways(cells.graph(), cells.size(), std::move(seeded), [&](Site from, Site to) {
+      // Some cells are slower to cross than others, which roughens the front and hides the lattice.
       return is_open(to) ? (centre(to) - centre(from)).length() * (0.2F + 2 * chance(to, 2)) : INFINITY;
     });
   }
 
   void apply(const Pass& pass) override {
-    const Grains& grains = pass.grains();
-    if (arrivals_m.empty() || pass.fields_vary) arrivals_m = find_arrivals(pass, grains);
+    const StepCells& cells = pass.cells();
+    if (arrivals_m.empty() || pass.fields_vary) arrivals_m = find_arrivals(pass, cells);
     pass.for_each_site([&](std::size_t site, float where) {
       const auto cover = [&](float progress) {
-        return saturate((reach_m * progress - arrivals_m[grains.of_site(site)]) / edge_m);
+        return saturate((reach_m * progress - arrivals_m[cells.of_site(site)]) / edge_m);
       };
       const float gained = cover(pass.stride.to) - cover(pass.stride.from);
       pass.strata.add(layer, site, static_cast<float>(thickness.micrometres) * where * gained);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "patina/growth/recipe_parameter.h"
 #include "patina/maps/thickness_map.h"
+#include "patina/recipe/recipe_parameter.h"
 #include "patina/weather/climate.h"
 
 namespace patina {
@@ -15,9 +15,13 @@ struct GrowthOptions {
   std::vector<std::string> parts;  ///< "GLOB=RECIPE"
   std::optional<std::string> base;
   Look look = Look::automatic;
-  std::vector<std::string> settings;  ///< "NAME=VALUE"
-  std::vector<std::string> masks;     ///< "NAME=FILE"
-  std::optional<int> seed;            ///< else that of the map that is grown further, else 1
+  std::vector<std::string> settings;   ///< "NAME=VALUE"
+  std::vector<std::string> masks;      ///< "NAME=FILE"
+  std::vector<std::string> exemplars;  ///< "[GLOB=]FILE"; the next three are likewise "[GLOB=]VALUE"
+  std::vector<std::string> exemplar_sizes;
+  std::vector<std::string> exemplar_sound_ends;
+  std::vector<std::string> exemplar_paints;
+  std::optional<int> seed;  ///< else that of the map that is grown further, else 1
   std::optional<Length> pattern_size;
   ClimateChoice climate;
   std::vector<TypedStep> steps;  ///< they follow the recipe's, on every part
@@ -38,6 +42,8 @@ class Growth {
 
   /// The age to show if the user gives none.
   double default_years() const;
+  /// The ages past 0, up to this one, at which something happens at once, such as a repainting. They rise.
+  std::vector<double> sudden_ages(double until) const;
   /// Those of the recipes that some part has, each name once, with the values in force.
   std::vector<RecipeParameter> parameters() const;
   /// Of all that decides the thicknesses on a new surface, but the age. Colours and finishes are no part of it.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/core/parameters.h"
-#include "patina/growth/recipe_parameter.h"
+#include "patina/recipe/recipe_parameter.h"
 
 // What recipes can say, for help, lists and the reference page. The parameters are bound to nothing that may be set.
 namespace patina {

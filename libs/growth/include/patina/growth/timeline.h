@@ -2,10 +2,9 @@
 
 #include "patina/core/frames.h"
 #include "patina/core/parameters.h"
+#include "patina/recipe/limits.h"
 
 namespace patina {
-
-inline constexpr double max_years = 10'000;
 
 /// "25" is one age, "0:40" runs from one to another, and "5:" has no end. A type for `Parameters`.
 struct AgeRange {

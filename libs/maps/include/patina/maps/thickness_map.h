@@ -14,6 +14,16 @@ struct Layer {
   std::vector<float> thickness_um;
 };
 
+/// How a part shows an exemplar: a photograph or a scan of a weathered surface.
+struct ExemplarUse {
+  std::string name;             ///< a key of `ThicknessHeader::exemplars`; empty for none
+  float size_m = 1;             ///< its width
+  std::vector<float> paint{};   ///< linear RGB for its sound end, or empty
+  std::size_t layer_count = 0;  ///< it stands for the base and this many layers; the rest lie on it
+
+  bool operator==(const ExemplarUse&) const = default;
+};
+
 /// What one part is made of.
 struct Stack {
   std::string base;  ///< a key of `ThicknessHeader::materials`; empty for a part with no base but its own look
@@ -23,6 +33,14 @@ struct Stack {
   std::vector<std::string> layers;   ///< names, from the base upward
   std::vector<std::string> marks{};  ///< the names of its families
   std::string look_layer{};          ///< the coat that has the asset's own look, if one does
+  std::string recipe{};              ///< the name of the last that was grown on it, without folders
+  float gauge_um = 0;                ///< its wall, where the mesh is a sheet; 0 for a base that never rusts through
+  bool is_hollow = false;            ///< the gauge holds even where the mesh is solid
+  ExemplarUse exemplar{};
+  std::string layout{};                           ///< a key of `ThicknessHeader::layouts`; empty for none
+  std::map<std::string, float> run_gatherings{};  ///< by layer, where it is not 0: see `run_factor`
+  std::string region{};                           ///< its name, if this is what one region of a part is made of
+  std::vector<Stack> regions{};  ///< if the part has regions: the stack of its rest, then theirs; this one shows all
 
   bool operator==(const Stack&) const = default;
 };
@@ -32,6 +50,9 @@ struct ThicknessHeader {
   Settings materials;         ///< each as resolved, in TOML, by name
   std::vector<MarkFamily> marks;
   std::vector<Imath::M44d> rest_frames;  ///< see `rest_frame`
+  std::vector<V3f> rest_downs;           ///< gravity in each part's rest frame when it first aged; empty if unmoved
+  std::map<std::string, std::shared_ptr<const std::string>> exemplars;  ///< what was learnt from each, packed
+  Settings layouts;                                                     ///< each as resolved, in TOML, by name
   double years = 0;
   int seed = 1;
   int step_count = 0;

@@ -22,6 +22,7 @@ struct Climate {
   Trend so2 = 15;       ///< deposited, in mg/m² a day
   Trend chloride = 10;  ///< likewise
   Trend rain_ph = 5;
+  double sunlight = 1;  ///< the share of the sun that reaches the object
   double green_share = 0.7;
   /// If there is one, it decides the first year's loss, in place of the figures.
   Corrosivity category = Corrosivity::none;
@@ -58,6 +59,11 @@ struct ClimateChoice {
 
 /// A preset's name, a category from C1 to CX, or the path of a climate file or of an EnergyPlus weather file.
 Climate load_climate(const std::string& name, Journal& journal);
+
+struct TomlNode;
+
+/// From the keys of a climate file, in a table of another file.
+Climate read_climate(TomlNode table, Journal& journal);
 
 /// `climate` with the figures that the user chose in place of its own. Throws if its rainfall is then still unknown.
 Climate with_choices(Climate climate, const ClimateChoice& choice);

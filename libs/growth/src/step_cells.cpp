@@ -1,4 +1,4 @@
-#include "grains.h"
+#include "step_cells.h"
 
 #include "patina/core/disjoint_sets.h"
 #include "patina/core/parallel.h"
@@ -24,7 +24,7 @@ std::vector<std::uint32_t> solid_cells(Region& region, const SolidPattern& patte
 
 }  // namespace
 
-Grains::Grains(Region& region, float size_m, std::uint32_t key) : region_(region) {
+StepCells::StepCells(Region& region, float size_m, std::uint32_t key) : region_(region) {
   if (size_m > 0 && size_m > region.texel_m()) {
     join_cells(solid_cells(region, {.key = key, .size_m = size_m}));
     link_cells();
@@ -34,7 +34,7 @@ Grains::Grains(Region& region, float size_m, std::uint32_t key) : region_(region
   parallel_for(size(), [&](std::size_t site) { keys_[site] = random_bits(key, region.surface_site(site)); });
 }
 
-void Grains::join_cells(const std::vector<std::uint32_t>& pattern) {
+void StepCells::join_cells(const std::vector<std::uint32_t>& pattern) {
   // A sheet's two sides meet at its rim, where the normal turns sharply.
   constexpr float least_cosine = 0.3F;
   const auto normals = region_.vectors("normal");
@@ -67,7 +67,7 @@ void Grains::join_cells(const std::vector<std::uint32_t>& pattern) {
   }
 }
 
-void Grains::link_cells() {
+void StepCells::link_cells() {
   const SiteGraph& texels = region_.graph();
   std::vector<std::vector<Site>> touching(size());
   for (Site site = 0; site < cells_.size(); ++site) {
@@ -86,7 +86,7 @@ void Grains::link_cells() {
   }
 }
 
-std::vector<float> Grains::means(std::span<const float> values) const {
+std::vector<float> StepCells::means(std::span<const float> values) const {
   if (are_texels()) return {values.begin(), values.end()};
   const std::span<const float> areas = region_.channel("area.Y");
   std::vector<Imath::V2d> sums(size(), Imath::V2d(0));

@@ -6,19 +6,19 @@ namespace patina {
 
 /// The sites that a step works on: a region's texels, or cells of them. The cells are those of a solid pattern, so they
 /// are the same at any resolution and on any unwrap. A cell is connected, in one part, and on one side of a sheet.
-class Grains {
+class StepCells {
  public:
-  /// The grains are texels unless `size_m` is larger than one. The region must outlive them.
-  Grains(Region& region, float size_m, std::uint32_t key);
+  /// The cells are texels unless `size_m` is larger than one. The region must outlive them.
+  StepCells(Region& region, float size_m, std::uint32_t key);
 
   std::size_t size() const { return keys_.size(); }
   bool are_texels() const { return cells_.empty(); }
   std::size_t of_site(std::size_t site) const { return are_texels() ? site : cells_[site]; }
-  /// Each grain's random bits.
+  /// Each cell's random bits.
   std::span<const std::uint32_t> keys() const { return keys_; }
   const SiteGraph& graph() const { return are_texels() ? region_.graph() : graph_; }
 
-  /// For each grain, the mean by area of values that are given for each site.
+  /// For each cell, the mean by area of values that are given for each site.
   std::vector<float> means(std::span<const float> values) const;
 
  private:

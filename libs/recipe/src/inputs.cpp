@@ -1,4 +1,4 @@
-#include "inputs.h"
+#include "patina/recipe/inputs.h"
 
 #include "patina/core/files.h"
 #include "patina/core/hash.h"

@@ -20,6 +20,7 @@ struct SourceText {
   std::string origin;              ///< "file:line", or the flag
   bool is_flag = false;            ///< a mistake in it is wrong usage
   std::filesystem::path folder{};  ///< what a path in it is relative to
+  std::string scope{};             ///< whose names an expression in it means: "paint." within that use of a process
 
   [[noreturn]] void reject(std::string_view cause) const {
     const std::string message = fmt::format("{}: {}", origin, cause);

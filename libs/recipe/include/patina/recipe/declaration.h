@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inputs.h"
-#include "patina/growth/recipe_parameter.h"
-#include "source_text.h"
+#include "patina/recipe/inputs.h"
+#include "patina/recipe/recipe_parameter.h"
+#include "patina/recipe/source_text.h"
 
 namespace patina {
 

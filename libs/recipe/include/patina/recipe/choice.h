@@ -2,7 +2,7 @@
 
 #include "patina/core/toml.h"
 #include "patina/maps/surface_map.h"
-#include "source_text.h"
+#include "patina/recipe/source_text.h"
 
 namespace patina {
 

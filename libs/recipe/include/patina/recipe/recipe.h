@@ -1,13 +1,13 @@
 #pragma once
 
-#include "choice.h"
-#include "declaration.h"
-#include "step.h"
+#include <set>
+
+#include "patina/recipe/choice.h"
+#include "patina/recipe/declaration.h"
+#include "patina/recipe/limits.h"
+#include "patina/recipe/step_text.h"
 
 namespace patina {
-
-inline constexpr std::size_t max_include_depth = 16;
-inline constexpr std::size_t max_steps = 256;
 
 /// A name of a preset, or a path from `folder`.
 struct Reference {
@@ -18,6 +18,7 @@ struct Reference {
 struct PartRule {
   SourceText glob;
   Reference recipe;
+  NamedTexts settings{};  ///< the [parameters] that stood beside it
 };
 
 /// A recipe with all that it includes.
@@ -25,10 +26,11 @@ struct Recipe {
   std::string description;
   std::optional<Reference> base;
   std::optional<Reference> climate;
+  std::optional<TomlNode> climate_figures;  ///< where `climate` was a table, and not a name
   std::optional<double> years;
-  std::map<std::string, SourceText> parameters;
+  NamedTexts parameters;
   std::map<std::string, Declaration> declarations;  ///< one for each parameter
-  std::map<std::string, SourceText> definitions;
+  NamedTexts definitions;
   std::vector<PartRule> parts;
   std::vector<Choice> choices;  ///< if it has any, its steps follow those of the recipe that they choose
   std::vector<StepText> steps;
@@ -40,7 +42,8 @@ struct Recipe {
 /// Puts `more` after a recipe. The first to state a base, a climate or an age decides it.
 void append_recipe(Recipe& recipe, const Recipe& more);
 
-/// One recipe, or several joined by `+`, such as "copper+dust"; or the lines of a recipe's own TOML.
-Recipe load_recipe(const Reference& reference, Inputs& inputs);
+/// One recipe, or several joined by `+`, such as "copper+dust"; or the lines of a recipe's own TOML. `earlier_inputs`
+/// are those of a map that is grown further: a preset that made it is taken as it was then.
+Recipe load_recipe(const Reference& reference, Inputs& inputs, const Settings& earlier_inputs = {});
 
 }  // namespace patina

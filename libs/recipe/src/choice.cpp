@@ -1,4 +1,4 @@
-#include "choice.h"
+#include "patina/recipe/choice.h"
 
 #include <Imath/ImathColorAlgo.h>
 

@@ -1,4 +1,4 @@
-#include "declaration.h"
+#include "patina/recipe/declaration.h"
 
 #include "patina/core/text.h"
 #include "patina/optics/recolour.h"

@@ -1,0 +1,63 @@
+// A first-order balance, dh/dt = gain - h / lifetime, which is solved exactly over a stride of any length.
+#include "operator.h"
+
+namespace patina {
+namespace {
+
+struct Accrue : Operator {
+  LayerChoice choice;
+  Thickness rate;
+  Age lifetime;
+  Formula clearing{"1"};
+  Formula rinsing{"0"};
+  std::optional<std::string> matter;
+  LayerId layer = 0;
+
+  void declare(Parameters& p) override {
+    choice.declare(p);
+    p.add("rate", rate, "what comes in a year; 'where' scales this alone").range(0, max_thickness_um);
+    p.add("lifetime", lifetime, "in this time all of the layer but 1/e goes again").required().range(1e-3, 1e6);
+    p.add("clearing", clearing, "scales that loss");
+    p.add("rinsing", rinsing, "a further loss, to the water: the share of the layer that goes in a year");
+    p.add("matter", matter, "what that is called in the water, for settle; without it, it is carried nowhere");
+  }
+
+  bool takes_time() const override { return true; }
+  bool goes_first() const override { return rate.micrometres == 0; }
+
+  void plan(Planner& planner) override {
+    layer = planner.anywhere(choice);
+    if (matter) matter = planner.releases(*matter);
+  }
+
+  void apply(const Pass& pass) override {
+    const std::span<const float> clearings = pass.field("clearing");
+    const std::span<const float> rinsings = pass.field("rinsing");
+    const float years = pass.stride.is_instant() ? 1 : pass.stride.years;
+    const auto gain_um = static_cast<float>(rate.micrometres) * years;
+    const auto per_year = static_cast<float>(1 / lifetime.years);
+    std::vector<float>& thickness_um = pass.strata.thickness_um[layer];
+    std::vector<float> rinsed_um(matter ? thickness_um.size() : 0);
+    const auto advance = [&](std::size_t site) {
+      const float come = gain_um * pass.where[site];
+      const float before = thickness_um[site];
+      if (come + before == 0) return;
+      const float folds = (per_year * clearings[site] + rinsings[site]) * years;
+      const float gone = folds < 1e-2F ? folds * (1 - folds / 2) : 1 - std::exp(-folds);
+      thickness_um[site] = before * (1 - gone);
+      pass.strata.add(layer, site, folds < 1e-2F ? come * (1 - folds / 2) : come * gone / folds);
+      if (matter && folds > 0)
+        rinsed_um[site] = std::max(0.0F, before + come - thickness_um[site]) * rinsings[site] * years / folds;
+    };
+    parallel_for(thickness_um.size(), advance, 16384);
+    if (matter) pass.water.release(*matter, pass.region, std::move(rinsed_um));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> make_accrue() {
+  return std::make_unique<Accrue>();
+}
+
+}  // namespace patina

@@ -1,0 +1,1 @@
+patina_library(recipe PUBLIC Patina::maps PRIVATE Patina::optics)
