@@ -48,7 +48,8 @@ std::filesystem::path find_preset(std::string_view kind, std::string_view name_o
                                   const std::filesystem::path& beside) {
   if (is_path(name_or_path)) return beside / name_or_path;
   const auto presets = presets_of(kind);
-  if (presets.empty()) fail("there are no {} presets; set PATINA_PRESETS to the folder that holds {}/", kind, folder_of(kind));
+  if (presets.empty())
+    fail("there are no {} presets; set PATINA_PRESETS to the folder that holds {}/", kind, folder_of(kind));
   const auto found = presets.find(lower_case(trim(name_or_path)));
   if (found == presets.end()) throw Error(unknown_name(kind, name_or_path, preset_names(kind)));
   return found->second;
