@@ -35,10 +35,11 @@ patina_row(cli picture optics maps mesh weather)
 patina_row(recipe patterns texturing scene video)
 patina_row(trace volume atlas import)
 patina_row(shading stamps)
+patina_row(shape)
 patina_row(interchange render growth bake transfer)
-patina_row(report pipeline)
+patina_row(pipeline)
 patina_row(studio)
-patina_row(fit)
+patina_row(fit report)
 add_subdirectory(apps)
 
 # The programs look for presets in ../share/patina, built or installed.

@@ -1,4 +1,4 @@
-patina_library(render PUBLIC Patina::shading PRIVATE Patina::scene Patina::trace hwy::hwy nlohmann_json::nlohmann_json)
+patina_library(render PUBLIC Patina::shading PRIVATE Patina::scene Patina::shape Patina::trace hwy::hwy nlohmann_json::nlohmann_json)
 # Its loop over frames is left to the compiler to vectorise, which needs the inner ones unrolled first.
 set_source_files_properties(src/radiance_simd.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 if(OpenImageDenoise_FOUND)

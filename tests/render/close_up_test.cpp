@@ -37,6 +37,44 @@ TEST(Lens, BlursByTheCircleOfConfusionAndNotAtTheLookAtPoint) {
   EXPECT_NEAR((edge.spread() - pinhole) / (radius_pixels * radius_pixels / 4), 1, 0.05);
 }
 
+TEST(Lens, PullsItsFocusFromKeyToKey) {
+  Edge edge;
+  edge.options.samples = 1024;
+  edge.options.camera.f_stop = 2;
+  edge.look({0, 0, 1}, {0, 0, -1}, 180);
+  const Image far = edge.still();
+  edge.look({0, 0, 1}, {0, 0, 0}, 180);
+  const Image near = edge.still();
+  edge.options.camera.focus = parse<FocusKeys>("10:200cm, 20:1m");
+  EXPECT_NEAR(edge.options.camera.focus->metres_at(15), 4.0 / 3, 1e-6);
+  edge.renderer().sequence(
+      std::array{1, 10, 20, 30}, [&](int) { return edge.map; },
+      [&](int frame, const Picture& picture) {
+        EXPECT_LT(rms_difference(picture.colour, frame < 15 ? far : near), 1e-3);
+      });
+  EXPECT_GT(rms_difference(far, near), 0.02);
+}
+
+TEST(Lens, FocusesWhereItsFileSays) {
+  Edge edge;
+  edge.options.samples = 256;
+  edge.options.camera.f_stop = 2;
+  const auto from_file = [&](const std::string& extras, const std::string& node) {
+    edge.options.camera.file = edge.scratch.write(
+        "camera.gltf", R"({"asset": {"version": "2.0"}, "cameras": [{"type": "perspective", "extras": {)" + extras +
+                           R"(}, "perspective": {"yfov": 0.0125, "znear": 0.1}}], "nodes": [{"name": "Cam", "camera": 0,
+                           "translation": [0, 0, 1]})" +
+                           node + "]}");
+    return edge.still();
+  };
+  const Image by_extra = from_file(R"("focusDistance": 2)", "");
+  const Image by_node = from_file("", R"(, {"name": "Focus", "translation": [5, 0, -1]})");
+  EXPECT_GT(rms_difference(from_file("", ""), by_node), 0.02);
+  edge.options.camera.focus = parse<FocusKeys>("2m");
+  EXPECT_LT(rms_difference(from_file(R"("focusDistance": 7)", ""), by_extra), 1e-4);
+  EXPECT_LT(rms_difference(by_node, by_extra), 1e-4);
+}
+
 TEST(Relief, AThickCoatSwellsTheOutlineAndLostMetalShrinksIt) {
   Sitting ball(sphere({0, 0, 0}, 0.1F), lambert_grey(0.2F));
   ball.options.light.transparent = true;

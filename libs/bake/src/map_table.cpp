@@ -10,7 +10,8 @@
   MAP(rain)                    \
   MAP(sun)                     \
   MAP(runoff)                  \
-  MAP(wetness)
+  MAP(wetness)                 \
+  MAP(body)
 // clang-format on
 
 namespace patina {

@@ -6,6 +6,7 @@
 #include "patina/core/memory.h"
 #include "patina/core/presets.h"
 #include "patina/core/text.h"
+#include "patina/maps/body.h"
 #include "patina/maps/state_channels.h"
 #include "patina/optics/material.h"
 #include "plan.h"
@@ -210,7 +211,8 @@ std::string Growth::thickness_hash() const {
 bool Growth::reads(std::string_view channel) const {
   const auto group_reads = [&](const PartGroup& group) { return group.graph.channels.contains(channel); };
   if (channel == flow_channel) return !plan_->carried.empty();
-  return channel == "area.Y" || std::any_of(plan_->groups.begin(), plan_->groups.end(), group_reads);
+  return channel == "area.Y" || Body::needs_channel(channel) ||
+         std::any_of(plan_->groups.begin(), plan_->groups.end(), group_reads);
 }
 
 ThicknessHeader Growth::header_at(double years) const {
@@ -242,6 +244,7 @@ ThicknessHeader Growth::header_at(double years) const {
 History& Growth::Plan::history_on(const SurfaceMap& map) {
   if (history) return *history;
   for (const std::string& verdict : assignment.verdicts) inputs.journal().notice(verdict);
+  for (const std::string& body : Body(map, header).descriptions()) inputs.journal().notice(body);
   require_growth_memory(groups, map, !carried.empty());
   Water& shared = water.emplace(map, carried);
   std::vector<StepRunner*> runners;
@@ -285,6 +288,7 @@ ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
     if (start != nullptr && start->state.contains(name)) map.state[name] = start->state.at(name);
   }
   map.loss_um.resize(surface.site_count());
+  limit_loss(surface, map);
   map.polish.resize(surface.site_count());
   for (Layer& layer : map.layers) {
     layer.thickness_um.resize(surface.site_count());

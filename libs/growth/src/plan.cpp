@@ -9,6 +9,16 @@
 namespace patina {
 namespace {
 
+/// A gauge that was given holds through later growth, until another is.
+void set_gauge(const Recipe& recipe, Stack& stack) {
+  const auto declared = recipe.declarations.find("gauge");
+  if (declared == recipe.declarations.end()) return;
+  const bool was_set = declared->second.was_set;
+  if (declared->second.type != ParameterType::length || (stack.is_hollow && !was_set)) return;
+  stack.gauge_um = static_cast<float>(1e6 * parse<Length>(recipe.parameters.at("gauge").text).metres);
+  stack.is_hollow = was_set;
+}
+
 constexpr std::string_view metal_prefix = "metal-";
 
 template <class T>
@@ -253,6 +263,7 @@ void Growth::Plan::set_stacks(Look look) {
         if (!assignment.names[group.recipe].empty()) stack.recipe = assignment.names[group.recipe];
         stack.keeps_look = stack.keeps_look || stack.base.empty();
         if (!stack.keeps_look) stack.look_layer.clear();
+        set_gauge(assignment.recipes[group.recipe], stack);
         stack.layers.clear();
         stack.marks.clear();
       }

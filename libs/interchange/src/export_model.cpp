@@ -1,6 +1,7 @@
 #include "export_model.h"
 
 #include "export_kinds.h"
+#include "gltf_scene.h"
 #include "mesh_queries.h"
 #include "patina/core/memory.h"
 #include "patina/mesh/normals.h"
@@ -15,7 +16,8 @@ ExportModel::ExportModel(const SurfaceMap& surface_map, const Mesh& prepared, co
       journal(run),
       tangents_(map_tangents(mesh)),
       evaluator_(surface, mesh, journal),
-      textured_{surface, mesh, tangents_, evaluator_} {}
+      shape_(surface, mesh, evaluator_),
+      textured_{surface, mesh, tangents_, evaluator_, shape_} {}
 
 const std::vector<Tile>& ExportModel::tiles() {
   if (tiles_.empty()) tiles_ = texture_tiles(textured_, options, journal);
@@ -32,7 +34,11 @@ TextureBaker ExportModel::baker(ExportKind kind, const ThicknessMap& thickness) 
   }
   require_memory(Evaluator::bytes_per_site * static_cast<double>(surface.site_count()) + bytes_per_texel * texels,
                  "this export", "lower --texture-size, or bake at a lower resolution");
-  return {textured_, tiles_, thickness};
+  if (!options.max_triangles) return {textured_, tiles_, thickness};
+  if (!(kind == ExportKind::glb || is_usd(kind)) || gives_only_masks(options))
+    fail_usage("--max-triangles gives the worn mesh with its aged materials; write those to a .glb or a USD file");
+  const Mesh flat = mesh.scene ? Mesh() : with_flat_scene(mesh, surface.header.parameters);
+  return {textured_, tiles_, thickness, mesh.scene ? &mesh : &flat, static_cast<std::size_t>(*options.max_triangles)};
 }
 
 double ExportModel::micrometre(MeshSpace space) const {

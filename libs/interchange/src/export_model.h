@@ -29,6 +29,7 @@ class ExportModel {
  private:
   std::vector<V4f> tangents_;
   Evaluator evaluator_;
+  ShapeModel shape_;
   TexelMaker::Model textured_;
   std::vector<Tile> tiles_;
 };

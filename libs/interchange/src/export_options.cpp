@@ -9,6 +9,10 @@ void ExportOptions::declare(Parameters& p) {
   p.add_choice("mesh-space", space, {"upright", "source", "metres"},
                "upright has the source's size and place with +Y up; source has its axes too; metres has the size that "
                "it was aged at");
+  p.add(
+       "max-triangles", max_triangles,
+       "give a GLB or USD the worn shape and its flakes, in no more triangles than this; else it has the source's mesh")
+      .range(4, 5'000'000);
   p.add("masks-only", masks_only,
         "keep the asset's own materials and first UV set, and give only the layers' masks, on a second");
   p.add_choice("pack-masks", mask_packing, {"none", "rgba", "vertices"},
@@ -25,7 +29,7 @@ void ExportOptions::declare(Parameters& p) {
       .range(1, max_resolution);
   p.add("textures", textures,
         "write only these: basecolor, roughness, metalness, occlusion, orm, maskmap, specular, normal, height, film, "
-        "opacity, emission, masks or mask_LAYER");
+        "opacity, remaining, emission, masks or mask_LAYER");
   p.add_each("channels", channels,
              "a texture of your own: mra=metalness,1-roughness,mask_soot; a source is a texture, normal.g, 0 or 1")
       .shown_as("NAME=SOURCE,...");

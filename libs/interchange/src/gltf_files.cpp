@@ -54,11 +54,22 @@ std::vector<bool> changed_parts(const SurfaceMap& surface, const ThicknessMap& t
   return changed;
 }
 
+GltfModel as_baked(const GltfModel& model, const TextureBaker& baker) {
+  if (baker.worn() == nullptr) return model;
+  return {model.surface, baker.worn()->mesh(), baker.worn()->tangents(), model.options, model.journal};
+}
+
 Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker, const ExportTarget& target,
                  const ReadyTextures* ready) {
-  AssetGlb glb(model);
+  if (ready != nullptr && model.options.max_triangles)
+    fail_usage("--max-triangles gives the shape of one age, and this file holds all; leave it out, or export one age");
+  const GltfModel shaped = as_baked(model, baker);
+  AssetGlb glb(shaped);
   const Mesh& mesh = model.mesh;
-  const std::vector<bool> changed = ready != nullptr ? ready->changed_parts : changed_parts(model.surface, thickness);
+  const WornShape& shape = baker.shape();
+  std::vector<bool> changed = ready != nullptr ? ready->changed_parts : changed_parts(model.surface, thickness);
+  for (std::size_t part = 0; part < changed.size(); ++part)
+    changed[part] = changed[part] || shape.has_holes(part) || baker.worn() != nullptr;
   std::vector<Json> own(mesh.parts.size());
   std::vector<Json> kept(mesh.parts.size());
   for (std::size_t part = 0; part < own.size(); ++part) {
@@ -66,6 +77,7 @@ Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureB
     if (thickness.header.stacks[part].keeps_look) kept[part] = own[part];
   }
   std::vector<TextureMap> maps = aged_maps(mesh, baker.source(), kept, ready == nullptr && baker.may_show_film());
+  if (shape.has_holes()) maps[0].channels = 4;
   const bool has_three = model.options.three_textures;
   if (has_three) maps.resize(3);
   // A frame keeps its sheen's texture, to match the other frames, and so does a sheen that has a colour.
@@ -89,6 +101,8 @@ Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureB
     const SheenSpread& sheen = baker.sheen(piece.tile);
     if (has_three || ready != nullptr || !(must_keep_sheen || sheen.shows())) laid.even_sheen = sheen.mean();
     Json aged = aged_material(own[piece.part], laid, model.journal);
+    if (shape.has_holes(piece.part) && member(aged, "alphaMode") != "BLEND") aged["alphaMode"] = "MASK";
+    if (baker.shows_backs(piece.part)) aged["doubleSided"] = true;
     if (ready != nullptr) ready->bind(aged, info, glb.scene());
     if (mapped.has_new_frame) warn_of_new_frame(aged, model.journal);
     return glb.add_material(std::move(aged), piece, true);

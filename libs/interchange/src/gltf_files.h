@@ -18,6 +18,9 @@ struct GltfModel {
   Journal& journal;
 };
 
+/// With the mesh that the baker's textures go on.
+GltfModel as_baked(const GltfModel& model, const TextureBaker& baker);
+
 /// Those whose look is replaced, or has anything on it.
 std::vector<bool> changed_parts(const SurfaceMap& surface, const ThicknessMap& thickness);
 

@@ -54,17 +54,7 @@ class Rebinder {
       scene_.item("nodes", node)["mesh"] = meshes[0];
       return;
     }
-    Json parent = scene_.item("nodes", node);
-    for (std::size_t i = 0; i < instances.size(); ++i) {
-      instances[i].update(
-          {{"name", fmt::format("{}@{}", parent.value("name", "instance"), i + 1)}, {"mesh", meshes[i]}});
-      if (parent.contains("weights")) instances[i]["weights"] = parent["weights"];
-      parent["children"].push_back(scene_.append("nodes", std::move(instances[i])));
-    }
-    for (const char* key : {"mesh", "weights"}) parent.erase(key);
-    parent["extensions"].erase(gpu_instancing);
-    if (parent["extensions"].empty()) parent.erase("extensions");
-    scene_.item("nodes", node) = std::move(parent);
+    replace_gpu_instances(scene_, node, std::move(instances), meshes);
   }
 
   void finish() {
@@ -154,6 +144,19 @@ class Rebinder {
 };
 
 }  // namespace
+
+void replace_gpu_instances(Scene& scene, int node, std::vector<Json> instances, const std::vector<int>& meshes) {
+  Json parent = scene.item("nodes", node);
+  for (std::size_t i = 0; i < instances.size(); ++i) {
+    instances[i].update({{"name", fmt::format("{}@{}", parent.value("name", "instance"), i + 1)}, {"mesh", meshes[i]}});
+    if (parent.contains("weights")) instances[i]["weights"] = parent["weights"];
+    parent["children"].push_back(scene.append("nodes", std::move(instances[i])));
+  }
+  for (const char* key : {"mesh", "weights"}) parent.erase(key);
+  parent["extensions"].erase(gpu_instancing);
+  if (parent["extensions"].empty()) parent.erase("extensions");
+  scene.item("nodes", node) = std::move(parent);
+}
 
 void rebind_parts(Scene& scene, const Mesh& mesh, const std::vector<V4f>& map_tangents,
                   const MaterialBinding& binding) {

@@ -20,6 +20,9 @@ struct MaterialBinding {
 /// `mesh` must have a scene, which `scene` is a copy of.
 void rebind_parts(Scene& scene, const Mesh& mesh, const std::vector<V4f>& map_tangents, const MaterialBinding& binding);
 
+/// Gives a node a child in place of each of its `gpu_instances`, with the mesh of that number.
+void replace_gpu_instances(Scene& scene, int node, std::vector<Json> instances, const std::vector<int>& meshes);
+
 /// Turns and scales the whole scene from the source's coordinates.
 void move_scene(Scene& scene, const Mesh& mesh, MeshSpace space);
 

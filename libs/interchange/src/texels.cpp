@@ -34,6 +34,8 @@ void TexelMaker::add(std::span<const SurfacePatch> patches, std::size_t first, s
   };
   shader_.shade(patches, shades_, by_layer(masks_, first, patches.size()),
                 by_layer(thickness_um_, first, patches.size()));
+  shape_.wear(patches, shades_);
+  const bool is_rounded = shape_.is_rounded();
   const std::vector<Palette>& palettes = shader_.palettes();
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const SurfacePatch& patch = patches[i];
@@ -43,6 +45,12 @@ void TexelMaker::add(std::span<const SurfacePatch> patches, std::size_t first, s
     texel.patch = patch;
     texel.material = metallic_roughness(shade.appearance, shade.finish, palettes[part]);
     texel.normal = source.normal;
+    if (is_rounded) {
+      const V3f smooth = smooth_normal(mesh, patch);
+      const Rounding rounding = shape_.rounding(patch, smooth);
+      texel.normal += unit_or_zero(mix(smooth, rounding.normal, rounding.share)) - smooth;
+    }
+    if (needs_.remaining) texel.remaining_um = shape_.remaining_um(patch);
     texel.height_um = height_um;
     texel.film_weight = clear_film_weight(texel.material, shade.finish, palettes[part].film_index);
     texel.film_um = shade.finish.film_nm / 1000;
@@ -61,6 +69,19 @@ void TexelMaker::add(std::span<const SurfacePatch> patches, std::size_t first, s
   }
 }
 
+V3f TexelMaker::in_tangent_space(const V3f& normal, const SurfacePatch& patch) const {
+  const auto on = [&](const Mesh& mesh, const std::vector<V4f>& tangents, const SurfacePatch& point) {
+    return tangent_space_normal(normal, smooth_normal(mesh, point),
+                                interpolate(tangents, mesh.triangles[point.triangle], point.weights));
+  };
+  const Mesh& mesh = model_.mesh;
+  if (worn_ == nullptr) return on(mesh, model_.tangents, patch);
+  const std::optional<SurfacePoint> point =
+      worn_->locator().find(mesh.triangle_parts[patch.triangle], mesh.triangle_tiles[patch.triangle],
+                            interpolate(mesh.map_uvs, mesh.triangles[patch.triangle], patch.weights));
+  return point ? on(worn_->mesh(), worn_->tangents(), {point->triangle, point->weights}) : V3f(0, 0, 1);
+}
+
 std::span<const Texel> TexelMaker::make(std::span<const SurfacePatch> patches, std::span<const int> cells, int width,
                                         int height) {
   masks_.resize(needs_.masks ? patches.size() * layer_count_ : 0);
@@ -77,9 +98,7 @@ std::span<const Texel> TexelMaker::make(std::span<const SurfacePatch> patches, s
     texel.occlusion *= relief.openness;
     texel.pallor = mix(relief.pallor, 1.0F, texel.material.metalness);
     texel.material.base_colour *= texel.pallor;
-    texel.normal = tangent_space_normal(
-        texel.normal + relief.tilt, is_on_grid ? points_[cells[i]].normal : smooth_normal(model_.mesh, texel.patch),
-        interpolate(model_.tangents, model_.mesh.triangles[texel.patch.triangle], texel.patch.weights));
+    texel.normal = in_tangent_space(texel.normal + relief.tilt, texel.patch);
   }
   return std::span(texels_).first(patches.size());
 }

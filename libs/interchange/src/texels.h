@@ -1,7 +1,7 @@
 #pragma once
 
-#include "patina/shading/evaluator.h"
 #include "patina/shading/relief.h"
+#include "worn_asset.h"
 
 namespace patina {
 
@@ -15,18 +15,20 @@ struct Texel {
   float film_um = 0;
   float occlusion = 1;  ///< 1 is open
   float opacity = 1;
-  V3f emission{0};   ///< the asset's own where it is bare, over its material's `emission_strength`
-  float pallor = 1;  ///< the factor by which its relief has changed its base colour
-  float bare = 1;    ///< the share that no layer covers
+  float remaining_um = 0;  ///< of its body, if that was asked for
+  V3f emission{0};         ///< the asset's own where it is bare, over its material's `emission_strength`
+  float pallor = 1;        ///< the factor by which its relief has changed its base colour
+  float bare = 1;          ///< the share that no layer covers
   /// By the thickness map's layers, if they were asked for.
   std::span<const float> masks{};
   std::span<const float> thickness_um{};
 };
 
-/// Which of a texel's numbers by layer are needed.
+/// Which of a texel's dearer numbers are needed.
 struct LayerNeeds {
   bool masks = false;
   bool thickness = false;
+  bool remaining = false;
 };
 
 /// Reduces what the shader says of some patches to texels. One thread uses it. Its arguments must outlive it.
@@ -37,10 +39,13 @@ class TexelMaker {
     const Mesh& mesh;
     const std::vector<V4f>& tangents;  ///< for the map UVs
     const Evaluator& evaluator;
+    const ShapeModel& shape;
   };
 
-  TexelMaker(const Model& model, const SurfaceShader& shader, std::size_t layer_count, LayerNeeds needs)
-      : model_(model), shader_(shader), layer_count_(layer_count), needs_(needs) {}
+  /// Normals are for the `worn` mesh, unless that is null.
+  TexelMaker(const Model& model, const WornShape& shape, const WornAsset* worn, std::size_t layer_count,
+             LayerNeeds needs)
+      : model_(model), shape_(shape), shader_(shape.shader()), worn_(worn), layer_count_(layer_count), needs_(needs) {}
 
   /// The first of the patches lie at `cells` of a grid with rows of `width`, and get their relief from it. The result
   /// lasts until the next call.
@@ -50,8 +55,13 @@ class TexelMaker {
   /// Shades the patches from the number `first` on, and leaves their normals in model space.
   void add(std::span<const SurfacePatch> patches, std::size_t first, std::span<const int> cells);
 
+  /// In the frame of the mesh that the textures go on.
+  V3f in_tangent_space(const V3f& normal, const SurfacePatch& patch) const;
+
   const Model& model_;
+  const WornShape& shape_;
   const SurfaceShader& shader_;
+  const WornAsset* worn_;
   std::size_t layer_count_;
   LayerNeeds needs_;
   std::vector<PatchShade> shades_ = std::vector<PatchShade>(512);  ///< few enough to stay in the cache

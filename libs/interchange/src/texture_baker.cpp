@@ -51,11 +51,13 @@ bool SheenSpread::shows() const {
 }
 
 TextureBaker::TextureBaker(const TexelMaker::Model& model, const std::vector<Tile>& tiles,
-                           const ThicknessMap& thickness)
+                           const ThicknessMap& thickness, const Mesh* to_wear, std::size_t most_triangles)
     : model_(model),
       tiles_(tiles),
       layer_count_(thickness.layers.size()),
       shader_(model.evaluator, thickness),
+      shape_(model.shape, shader_, thickness),
+      worn_(to_wear != nullptr ? std::make_unique<WornAsset>(*to_wear, shape_, most_triangles) : nullptr),
       shows_film_(model.mesh.parts.size()),
       sheens_(tiles.size()) {}
 
@@ -85,7 +87,8 @@ std::vector<std::string> TextureBaker::encode(std::size_t index, std::span<const
   LayerNeeds needs;
   for (const TextureMap& map : maps) {
     encoders.push_back(encoding.encoder(map, tile));
-    needs = {needs.masks || map.needs.masks, needs.thickness || map.needs.thickness};
+    needs = {needs.masks || map.needs.masks, needs.thickness || map.needs.thickness,
+             needs.remaining || map.needs.remaining};
   }
 
   const TileBlocks blocks(model_, tiles_, index);

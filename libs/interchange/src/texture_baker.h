@@ -28,14 +28,16 @@ class SheenSpread {
 /// arguments must outlive it.
 class TextureBaker {
  public:
-  /// `tiles` are the map's, at the textures' sizes.
-  TextureBaker(const TexelMaker::Model& model, const std::vector<Tile>& tiles, const ThicknessMap& thickness);
+  /// `tiles` are the map's, at the textures' sizes. With `to_wear`, which is the mesh with a scene, the textures are
+  /// for its worn shape in that many triangles.
+  TextureBaker(const TexelMaker::Model& model, const std::vector<Tile>& tiles, const ThicknessMap& thickness,
+               const Mesh* to_wear = nullptr, std::size_t most_triangles = 0);
 
   /// The bytes of each map's file for one tile. All are made in one pass, so ask for them together.
   std::vector<std::string> encode(std::size_t tile, std::span<const TextureMap> maps, const TextureEncoding& encoding);
 
   /// For one thread.
-  TexelMaker texel_maker(LayerNeeds needs = {}) const { return {model_, shader_, layer_count_, needs}; }
+  TexelMaker texel_maker(LayerNeeds needs = {}) const { return {model_, shape_, worn_.get(), layer_count_, needs}; }
 
   /// For texels that are made other than by `encode`, from any thread. The first `covered` are no gutters.
   void take_note(std::size_t tile, std::span<const Texel> texels, std::size_t covered);
@@ -43,6 +45,12 @@ class TextureBaker {
   const SourceMaterials& source() const { return model_.evaluator.source(); }
 
   const SurfaceShader& shader() const { return shader_; }
+  const WornShape& shape() const { return shape_; }
+  /// Null if the textures go on the source's mesh.
+  const WornAsset* worn() const { return worn_.get(); }
+
+  /// Whether the back of a part's faces can be seen, through its holes or on its flakes.
+  bool shows_backs(std::size_t part) const { return shape_.has_holes(part) || (worn_ && worn_->has_flakes(part)); }
 
   /// Whether any stack can have a film.
   bool may_show_film() const;
@@ -60,6 +68,8 @@ class TextureBaker {
   const std::vector<Tile>& tiles_;
   std::size_t layer_count_;
   SurfaceShader shader_;
+  WornShape shape_;
+  std::unique_ptr<WornAsset> worn_;
   std::deque<std::atomic<bool>> shows_film_;
   std::mutex notes_;
   std::vector<SheenSpread> sheens_;  ///< by tile

@@ -34,7 +34,7 @@ TextureEncoding::TextureEncoding(const ExportOptions& options, ExportKind kind, 
 }
 
 TextureFormat TextureEncoding::format_of(const TextureMap& map) const {
-  if (format != TextureFormat::exr && map.scale == TextureMap::Scale::height) return TextureFormat::png16;
+  if (format != TextureFormat::exr && map.is_in_micrometres()) return TextureFormat::png16;
   return format == TextureFormat::jpeg && map.channels % 2 == 0 ? TextureFormat::png : format;
 }
 
@@ -53,6 +53,7 @@ V4f TextureEncoding::stored(const TextureMap& map, const V4f& value) const {
   }
   if (format == TextureFormat::exr || map.scale == TextureMap::Scale::data) return value;
   if (map.scale == TextureMap::Scale::height) return V4f(height_as_share(value.x, height_range));
+  if (map.scale == TextureMap::Scale::thickness) return V4f(thickness_as_share(value.x));
   const float red = quick_srgb(value.x);
   return map.channels < 3 ? V4f(red) : V4f(red, quick_srgb(value.y), quick_srgb(value.z), value.w);
 }
@@ -62,7 +63,7 @@ std::unique_ptr<RowEncoder> TextureEncoding::encoder(const TextureMap& map, cons
   const bool is_height = map.scale == TextureMap::Scale::height;
   const TextureFormat own = format_of(map);
   if (own == TextureFormat::exr)
-    return exr_encoder(shape, !is_height, notes,
+    return exr_encoder(shape, !map.is_in_micrometres(), notes,
                        map.scale == TextureMap::Scale::colour ? primaries : Primaries::rec709);
   if (own == TextureFormat::jpeg) return jpeg_encoder(shape, quality, notes);
   if (own == TextureFormat::webp) return webp_encoder(shape, quality, notes);

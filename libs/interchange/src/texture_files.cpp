@@ -4,6 +4,7 @@
 #include "materialx.h"
 #include "open_pbr_graph.h"
 #include "patina/core/hash.h"
+#include "patina/maps/body.h"
 #include "usd_files.h"
 #include "usd_materials.h"
 
@@ -37,7 +38,7 @@ void encode_textures(ExportModel& model, const ExportTarget& target, const Thick
 /// The last is the target's output.
 FileContents usd_contents(const ExportModel& model, const ExportTarget& target, const ThicknessHeader& header,
                           const TextureBaker& textures, const FileContents& packed = {}) {
-  return encode_usd(model.gltf(), header, textures, target, packed,
+  return encode_usd(as_baked(model.gltf(), textures), header, textures, target, packed,
                     [&](MeshSpace space) { return model.micrometre(space); });
 }
 
@@ -45,13 +46,13 @@ FileContents usd_contents(const ExportModel& model, const ExportTarget& target, 
 
 std::vector<std::string> map_names(const ExportModel& model, ExportKind kind, const ThicknessHeader& header) {
   check_options(model.options, kind);
-  if (kind == ExportKind::usd_package) return preview_maps(model.mesh);
+  const bool with_opacity = has_opacity(model.mesh) || has_rusted_through(header);
+  if (kind == ExportKind::usd_package) return preview_maps(model.mesh, with_opacity);
   if (!has_texture_files(kind)) return {};
-  const bool with_opacity = has_opacity(model.mesh);
   ExportOptions asked = model.options;
   if (kind != ExportKind::textures) {
     std::vector<std::string> names = materialx_maps(with_opacity);
-    if (kind == ExportKind::usd) std::ranges::copy(preview_maps(model.mesh), std::back_inserter(names));
+    if (kind == ExportKind::usd) std::ranges::copy(preview_maps(model.mesh, with_opacity), std::back_inserter(names));
     const std::vector<std::string> others = asked.textures.value_or(std::vector<std::string>{"masks"});
     names.insert(names.end(), others.begin(), others.end());
     asked.textures = names;
@@ -79,7 +80,8 @@ void fill_texture_files(ExportModel& model, const ExportTarget& target, const Th
     (file == target.output ? pending.back() : pending.emplace_front(file, model.journal)).fill(bytes);
   if (kind != ExportKind::materialx) return;
   const TextureNames names(target, *model.surface.layout, model.options);
-  pending.back().fill(encode_materialx(target, model.surface, textures, names, model.options, has_opacity(model.mesh),
+  pending.back().fill(encode_materialx(target, model.surface, textures, names, model.options,
+                                       has_opacity(model.mesh) || has_rusted_through(thickness.header),
                                        model.micrometre(model.options.space), side_files));
 }
 

@@ -27,6 +27,7 @@ constexpr MapRecipe map_recipes[] = {
     {"occlusion", 1, Scale::data, [](const Texel& t) { return V4f(t.occlusion); }},
     {"specular", 1, Scale::data, [](const Texel& t) { return V4f(t.material.specular); }},
     {"opacity", 1, Scale::data, [](const Texel& t) { return V4f(t.opacity); }},
+    {"remaining", 1, Scale::thickness, [](const Texel& t) { return V4f(t.remaining_um); }},
     {"emission", 3, Scale::colour, [](const Texel& t) { return with_alpha(t.emission, 1); }},
     {"orm", 3, Scale::data, [](const Texel& t) {
        return V4f(t.occlusion, t.material.roughness, t.material.metalness, 1); }},
@@ -153,7 +154,7 @@ std::vector<std::string> material_map_names() {
 
 TextureMap material_map(const std::string& name, Packing packing) {
   const MapRecipe& recipe = *std::ranges::find(map_recipes, name, &MapRecipe::name);
-  TextureMap map{name, recipe.channels, recipe.scale, recipe.value};
+  TextureMap map{name, recipe.channels, recipe.scale, recipe.value, {.remaining = recipe.scale == Scale::thickness}};
   if (name == "normal" && packing == Packing::unreal)
     map.value = [](const Texel& t) { return with_alpha((t.normal * V3f(1, -1, 1) + V3f(1)) / 2, 1); };
   return map;

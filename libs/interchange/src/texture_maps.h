@@ -7,13 +7,16 @@ namespace patina {
 
 /// One image of a texture set.
 struct TextureMap {
-  enum class Scale { data, colour, height };
+  enum class Scale { data, colour, height, thickness };
 
   std::string name;
   int channels = 1;
   Scale scale = Scale::data;
-  std::function<V4f(const Texel&)> value;  ///< linear; a height is in micrometres. Any thread may call it
+  std::function<V4f(const Texel&)>
+      value;  ///< linear; a height or a thickness is in micrometres. Any thread may call it
   LayerNeeds needs{};
+
+  bool is_in_micrometres() const { return scale == Scale::height || scale == Scale::thickness; }
 };
 
 /// The maps that the options ask for in a folder. Throws for an unknown name.
@@ -42,6 +45,11 @@ inline bool is_mask_name(const std::string& name) {
 /// Mid-grey is 0.
 inline float height_as_share(float height_um, Thickness range) {
   return 0.5F + height_um / static_cast<float>(2 * range.micrometres);
+}
+
+/// A step of 16 bits is a micrometre.
+inline float thickness_as_share(float thickness_um) {
+  return saturate(thickness_um / 65'535);
 }
 
 /// Those of all our own maps but the masks.

@@ -4,6 +4,7 @@
 #include "gltf_scene.h"
 #include "mesh_queries.h"
 #include "patina/core/files.h"
+#include "patina/maps/body.h"
 #include "patina/scene/usd_translator.h"
 #include "patina/texturing/bump.h"
 #include "texture_names.h"
@@ -50,11 +51,13 @@ class UsdMaterials {
   int aged(std::size_t part, double micrometre) {
     const Part& own = model_.mesh.parts[part];
     const std::size_t owner = texel_owner(model_.mesh, part);
-    const SourceMaterial& source = model_.mesh.materials[own.material];
+    SourceMaterial source = model_.mesh.materials[own.material];
+    const bool has_holes = has_rusted_through(header_) && baker_.shape().has_holes(part);
+    if (has_holes && source.alpha_mode == AlphaMode::opaque) source.alpha_mode = AlphaMode::mask;
     const std::string& set = model_.surface.layout->tiles[tiles_[part]].texture_set;
     const bool glows = header_.stacks[owner].keeps_look && emission_strength(source) > 0;
     const float film_index = baker_.possible_film_index(owner);
-    return number_of(source, {own.material, set, glows, film_index}, [&]() -> Json {
+    return number_of(source, {own.material, set, glows, film_index, has_holes}, [&]() -> Json {
       const auto file_of = [&](const std::string& map) { return our_file(map, set); };
       const GraphFeatures features{source.alpha_mode != AlphaMode::opaque, film_index, micrometre};
       return {{"preview", aged_preview_network(source, glows, model_.options, file_of)},
@@ -165,10 +168,12 @@ std::string bytes_in(const Json& reply, const char* key) {
 FileContents encode_usd(const GltfModel& model, const ThicknessHeader& header, const TextureBaker& baker,
                         const ExportTarget& target, const FileContents& packed,
                         const std::function<double(MeshSpace)>& micrometre) {
-  const Mesh flat = model.mesh.scene ? Mesh() : with_flat_scene(model.mesh, model.surface.header.parameters);
-  const Mesh& mesh = model.mesh.scene ? model.mesh : flat;
+  Mesh mesh = model.mesh.scene ? model.mesh : with_flat_scene(model.mesh, model.surface.header.parameters);
+  for (std::size_t part = 0; part < mesh.parts.size(); ++part) {
+    if (baker.shows_backs(part)) mesh.materials[mesh.parts[part].material].double_sided = true;
+  }
   UsdModel usd{mesh, *model.surface.layout, Scene(*mesh.scene), parts_with_our_look(mesh, header), {}};
-  const std::optional<std::filesystem::path> source = source_layer(model, usd);
+  const std::optional<std::filesystem::path> source = baker.worn() == nullptr ? source_layer(model, usd) : std::nullopt;
   UsdMaterials materials(model, header, baker, target);
   const double length = micrometre(source ? MeshSpace::source : model.options.space);
   usd.material_of = [&](std::size_t part) {

@@ -141,9 +141,9 @@ void add_frame_shaders(const std::string& axis, std::vector<Json>& shaders) {
 
 }  // namespace
 
-std::vector<std::string> preview_maps(const Mesh& mesh) {
+std::vector<std::string> preview_maps(const Mesh& mesh, bool with_opacity) {
   std::vector<std::string> maps{"basecolor", "metalness", "roughness", "specular", "normal", "occlusion"};
-  if (has_opacity(mesh)) maps.emplace_back("opacity");
+  if (with_opacity) maps.emplace_back("opacity");
   const auto glows = [&](const Part& part) {
     return !part.occluder && emission_strength(mesh.materials[part.material]) > 0;
   };

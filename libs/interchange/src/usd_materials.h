@@ -11,7 +11,7 @@ namespace patina {
 using TextureFileOf = std::function<Json(const std::string& map)>;
 
 /// The maps that `aged_preview_network` may point to.
-std::vector<std::string> preview_maps(const Mesh& mesh);
+std::vector<std::string> preview_maps(const Mesh& mesh, bool with_opacity);
 
 /// A UsdPreviewSurface on our textures. `glows` keeps the asset's own emission where it is bare.
 Json aged_preview_network(const SourceMaterial& own, bool glows, const ExportOptions& options,

@@ -26,7 +26,8 @@ Imf::PixelType stored_type(std::string_view channel, const SurfaceHeader& header
   constexpr std::size_t exact_half_integers = 2048;
   const std::string_view map = channel.substr(0, channel.find('.'));
   if (map == "part" || map == "runoff_part") return header.parts.size() <= exact_half_integers ? Imf::HALF : Imf::FLOAT;
-  return map == "position" || map == "area" || map == "uv" || map == "curvature" ? Imf::FLOAT : Imf::HALF;
+  const bool is_fine = map == "position" || map == "area" || map == "uv" || map == "curvature" || map == "body_across";
+  return is_fine ? Imf::FLOAT : Imf::HALF;
 }
 
 template <class To, class From, class Convert>

@@ -92,18 +92,25 @@ bool CameraRig::moves() const {
   return options_.turntable_frames || (file_camera_ && file_camera_->last_second > file_camera_->first_second);
 }
 
+bool CameraRig::pulls_focus() const {
+  return options_.focus && options_.focus->keys.size() > 1;
+}
+
 float CameraRig::turn(double frame) const {
   if (!options_.turntable_frames) return 0;
   const int period = *options_.turntable_frames;
   return radians(-360.0 * std::fmod(frame - options_.first_frame, period) / period);
 }
 
-Camera CameraRig::from_file(double frame) const {
+double CameraRig::seconds_at(double frame) const {
   // Exporters put the first frame at no time, or at its own number. A later first key leaves the camera standing.
   const double start =
       std::min(file_camera_->first_second, std::max(options_.first_frame, 0) / options_.frames_a_second);
-  const double seconds = start + (frame - options_.first_frame) / options_.frames_a_second;
-  const Imath::M44d to_model = file_camera_->camera_to_scene(seconds) * declared_to_model_;
+  return start + (frame - options_.first_frame) / options_.frames_a_second;
+}
+
+Camera CameraRig::from_file(double frame) const {
+  const Imath::M44d to_model = file_camera_->camera_to_scene(seconds_at(frame)) * declared_to_model_;
   const auto axis = [&](int row) {
     return V3f(V3d(to_model[row][0], to_model[row][1], to_model[row][2]).normalized());
   };
@@ -119,12 +126,21 @@ Camera CameraRig::from_file(double frame) const {
   return camera;
 }
 
-void CameraRig::focus(Camera& camera, const Tracer* tracer) const {
+void CameraRig::focus(Camera& camera, double frame, const Tracer* tracer) const {
   if (!options_.f_stop) return;
   if (camera.is_parallel) fail("--f-stop needs a lens, and this camera is orthographic");
-  const Hit middle = tracer != nullptr && !options_.look_at && !moves() ? tracer->intersect(camera.ray({0, 0})) : Hit();
-  const V3f target = options_.look_at ? V3f(*options_.look_at * source_to_model_) : pivot_;
-  camera.focus_depth = std::max(middle ? middle.distance : std::abs(camera.depth_of(target)), 1e-6F);
+  if (options_.focus) {
+    camera.focus_depth = static_cast<float>(options_.focus->metres_at(frame)) / detail_scale_;
+  } else if (file_camera_ && file_camera_->focus_distance) {
+    const V3d unit_length(declared_to_model_[0][0], declared_to_model_[0][1], declared_to_model_[0][2]);
+    camera.focus_depth = static_cast<float>(file_camera_->focus_distance(seconds_at(frame)) * unit_length.length());
+  } else {
+    const Hit middle =
+        tracer != nullptr && !options_.look_at && !moves() ? tracer->intersect(camera.ray({0, 0})) : Hit();
+    const V3f target = options_.look_at ? V3f(*options_.look_at * source_to_model_) : pivot_;
+    camera.focus_depth = middle ? middle.distance : std::abs(camera.depth_of(target));
+  }
+  camera.focus_depth = std::max(camera.focus_depth, 1e-6F);
   // A lens that is focused close stands further than its focal length from the film.
   const float to_film_m = static_cast<float>(options_.film_back_mm) / 2000 / camera.right.length() / detail_scale_;
   const float focal_length_m = to_film_m / (1 + to_film_m / camera.focus_depth);
@@ -133,7 +149,7 @@ void CameraRig::focus(Camera& camera, const Tracer* tracer) const {
 
 Camera CameraRig::at(double frame, const Tracer* tracer) const {
   Camera camera = file_camera_ ? from_file(frame) : placed_;
-  focus(camera, tracer);
+  focus(camera, frame, tracer);
   if (const float angle = turn(frame); angle != 0) {
     const auto round = [&](const V3f& vector) { return turned(vector, std::cos(angle), std::sin(angle)); };
     camera = {pivot_ + round(camera.position - pivot_),

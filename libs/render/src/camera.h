@@ -55,14 +55,18 @@ class CameraRig {
 
   PixelSize size() const { return size_; }
   bool moves() const;
-  /// With an f-stop and no point to look at, a still camera focuses on what `tracer` finds in the middle of its view.
+  /// Whether its focus changes from frame to frame.
+  bool pulls_focus() const;
+  /// With an f-stop, and no distance or point to focus at, a still camera focuses on what `tracer` finds in the middle
+  /// of its view.
   Camera at(double frame, const Tracer* tracer = nullptr) const;
   /// A turntable takes the camera and the light round the model together, by this many radians.
   float turn(double frame) const;
 
  private:
+  double seconds_at(double frame) const;
   Camera from_file(double frame) const;
-  void focus(Camera& camera, const Tracer* tracer) const;
+  void focus(Camera& camera, double frame, const Tracer* tracer) const;
 
   CameraOptions options_;
   Imath::M44d source_to_model_;

@@ -13,6 +13,7 @@ struct SeenPatch {
   int x;
   SurfacePatch patch;
   V3f position;
+  bool is_back;
 };
 
 std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
@@ -32,7 +33,8 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
       // What the lens blurs anyway would only be noise.
       const float across = std::max(shot.camera.width_at(depth) * cell, shot.camera.blur_at(depth) / 4);
       const float slant = std::max(std::abs(point.normal.dot(direction)), 0.1F);
-      seen.push_back({left + lane, {point.triangle, point.weights, across / std::sqrt(slant)}, point.position});
+      seen.push_back(
+          {left + lane, {point.triangle, point.weights, across / std::sqrt(slant)}, point.position, point.side < 0});
     });
   }
   return seen;
@@ -58,6 +60,7 @@ FilmGrid::FilmGrid(const Shot& shot, float density)
       cells_[y * width_ + seen.x] = patches_.size();
       patches_.push_back(seen.patch);
       positions_.push_back(seen.position);
+      are_backs_.push_back(seen.is_back);
     }
   }
 }

@@ -22,6 +22,8 @@ class FilmGrid {
   std::size_t first_of_row(int y) const { return row_starts_[y]; }
   std::uint32_t patch_at(int x, int y) const { return cells_[static_cast<std::size_t>(y) * width_ + x]; }
 
+  /// Whether the camera sees the patch from behind.
+  bool is_back(std::uint32_t patch) const { return are_backs_[patch]; }
   /// All but the height.
   ReliefPoint relief_point(std::uint32_t patch) const;
 
@@ -37,6 +39,7 @@ class FilmGrid {
   std::vector<std::size_t> row_starts_;
   std::vector<SurfacePatch> patches_;
   std::vector<V3f> positions_;  ///< where the camera saw them
+  std::vector<bool> are_backs_;
 };
 
 }  // namespace patina

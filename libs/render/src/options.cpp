@@ -7,6 +7,35 @@
 
 namespace patina {
 
+double FocusKeys::metres_at(double frame) const {
+  const auto next = std::ranges::find_if(keys, [&](const auto& key) { return key.first > frame; });
+  if (next == keys.begin()) return next->second.metres;
+  const auto& [from, distance] = *std::prev(next);
+  if (next == keys.end()) return distance.metres;
+  const float t = smoothstep(0, 1, static_cast<float>((frame - from) / (next->first - from)));
+  return 1 / mix(1 / distance.metres, 1 / next->second.metres, t);
+}
+
+void parse_value(std::string_view text, FocusKeys& value) {
+  value.keys.clear();
+  const bool has_frames = text.find(':') != std::string_view::npos;
+  for (const std::string& key : has_frames ? split(text, ",") : std::vector{"0:" + std::string(text)}) {
+    const std::vector<std::string> halves = split(key, ":");
+    if (halves.size() != 2) fail("'{}' is not a frame and a distance, such as 48:2.5m", key);
+    const auto distance = parse<Length>(halves[1]);
+    if (!(distance.metres > 0)) fail("'{}' is no distance to focus at; give one above 0", halves[1]);
+    if (!value.keys.emplace(parse<int>(halves[0]), distance).second) fail("frame {} has two distances", halves[0]);
+  }
+}
+
+std::string format_value(const FocusKeys& value) {
+  std::vector<std::string> keys;
+  for (const auto& [frame, distance] : value.keys)
+    keys.push_back(value.keys.size() == 1 ? format_value(distance)
+                                          : fmt::format("{}:{}", frame, format_value(distance)));
+  return join(keys, ",");
+}
+
 void CameraOptions::declare(Parameters& p) {
   p.begin_group("Camera");
   p.add("orbit", orbit_degrees, "degrees round the model, from its front (+Z) towards +X; else 25 to 55, by its shape")
@@ -18,8 +47,10 @@ void CameraOptions::declare(Parameters& p) {
   p.add("camera-position", position, "where the camera is, instead of on an orbit");
   p.add("focal-length", focal_length_mm, "of the lens, in millimetres").range(1, 10'000);
   p.add("film-back", film_back_mm, "the width of the sensor, in millimetres").range(1, 1000);
-  p.add("f-stop", f_stop, "gives depth of field, in focus at --look-at or on the middle of the picture")
-      .range(0.5, 256);
+  p.add("f-stop", f_stop, "gives depth of field").range(0.5, 256);
+  p.add("focus-distance", focus,
+        "along the view, or keys such as 1:3m,48:80cm; else as the --camera file says, or at --look-at, or on the "
+        "middle of the picture");
   p.add("camera", file, "a glTF or USD file with a camera, which may be animated");
   p.add("camera-name", name, "which camera of that file; else the first");
   p.add("turntable", turntable_frames, "turns the model once in this many frames").range(2, max_frames);
@@ -48,6 +79,10 @@ void LightOptions::declare(Parameters& p) {
   p.add_choice("backdrop", backdrop, {"auto", "sweep", "env"},
                "what is behind the model: a seamless sweep or the environment; auto gives the studio a sweep");
   p.add("transparent", transparent, "no backdrop: the shadow goes into alpha");
+  p.add_each("holdout", holdouts, "objects or materials that hide the model and show the backdrop in their place")
+      .shown_as("GLOB");
+  p.add_each("shadow-catcher", shadow_catchers, "the same, but they show the model's shadow, as the ground does")
+      .shown_as("GLOB");
 }
 
 bool LightOptions::is_sky() const {
@@ -90,6 +125,8 @@ void RenderOptions::check() const {
   if (camera.position && (camera.orbit_degrees || camera.elevation_degrees)) {
     fail_usage("--camera-position places the camera, so leave out --orbit and --elevation");
   }
+  if (camera.focus && !camera.f_stop)
+    fail_usage("--focus-distance needs a lens, since a pinhole is sharp at any distance; add --f-stop 4");
   if (camera.name && !camera.file) fail_usage("--camera-name needs the file that holds it: add --camera FILE");
   const auto file = light.environment_file();
   if (file && !file->has_extension() && !exists(*file)) {

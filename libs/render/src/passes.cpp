@@ -29,6 +29,7 @@ Passes trace_passes(const Shot& shot, const SurfaceShader& shader, const Shading
   const int samples = shot.options.samples.value_or(packet_size);
   const int count = std::min(samples, packet_size);
 
+  const auto is_on_model = [&](const Hit& hit) { return shot.set.role_of(shot.model.part_of(hit)) == PartRole::model; };
   const auto add_hit = [&](int x, int y, const V3f& direction, const Hit& hit) {
     MeshPoint point = shot.model.point_at(hit, direction);
     shading.sharpen(point);
@@ -56,12 +57,13 @@ Passes trace_passes(const Shot& shot, const SurfaceShader& shader, const Shading
       Scalars light_turns;
       shot.aim_through(x, y, PacketSamples(shot.noise_seed, x, y, 0, samples), rays, light_turns);
       std::array<Hit, packet_size> hits;
-      const LaneSet lanes = shot.model.intersect(rays, lane_bit(count) - 1, Beam::narrow, hits);
+      LaneSet lanes = shot.model.intersect(rays, lane_bit(count) - 1, Beam::narrow, hits);
+      for_each_lane(lanes, [&](int lane) { lanes &= ~(is_on_model(hits[lane]) ? 0 : lane_bit(lane)); });
       if (lanes == 0) continue;
       SurfacePatch& patch = patches.emplace_back();
       for_each_lane(lanes, [&](int lane) { patch = add_hit(x, y, triple_at(rays.direction, lane), hits[lane]); });
       const Ray centre = shot.camera.ray(shot.pixel_centre(x, y));
-      if (const Hit hit = shot.model.tracer().intersect(centre))
+      if (const Hit hit = shot.model.tracer().intersect(centre); hit && is_on_model(hit))
         set_point(shot, x, y, shot.model.point_at(hit, centre.direction).position, passes);
       covers.emplace_back(x, static_cast<float>(std::popcount(lanes)) / count);
     }

@@ -77,7 +77,12 @@ LaneSet PathTracer::advance(LaneSet lanes, const PacketSamples& samples) {
   const LaneSet flying = lanes & ~coming_out_;
   LaneSet on_mesh = shot_.model.intersect(rays_, flying, depth_ == 0 ? Beam::narrow : Beam::wide, hits_);
   if (shot_.model.has_panes()) on_mesh = pass_panes(on_mesh, samples);
-  on_ground_ = land_rays(ground_height_, flying & ~on_mesh, rays_);
+  on_catcher_ = 0;
+  const LaneSet ended = shot_.set.empty() || depth_ > 1 ? 0
+                        : depth_ == 0                   ? see_set(on_mesh)
+                                                        : leave_plate(flying, on_mesh);
+  on_mesh &= ~ended;
+  on_ground_ = land_rays(ground_height_, flying & ~(on_mesh | ended), rays_) | on_catcher_;
   if (depth_ == 0) {
     packet_.on_mesh = on_mesh;
     packet_.on_ground = on_ground_;
@@ -271,6 +276,7 @@ const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, 
     at.lit = find_light(lanes, samples.pairs(3 * depth_ + 2));
     const SamplePairs directions = samples.pairs(3 * depth_ + 3);
     scatter_on_ground(ground_albedo_, lights_, directions, at.light, rays_.direction, densities_);
+    if (depth_ == 0 && !shot_.set.empty()) scatter_on_set(directions);
     at.weight = ground_albedo_;
     if (depth_ > 0) {
       for_each_lane(lanes & on_ground_, [&](int lane) { least_roughnesses_[lane] = roughness_after_ground; });

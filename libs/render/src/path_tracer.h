@@ -31,6 +31,12 @@ class PathTracer {
 
   LaneSet advance(LaneSet lanes, const PacketSamples& samples);
   LaneSet pass_panes(LaneSet on_mesh, const PacketSamples& samples);
+  /// Returns the camera's rays that have hit set pieces, and moves those on shadow catchers there.
+  LaneSet see_set(LaneSet on_mesh);
+  /// Mends what `scatter_on_ground` did at the first stop, for the catchers' normals and the set's own shadows.
+  void scatter_on_set(const SamplePairs& u);
+  /// Returns the paths from the ground or a catcher that end at once, since they have not met the model.
+  LaneSet leave_plate(LaneSet lanes, LaneSet on_mesh);
   MeshPoint point_of(int lane) const;
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
@@ -49,6 +55,7 @@ class PathTracer {
 
   int depth_ = 0;
   LaneSet on_ground_ = 0;
+  LaneSet on_catcher_ = 0;  ///< at their first stop, where they count as on the ground
   LaneSet coming_out_ = 0;  ///< of a solid, where they are as on a white matte surface
   RayPacket rays_;
   RayPacket shadow_rays_;

@@ -7,6 +7,7 @@
 #include "patina/core/memory.h"
 #include "patina/core/random.h"
 #include "skies.h"
+#include "worn_view.h"
 
 namespace patina {
 namespace {
@@ -94,8 +95,10 @@ struct Renderer::Parts {
   std::optional<Sun> sun;
   Environment environment;
   Evaluator evaluator;
+  ShapeModel shape_model;
   SiteGroups groups;
   TracedMesh model;
+  SetPieces set;
 
   Parts(const Mesh& mesh, const SurfaceMap& surface, const RenderOptions& wanted, WithPasses with, Journal& log)
       : options(settled(wanted)),
@@ -105,8 +108,10 @@ struct Renderer::Parts {
         sun(sun_for(options.light, rig.at(options.camera.first_frame), surface.header.north_degrees)),
         environment(environment_for(options, rig.at(options.camera.first_frame), sun, journal)),
         evaluator(surface, mesh, journal),
+        shape_model(surface, mesh, evaluator),
         groups(surface, rig.size()),
-        model(mesh, evaluator, groups) {
+        model(mesh, evaluator, groups),
+        set(mesh, options.light, model.tracer().clearance()) {
     if (options.camera.shutter_frames > 0 && !rig.moves()) {
       journal.warn("--shutter does nothing, since nothing moves; add --turntable, or an animated --camera");
     }
@@ -127,15 +132,11 @@ struct Renderer::Parts {
   Shot shot(int frame, const TracedMesh& seen) const {
     const Camera camera = rig.at(frame, &model.tracer());
     const auto seed = static_cast<std::uint32_t>(options.noise_seed);
-    Shot view{seen,
-              options,
-              rig.size(),
-              camera,
-              environment.turned_by(rig.turn(frame)),
-              sun,
-              camera,
-              seed,
-              passes == WithPasses::yes};
+    Shot view{seen,    set,
+              options, rig.size(),
+              camera,  environment.turned_by(rig.turn(frame)),
+              sun,     camera,
+              seed,    passes == WithPasses::yes};
     if (!rig.moves()) return view;
     view.next_camera = rig.at(frame + 1);
     // The same noise in each frame would look like dirt on the lens. A turntable still loops exactly.
@@ -167,17 +168,6 @@ struct Renderer::Parts {
     return trace_passes(view, shader, shading, thickness);
   }
 
-  /// Null if the relief is too slight to be seen in outlines and shadows.
-  std::unique_ptr<TracedMesh> displaced(const SurfaceShader& shader, int frame) const {
-    constexpr float probe_width = 64;
-    const Shot view = shot(frame, model);
-    const int width = view.size.width;
-    const FilmGrid probe(view, probe_width / std::max(width, view.size.height));
-    if (!shows_relief(shader, probe, view.camera, width)) return nullptr;
-    return std::make_unique<TracedMesh>(model.mesh(), evaluator, groups,
-                                        displace(model.mesh(), model.tracer(), shader, view.camera, width));
-  }
-
   Picture finished(Exposure::Frame light, std::optional<Passes> traced, std::vector<Cryptomatte> mattes) const {
     if (options.film.denoise && traced) denoise(light.colour, *traced);
     if (passes == WithPasses::no || !traced) return {std::move(light.colour), std::nullopt};
@@ -192,18 +182,23 @@ struct Renderer::Parts {
     return {std::move(light.colour), std::move(traced)};
   }
 
-  /// Facets follow the view, so in a sequence they would crawl, and only a lone picture is displaced.
-  Picture still(const ThicknessMap& thickness, int frame, bool is_lone, const Progress& progress) const {
+  /// Of one frame, from paths of its own. The film's grid is as fine as that of frames that share theirs, or finer.
+  Picture alone(const ThicknessMap& thickness, const WornShape& shape, const Shot& view, bool is_finer,
+                const Progress& progress) const {
     constexpr int most_doubled_pixels = 1'100'000;
+    const FilmGrid grid(view, is_finer && view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
+    const ShadingCache shading(shape, groups, grid);
+    Exposure exposure = integrate_still(view, shading, progress);
+    return finished(std::move(exposure.frames[0]), passes_of(view, shape.shader(), shading, thickness),
+                    std::move(exposure.mattes));
+  }
+
+  Picture still(const ThicknessMap& thickness, int frame, const Progress& progress) const {
     pictures_that_fit(thickness);
     const SurfaceShader shader(evaluator, thickness);
-    const std::unique_ptr<TracedMesh> fine = is_lone ? displaced(shader, frame) : nullptr;
-    const Shot view = shot(frame, fine ? *fine : model);
-    const FilmGrid grid(view, view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
-    const ShadingCache shading(shader, groups, grid);
-    Exposure exposure = integrate_still(view, shading, progress);
-    return finished(std::move(exposure.frames[0]), passes_of(view, shader, shading, thickness),
-                    std::move(exposure.mattes));
+    const WornShape shape(shape_model, shader, thickness);
+    const std::unique_ptr<TracedMesh> worn = WornView(shot(frame, model)).traced(shape);
+    return alone(thickness, shape, shot(frame, worn ? *worn : model), true, progress);
   }
 };
 
@@ -214,7 +209,7 @@ Renderer::Renderer(const Mesh& mesh, const SurfaceMap& surface, const RenderOpti
 Renderer::~Renderer() = default;
 
 Picture Renderer::still(const ThicknessMap& thickness, std::optional<int> frame) const {
-  return parts_->still(thickness, frame.value_or(parts_->options.camera.first_frame), !parts_->rig.moves(),
+  return parts_->still(thickness, frame.value_or(parts_->options.camera.first_frame),
                        [&](double share) { parts_->journal.progress("Rendering", share); });
 }
 
@@ -229,16 +224,18 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
   // Layers dim glass, so paths through it can't be shared.
   const auto transmits = [](const SourceMaterial& material) { return material.transmission > 0; };
   if (frames.empty()) return;
-  if (parts.rig.moves() || std::ranges::any_of(parts.model.mesh().materials, transmits)) {
+  const int first_frame = parts.options.camera.first_frame;
+  if (parts.rig.moves() || parts.rig.pulls_focus() || std::ranges::any_of(parts.model.mesh().materials, transmits)) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      const int time = kind == SequenceKind::variations ? parts.options.camera.first_frame : frames[i];
-      take(frames[i], parts.still(thickness_of(frames[i]), time, false, progress_of(i, 1)));
+      const int time = kind == SequenceKind::variations ? first_frame : frames[i];
+      take(frames[i], parts.still(thickness_of(frames[i]), time, progress_of(i, 1)));
     }
     return;
   }
 
-  const Shot shot = parts.shot(frames.front(), parts.model);
+  const Shot shot = parts.shot(first_frame, parts.model);
   const FilmGrid grid(shot, 1);
+  WornView worn_view(shot);
   // The frames that wait in the batch all share the paths of the map with this header.
   ThicknessHeader header;
   std::optional<ShadingCache> bare;
@@ -257,6 +254,14 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const ThicknessMap thickness = thickness_of(frames[i]);
     const SurfaceShader shader(parts.evaluator, thickness);
+    const WornShape shape(parts.shape_model, shader, thickness);
+    // Paths can be shared only among frames of one shape.
+    if (const std::unique_ptr<TracedMesh> worn = worn_view.traced(shape)) {
+      flush_before(i);
+      parts.pictures_that_fit(thickness);
+      take(frames[i], parts.alone(thickness, shape, parts.shot(first_frame, *worn), false, progress_of(i, 1)));
+      continue;
+    }
     const bool can_share =
         bare && (kind == SequenceKind::variations ? std::ranges::equal(bare->palettes, shader.palettes(), reflect_alike)
                                                   : have_same_stacks(header, thickness.header));
@@ -264,12 +269,13 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
       flush_before(i);
       header = thickness.header;
       const ThicknessMap nothing = stripped(thickness);
-      bare.emplace(SurfaceShader(parts.evaluator, nothing), parts.groups, grid);
+      const SurfaceShader bare_shader(parts.evaluator, nothing);
+      bare.emplace(WornShape(parts.shape_model, bare_shader, nothing), parts.groups, grid);
     }
     if (!batch)
       batch.emplace(bare->entries.size(),
                     std::min(frames.size() > 1 ? batch_size : 1, parts.pictures_that_fit(thickness)));
-    const ShadingCache shading(shader, parts.groups, grid);
+    const ShadingCache shading(shape, parts.groups, grid);
     batch->store(static_cast<int>(waiting.size()), shading, *bare);
     waiting.push_back(parts.passes_of(shot, shader, shading, thickness));
     if (static_cast<int>(waiting.size()) == batch->capacity()) flush_before(i + 1);

@@ -27,19 +27,20 @@ ShadingCache::Fields fixed_fields(const Shade& shade, const V3f& tilt) {
 
 }  // namespace
 
-ShadingCache::ShadingCache(const SurfaceShader& shader, const SiteGroups& groups, const FilmGrid& grid)
+ShadingCache::ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid)
     : entries(groups.leaders.size() + grid.patches().size()),
-      palettes(shader.palettes()),
+      palettes(shape.shader().palettes()),
       grid_(grid),
       first_patch_(groups.leaders.size()) {
-  shader.shade_sites(groups.leaders,
-                     [&](std::size_t group, const Shade& shade) { entries[group] = fixed_fields(shade, V3f(0)); });
+  shape.shader().shade_sites(
+      groups.leaders, [&](std::size_t group, const Shade& shade) { entries[group] = fixed_fields(shade, V3f(0)); });
   parallel_blocks(grid.height(), band_rows, [&](std::size_t top, std::size_t bottom) {
-    shade_rows(shader, static_cast<int>(top), static_cast<int>(bottom));
+    shade_rows(shape, static_cast<int>(top), static_cast<int>(bottom));
   });
 }
 
-void ShadingCache::shade_rows(const SurfaceShader& shader, int top, int bottom) {
+void ShadingCache::shade_rows(const WornShape& shape, int top, int bottom) {
+  const SurfaceShader& shader = shape.shader();
   const int first_row = std::max(top - relief_margin, 0);
   const int end_row = std::min(bottom + relief_margin, grid_.height());
   const std::size_t first = grid_.first_of_row(first_row);
@@ -47,6 +48,7 @@ void ShadingCache::shade_rows(const SurfaceShader& shader, int top, int bottom) 
   if (patches.empty()) return;
   std::vector<PatchShade> shades(patches.size());
   shader.shade(patches, shades);
+  shape.wear(patches, shades);
 
   const auto for_each_patch = [&](int from, int to, const auto& visit) {
     for (int y = from; y < to; ++y) {
@@ -63,6 +65,7 @@ void ShadingCache::shade_rows(const SurfaceShader& shader, int top, int bottom) 
   for_each_patch(top, bottom, [&](int x, int row, std::uint32_t patch) {
     const Relief relief = relief_at(points, grid_.width(), x, row);
     PatchShade& seen = shades[patch - first];
+    if (grid_.is_back(patch)) shape.turn_inside_out(patches[patch - first], seen.shade);
     seen.shade.appearance.diffuse *= relief.openness * relief.pallor;
     const V3f tilt = unit(seen.source.normal + relief.tilt) - points[row * grid_.width() + x].normal;
     entries[first_patch_ + patch] = fixed_fields(seen.shade, tilt);

@@ -21,7 +21,7 @@ class ShadingCache {
   };
 
   /// The grid must outlive it.
-  ShadingCache(const SurfaceShader& shader, const SiteGroups& groups, const FilmGrid& grid);
+  ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid);
 
   /// Gives a point that the camera sees the entry of its patch.
   void sharpen(MeshPoint& point) const {
@@ -42,7 +42,7 @@ class ShadingCache {
   std::vector<Palette> palettes;  ///< one a part
 
  private:
-  void shade_rows(const SurfaceShader& shader, int top, int bottom);
+  void shade_rows(const WornShape& shape, int top, int bottom);
 
   const FilmGrid& grid_;
   std::uint32_t first_patch_;

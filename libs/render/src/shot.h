@@ -2,6 +2,7 @@
 
 #include "camera.h"
 #include "ray_setup.h"
+#include "set_pieces.h"
 #include "skies.h"
 #include "traced_mesh.h"
 
@@ -16,6 +17,7 @@ struct ShutterStep {
 /// All of a picture but the model's surface.
 struct Shot {
   const TracedMesh& model;
+  const SetPieces& set;
   const RenderOptions& options;
   PixelSize size;
   Camera camera;

@@ -24,26 +24,52 @@ V3f bulge_at(const Mesh& mesh, const Triangle& triangle, const V2f& weights, con
   return bulge;
 }
 
+Imath::Box3f bounds_round(std::span<const V3f> positions, float clearance) {
+  Imath::Box3f bounds;
+  for (const V3f& position : positions) bounds.extendBy(position);
+  return {bounds.min - V3f(4 * clearance), bounds.max + V3f(4 * clearance)};
+}
+
 }  // namespace
 
-TracedMesh::TracedMesh(const Mesh& mesh, const Evaluator& evaluator, const SiteGroups& groups,
-                       std::unique_ptr<Displacement> displacement)
+TracedMesh::TracedMesh(const Mesh& mesh, const Evaluator& evaluator, const SiteGroups& groups)
     : mesh_(mesh),
       evaluator_(evaluator),
       groups_(groups),
-      displacement_(std::move(displacement)),
-      tracer_(displacement_ ? displacement_->mesh : mesh) {
-  for (const V3f& position : displacement_ ? displacement_->mesh.positions : mesh.positions) bounds_.extendBy(position);
-  bounds_.min -= V3f(4 * tracer_.clearance());
-  bounds_.max += V3f(4 * tracer_.clearance());
+      cut_outs_(cut_outs_of(mesh)),
+      tracer_(mesh.positions, mesh.triangles, clearance_of(mesh), cut_outs_),
+      bounds_(bounds_round(mesh.positions, tracer_.clearance())),
+      traced_bounds_(bounds_) {
   for (std::size_t part = 0; part < mesh.parts.size(); ++part) {
     has_panes_ = has_panes_ || is_pane(part);
     glows_ = glows_ || material_of(part).emission != V3f(0);
   }
 }
 
+TracedMesh::TracedMesh(const TracedMesh& whole, const WornShape& shape, std::optional<WornMesh> worn)
+    : mesh_(whole.mesh_),
+      evaluator_(whole.evaluator_),
+      groups_(whole.groups_),
+      cut_outs_(whole.cut_outs_),
+      worn_(std::move(worn)),
+      tracer_(worn_ ? worn_->positions : mesh_.positions, worn_ ? worn_->triangles : mesh_.triangles,
+              whole.tracer_.clearance(), holes_of(shape)),
+      bounds_(whole.bounds_),
+      traced_bounds_(worn_ ? bounds_round(worn_->positions, tracer_.clearance()) : bounds_),
+      has_panes_(whole.has_panes_),
+      glows_(whole.glows_) {}
+
+HoleTest TracedMesh::holes_of(const WornShape& shape) const {
+  if (!cut_outs_ && !shape.has_holes()) return {};
+  return [this, &shape](std::uint32_t traced, const V2f& own) {
+    const std::uint32_t triangle = worn_ ? worn_->facets[traced].triangle : traced;
+    const V2f weights = worn_ ? worn_->facets[traced].weights(own) : own;
+    return shape.is_hole(triangle, weights) || (cut_outs_ && cut_outs_(triangle, weights));
+  };
+}
+
 LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const {
-  const LaneSet near = keep_rays_through(bounds_, lanes, rays);
+  const LaneSet near = keep_rays_through(traced_bounds_, lanes, rays);
   const bool are_few = std::popcount(near) < least_packet;
   if (!are_few) hits = tracer_.intersect(rays, beam);
   LaneSet found = 0;
@@ -55,7 +81,7 @@ LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::ar
 }
 
 LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
-  const LaneSet near = keep_rays_through(bounds_, lanes, rays);
+  const LaneSet near = keep_rays_through(traced_bounds_, lanes, rays);
   if (std::popcount(near) >= least_packet) return tracer_.occluded(rays);
   LaneSet blocked = 0;
   for_each_lane(near, [&](int lane) { blocked |= static_cast<LaneSet>(tracer_.occluded(ray_at(rays, lane))) << lane; });
@@ -64,20 +90,24 @@ LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
 
 [[gnu::flatten]] MeshPoint TracedMesh::point_at(const Hit& hit, const V3f& direction) const {
   MeshPoint point;
-  point.triangle = displacement_ ? displacement_->facets[hit.triangle].triangle : hit.triangle;
-  point.weights = displacement_ ? displacement_->facets[hit.triangle].weights(hit.u, hit.v) : V2f(hit.u, hit.v);
+  const V2f own(hit.u, hit.v);
+  point.triangle = worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle;
+  point.weights = worn_ ? worn_->facets[hit.triangle].weights(own) : own;
   const Triangle& triangle = mesh_.triangles[point.triangle];
   const V2f& weights = point.weights;
   point.position = interpolate(mesh_.positions, triangle, weights);
   point.side = hit.normal.dot(direction) > 0 ? -1 : 1;
   point.face_normal = hit.normal.normalized() * point.side;
-  point.normal = unit(interpolate(mesh_.normals, triangle, weights)) * point.side;
-  if (point.normal.dot(point.face_normal) <= 0) point.normal = point.face_normal;
+  V3f normal = interpolate(mesh_.normals, triangle, weights);
   point.bulge = bulge_at(mesh_, triangle, weights, point.position, point.side);
-  if (displacement_) {
-    const Mesh& fine = displacement_->mesh;
-    point.position = interpolate(fine.positions, fine.triangles[hit.triangle], V2f(hit.u, hit.v));
+  if (worn_) {
+    const V4f worn = interpolate(worn_->normals, worn_->triangles[hit.triangle], own);
+    normal = mix(normal, V3f(worn.x, worn.y, worn.z), worn.w);
+    point.bulge *= 1 - worn.w;
+    point.position = interpolate(worn_->positions, worn_->triangles[hit.triangle], own);
   }
+  point.normal = unit(normal) * point.side;
+  if (point.normal.dot(point.face_normal) <= 0) point.normal = point.face_normal;
   point.part = mesh_.triangle_parts[point.triangle];
   const Site site = mesh_.parts[point.part].occluder
                         ? no_site

@@ -2,8 +2,8 @@
 
 #include <Imath/ImathBox.h>
 
-#include "displacement.h"
 #include "lanes.h"
+#include "patina/shape/worn_mesh.h"
 #include "site_groups.h"
 
 namespace patina {
@@ -31,14 +31,16 @@ struct MeshPoint {
 /// The mesh, as rays meet it.
 class TracedMesh {
  public:
-  /// All that it refers to must outlive it.
-  TracedMesh(const Mesh& mesh, const Evaluator& evaluator, const SiteGroups& groups,
-             std::unique_ptr<Displacement> displacement = nullptr);
+  /// As it was new. All that it refers to must outlive it.
+  TracedMesh(const Mesh& mesh, const Evaluator& evaluator, const SiteGroups& groups);
+  /// With a shape's holes, and in place of its own triangles those of `worn`, if there are any.
+  TracedMesh(const TracedMesh& whole, const WornShape& shape, std::optional<WornMesh> worn);
 
   const Mesh& mesh() const { return mesh_; }
   float detail_scale() const { return static_cast<float>(mesh_.detail_scale); }
 
   const Tracer& tracer() const { return tracer_; }
+  /// Of the model as it was new, so that the ground and the backdrop stand still as it wears.
   const Imath::Box3f& bounds() const { return bounds_; }
   /// Just under the lowest point.
   float ground_height() const { return bounds_.min.y; }
@@ -47,6 +49,9 @@ class TracedMesh {
   LaneSet intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const;
   LaneSet occluded(RayPacket& rays, LaneSet lanes) const;
 
+  std::uint32_t part_of(const Hit& hit) const {
+    return mesh_.triangle_parts[worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle];
+  }
   MeshPoint point_at(const Hit& hit, const V3f& direction) const;
   /// Where a ray should start so as not to hit the surface that it leaves, on either side.
   V3f start_of(const MeshPoint& point, const V3f& direction) const;
@@ -63,12 +68,16 @@ class TracedMesh {
   bool glows() const { return glows_; }
 
  private:
+  HoleTest holes_of(const WornShape& shape) const;
+
   const Mesh& mesh_;
   const Evaluator& evaluator_;
   const SiteGroups& groups_;
-  std::unique_ptr<Displacement> displacement_;
+  HoleTest cut_outs_;  ///< the source's own
+  std::optional<WornMesh> worn_;
   Tracer tracer_;
   Imath::Box3f bounds_;
+  Imath::Box3f traced_bounds_;
   bool has_panes_ = false;
   bool glows_ = false;
 };

@@ -40,11 +40,21 @@ Scene usd_camera_scene(const std::filesystem::path& file, const std::string& nam
   const int times =
       add_accessor(scene, float_elements(stage.at("seconds").get<std::vector<float>>()), AccessorUse::times);
   Json animation;
-  for (const auto& [path, keys] :
-       {std::pair("translation", float_elements(places)), {"rotation", float_elements(turns)}}) {
+  const auto animate = [&](int node, const char* path, const Elements& keys) {
     animation["channels"].push_back(
-        {{"sampler", animation["samplers"].size()}, {"target", {{"node", camera}, {"path", path}}}});
+        {{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
     animation["samplers"].push_back({{"input", times}, {"output", add_accessor(scene, keys, AccessorUse::data)}});
+  };
+  animate(camera, "translation", float_elements(places));
+  animate(camera, "rotation", float_elements(turns));
+  std::vector<V3f> focuses;
+  for (const Json& distance : stage.at("focus_distances"))
+    focuses.emplace_back(0, 0, static_cast<float>(-distance.get<double>() * unit));
+  // USD's default is 0.
+  if (std::ranges::all_of(focuses, [](const V3f& focus) { return focus.z < 0; })) {
+    const int focus = scene.append("nodes", {{"name", "Focus"}});
+    scene.item("nodes", camera)["children"] = {focus};
+    animate(focus, "translation", float_elements(focuses));
   }
   scene.append("animations", std::move(animation));
   return scene;

@@ -112,20 +112,12 @@ void check_embree(RTCDevice device) {
 
 template <class Item>
 const Item* copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                        const std::vector<Item>& items) {
+                        std::span<const Item> items) {
   void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), items.size());
   check_embree(device);
   std::uninitialized_copy(items.begin(), items.end(), static_cast<Item*>(buffer));
   return static_cast<Item*>(buffer);
 }
-
-// Measured on the parts that age, so that a vast ground among the occluders doesn't coarsen it.
-float largest_coordinate(const Mesh& mesh) {
-  const Imath::Box3f bounds = ageing_bounds(mesh);
-  return std::max({0.0F, -bounds.min.x, -bounds.min.y, -bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z});
-}
-
-}  // namespace
 
 /// The holes that the source's materials cut in their triangles.
 struct CutOuts {
@@ -144,20 +136,14 @@ struct CutOuts {
   SourceMaterials materials;
 };
 
-namespace {
-
 void pass_through_holes(const RTCFilterFunctionNArguments* query) {
-  const auto& cut_outs = *static_cast<const CutOuts*>(query->geometryUserPtr);
+  const auto& is_hole = *static_cast<const HoleTest*>(query->geometryUserPtr);
   for (unsigned i = 0; i < query->N; ++i) {
     if (query->valid[i] == 0) continue;
     const V2f weights(RTCHitN_u(query->hit, query->N, i), RTCHitN_v(query->hit, query->N, i));
-    if (cut_outs.is_hole(RTCHitN_primID(query->hit, query->N, i), weights)) query->valid[i] = 0;
+    if (is_hole(RTCHitN_primID(query->hit, query->N, i), weights)) query->valid[i] = 0;
   }
 }
-
-}  // namespace
-
-namespace {
 
 /// The weights of the second and third corners at a triangle's nearest point. All is relative to the first corner.
 V2f nearest_weights(const V3f& first_side, const V3f& second_side, const V3f& point) {
@@ -202,17 +188,35 @@ struct Tracer::Embree {
   template <class Handle>
   using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 
-  std::optional<CutOuts> cut_outs;
+  HoleTest is_hole;
   Owner<RTCDevice> device{rtcNewDevice(nullptr), rtcReleaseDevice};
   Owner<RTCScene> scene{nullptr, rtcReleaseScene};
   const V3f* positions = nullptr;  ///< Embree's copies
   const Triangle* triangles = nullptr;
 };
 
-Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()) {
+float clearance_of(const Mesh& mesh) {
   constexpr float roundings = 32;
-  clearance_ = roundings * std::numeric_limits<float>::epsilon() * largest_coordinate(mesh);
+  const Imath::Box3f bounds = ageing_bounds(mesh);
+  return roundings * std::numeric_limits<float>::epsilon() *
+         std::max({0.0F, -bounds.min.x, -bounds.min.y, -bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z});
+}
 
+HoleTest cut_outs_of(const Mesh& mesh) {
+  if (std::ranges::all_of(mesh.materials, [](const SourceMaterial& m) { return m.alpha_mode == AlphaMode::opaque; }))
+    return {};
+  const auto cut_outs = std::make_shared<const CutOuts>(mesh);
+  // Textures are decoded here, since nothing may be thrown through Embree.
+  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (t == 0 || mesh.triangle_parts[t] != mesh.triangle_parts[t - 1]) cut_outs->is_hole(t, V2f(0));
+  }
+  return [cut_outs](std::uint32_t triangle, const V2f& weights) { return cut_outs->is_hole(triangle, weights); };
+}
+
+Tracer::Tracer(const Mesh& mesh) : Tracer(mesh.positions, mesh.triangles, clearance_of(mesh), cut_outs_of(mesh)) {}
+
+Tracer::Tracer(std::span<const V3f> positions, std::span<const Triangle> triangles, float clearance, HoleTest is_hole)
+    : embree_(std::make_unique<Embree>()), clearance_(clearance) {
   RTCDevice device = embree_->device.get();
   check_embree(device);
   embree_->scene.reset(rtcNewScene(device));
@@ -220,15 +224,11 @@ Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()) {
   rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
 
   const Embree::Owner<RTCGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
-  embree_->positions = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions);
-  embree_->triangles = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
-  if (std::ranges::any_of(mesh.materials, [](const SourceMaterial& m) { return m.alpha_mode != AlphaMode::opaque; })) {
-    CutOuts& cut_outs = embree_->cut_outs.emplace(mesh);
-    // Textures are decoded here, since nothing may be thrown through Embree.
-    for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
-      if (t == 0 || mesh.triangle_parts[t] != mesh.triangle_parts[t - 1]) cut_outs.is_hole(t, V2f(0));
-    }
-    rtcSetGeometryUserData(geometry.get(), &cut_outs);
+  embree_->positions = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
+  embree_->triangles = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
+  if (is_hole) {
+    embree_->is_hole = std::move(is_hole);
+    rtcSetGeometryUserData(geometry.get(), &embree_->is_hole);
     rtcSetGeometryIntersectFilterFunction(geometry.get(), pass_through_holes);
     rtcSetGeometryOccludedFilterFunction(geometry.get(), pass_through_holes);
   }

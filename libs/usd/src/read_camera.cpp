@@ -11,9 +11,12 @@ namespace {
 
 constexpr double most_camera_frames = 100'000;
 
-/// Those of its keys and its parents', and each quarter of a frame between, since a key may turn it many times.
+/// Those of its keys, its focus's and its parents', and each quarter of a frame between, since a key may turn it many
+/// times.
 std::set<double> camera_times(const UsdPrim& camera) {
-  std::set<double> times;
+  std::vector<double> focus_keys;
+  UsdGeomCamera(camera).GetFocusDistanceAttr().GetTimeSamples(&focus_keys);
+  std::set<double> times(focus_keys.begin(), focus_keys.end());
   for (UsdPrim prim = camera; prim; prim = prim.GetParent()) {
     std::vector<double> keys;
     if (const UsdGeomXformable movable(prim); movable) movable.GetTimeSamples(&keys);
@@ -67,6 +70,7 @@ Json read_camera(const Json& request) {
       reply["seconds"].push_back(time / stage->GetTimeCodesPerSecond());
       reply["matrices"].push_back(matrix_json(camera.ComputeLocalToWorldTransform(time)));
       const GfCamera then = camera.GetCamera(time);
+      reply["focus_distances"].push_back(then.GetFocusDistance());
       if (lens_of(camera, time) != reply["lens"] || then.GetHorizontalApertureOffset() != 0 ||
           then.GetVerticalApertureOffset() != 0) {
         reply["warnings"] = {"the camera " + prim.GetPath().GetString() +

@@ -35,6 +35,7 @@ struct ExportOptions {
   std::optional<std::vector<std::string>> mask_layers;
   std::string texture_name = "{name}_{set}_{map}.{udim}.{frame}";
   std::optional<int> texture_size;
+  std::optional<int> max_triangles;
   Thickness height_range{32'767.5};  ///< so that a 16-bit step is a micrometre
   std::optional<Thickness> mask_thickness;
   std::optional<PatternLength> voxel_size;

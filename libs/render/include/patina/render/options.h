@@ -6,6 +6,20 @@
 
 namespace patina {
 
+/// A distance that may change from frame to frame: "2.5m", or "1:2.5m,48:80cm".
+struct FocusKeys {
+  std::map<int, Length> keys;  ///< by frame
+
+  /// It eases from key to key, evenly in the inverse of the distance, as a lens's ring turns.
+  double metres_at(double frame) const;
+};
+
+void parse_value(std::string_view text, FocusKeys& value);
+std::string format_value(const FocusKeys& value);
+inline std::string value_hint(const FocusKeys& /*value*/) {
+  return "LENGTH|FRAME:LENGTH,...";
+}
+
 /// With neither `position` nor `file`, the camera orbits the model and frames it. Points are in the source's space.
 struct CameraOptions {
   std::optional<double> orbit_degrees;
@@ -16,6 +30,7 @@ struct CameraOptions {
   double focal_length_mm = 85;
   double film_back_mm = 36;
   std::optional<double> f_stop;
+  std::optional<FocusKeys> focus;
   std::optional<std::filesystem::path> file;
   std::optional<std::string> name;
   std::optional<int> turntable_frames;
@@ -39,6 +54,8 @@ struct LightOptions {
   std::optional<Colour> ground;
   Backdrop backdrop = Backdrop::automatic;
   bool transparent = false;
+  std::vector<std::string> holdouts;  ///< globs of objects or materials
+  std::vector<std::string> shadow_catchers;
 
   void declare(Parameters& p);
   V3f ground_colour() const { return ground ? ground->rgb : V3f(0.2F, 0.195F, 0.19F); }

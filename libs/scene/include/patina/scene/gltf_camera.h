@@ -21,6 +21,8 @@ struct GltfCamera {
   double last_second = 0;
   /// At a time in seconds, as `point * matrix`. It holds still outside its span.
   std::function<Imath::M44d(double seconds)> camera_to_scene;
+  /// Likewise, along its view and in the file's units. It is empty if the file doesn't say.
+  std::function<double(double seconds)> focus_distance;
 };
 
 /// Reads the camera or node called `name` from a glTF or USD file, or the first camera if `name` is empty.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <span>
 
 #include "patina/mesh/mesh.h"
 
@@ -50,11 +51,22 @@ struct alignas(64) RayPacket {
 /// A narrow beam's rays are nearly parallel, and start close together. Saying so makes them quicker, and others slower.
 enum class Beam { wide, narrow };
 
-/// Ray queries on all of a mesh's triangles, from both sides and watertight. Rays pass through the holes that a
-/// material cuts; a mesh that has any must outlive it. Queries may run on any thread.
+/// Whether rays pass through a point of a triangle. It is called on any thread, and must not throw.
+using HoleTest = std::function<bool(std::uint32_t triangle, const V2f& weights)>;
+
+/// The holes that the mesh's materials cut. It is empty if they are all opaque; else the mesh must outlive it.
+HoleTest cut_outs_of(const Mesh& mesh);
+
+/// Well above the rounding of the mesh's coordinates. A vast ground among its occluders doesn't coarsen it.
+float clearance_of(const Mesh& mesh);
+
+/// Ray queries on triangles, from both sides and watertight. Queries may run on any thread.
 class Tracer {
  public:
+  /// With the mesh's cut-outs.
   explicit Tracer(const Mesh& mesh);
+  /// `is_hole` may be empty.
+  Tracer(std::span<const V3f> positions, std::span<const Triangle> triangles, float clearance, HoleTest is_hole);
   ~Tracer();
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
@@ -72,7 +84,7 @@ class Tracer {
   /// Where a ray should start so as not to hit the surface that it leaves. `side` is the unit geometric normal, turned
   /// to the side that the ray goes to.
   V3f lift(const V3f& point, const V3f& side) const { return point + side * clearance_; }
-  /// How far `lift` moves a point: well above the rounding of the mesh's coordinates.
+  /// How far `lift` moves a point.
   float clearance() const { return clearance_; }
 
  private:

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "patina/shape/worn_mesh.h"
+#include "shot.h"
+
+namespace patina {
+
+/// The worn shape as one camera needs it, at any age. Its facets are cut once, so they stand still from frame to frame.
+class WornView {
+ public:
+  /// `whole` is a shot of the model as it was new, which must outlive this.
+  explicit WornView(const Shot& whole);
+
+  /// Null if the shape is as good as new in this view. The shape must outlive the result.
+  std::unique_ptr<TracedMesh> traced(const WornShape& shape);
+
+ private:
+  float pixel_m(float depth) const;
+  float pixel_in_ball_m(const V3f& centre, float radius_m) const;
+  bool is_hidden(const V3f& point, float slack_m) const;
+  /// From 0, where a pixel hides the relief, to 1.
+  float relief_strength(const SurfaceShader& shader) const;
+
+  const TracedMesh& model_;
+  Camera camera_;
+  float pixel_;                        ///< on the film
+  std::vector<SurfacePatch> samples_;  ///< of what is in view, each a pixel wide
+  std::optional<Tessellation> tessellation_;
+};
+
+}  // namespace patina

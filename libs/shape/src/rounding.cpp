@@ -1,0 +1,66 @@
+// A solid recedes by its loss in the mean. What stands proud is attacked from more sides and goes faster, and a groove
+// is spared, so the surface nears its own smoothed form, at a width that grows with the loss.
+#include "shape_state.h"
+
+namespace patina {
+namespace {
+
+/// Artistic: the width of the smoothing, and the most that a ridge loses beyond the loss and a groove short of it, all
+/// in losses.
+constexpr float smoothing_width = 2.5F;
+constexpr float ridge_excess = 2.5F;
+constexpr float groove_relief = 0.9F;
+
+/// Below this share of the finest width that is known, nothing is rounded.
+constexpr float faintest_rounding = 0.05F;
+
+}  // namespace
+
+void WornShape::State::find_rounding() {
+  if (std::ranges::all_of(parts, &WornPart::is_wall)) return;
+  std::vector<float> deepest_um(parts.size());
+  for (std::size_t site = 0; site < map.loss_um.size(); ++site) {
+    float& deepest = deepest_um[model.surface.parts[site]];
+    if (map.loss_um[site] > deepest) deepest = map.loss_um[site];
+  }
+  float widest_m = 0;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const float width_m = smoothing_width * deepest_um[part] * shader.metres_per_um(part);
+    parts[part].is_rounded = !parts[part].is_wall && width_m > faintest_rounding * model.smoothed.finest_m();
+    if (parts[part].is_rounded) widest_m = std::max(widest_m, width_m);
+  }
+  if (widest_m > 0) model.smoothed.prepare(1.01F * widest_m);
+}
+
+bool WornShape::is_rounded() const {
+  return std::ranges::any_of(state_->parts, &State::WornPart::is_rounded);
+}
+
+Rounding WornShape::rounding(const SurfacePatch& patch, const V3f& normal) const {
+  const State& state = *state_;
+  if (!state.part_of(patch.triangle).is_rounded) return {};
+  const SiteBlend sites = state.sites_at(patch.triangle, patch.weights);
+  if (sites.sites[0] == no_site) return {};
+  const ShapeModel::Data& model = state.model;
+  const std::size_t part = model.mesh.triangle_parts[patch.triangle];
+  const float loss_m = loss_at(state.map, sites) * state.shader.metres_per_um(model.owners[part]);
+  const float width_m = smoothing_width * loss_m;
+  const float finest_m = model.smoothed.finest_m();
+  const float share = saturate((width_m / finest_m - faintest_rounding) / (1 - faintest_rounding));
+  if (share == 0) return {};
+
+  const Imath::M44f& to_owner = model.to_owners[part];
+  const V3f point = interpolate(model.mesh.positions, model.mesh.triangles[patch.triangle], patch.weights);
+  const SmoothedSurface::Fit fit =
+      model.smoothed.fit(model.owners[part], point * to_owner, std::max(width_m, finest_m));
+  V3f smooth;
+  to_owner.transposed().multDirMatrix(fit.normal, smooth);
+  const float reach_m = loss_m * (fit.height_m > 0 ? ridge_excess : groove_relief);
+  const float reached = std::tanh(share * fit.height_m / reach_m);
+  const float depth_m = loss_m + reach_m * reached;
+  // Where a ridge or a groove is too tall to be smoothed away, it keeps its own slope.
+  return {normal * loss_m - mix(normal, smooth, share) * depth_m, smooth,
+          share * (1 - square(reached)) * smooth.length2()};
+}
+
+}  // namespace patina

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "patina/maps/body.h"
+#include "patina/mesh/measures.h"
+#include "patina/patterns/site_marks.h"
+#include "patina/shape/worn_shape.h"
+#include "pitting.h"
+#include "smoothed_surface.h"
+#include "supports.h"
+
+namespace patina {
+
+struct ShapeModel::Data {
+  const SurfaceMap& surface;
+  const Mesh& mesh;
+  const Evaluator& evaluator;
+  SmoothedSurface smoothed{surface};
+  /// By part: the one that has its sites, and the move that takes it there.
+  std::vector<std::uint32_t> owners{};
+  std::vector<Imath::M44f> to_owners{};
+
+  const Supports& supports() const {
+    std::call_once(are_supports_made, [&] { made_supports.emplace(surface); });
+    return *made_supports;
+  }
+
+  mutable std::once_flag are_supports_made{};
+  mutable std::optional<Supports> made_supports{};
+};
+
+struct WornShape::State {
+  /// One of the mesh's parts.
+  struct WornPart {
+    RestFrame frame;
+    bool is_wall = false;  ///< it has a gauge, so it rusts through and isn't rounded
+    float greatest_consumption = 0;
+    bool has_holes = false;
+    bool is_rounded = false;
+    Shade rust{};  ///< the mean look of its most eaten places, once any is near to a hole
+  };
+
+  /// From this consumption on, a wall's inside turns to rust.
+  static constexpr float first_rusty_consumption = first_hole_consumption / 2;
+
+  const ShapeModel::Data& model;
+  const SurfaceShader& shader;
+  const ThicknessMap& map;
+  Body body;
+  Pitting pitting;
+  std::vector<WornPart> parts;
+  /// By site: there is a hole wherever the pitting lies below this. Empty if there is none anywhere.
+  std::vector<float> levels;
+
+  State(const ShapeModel::Data& data, const SurfaceShader& surface_shader, const ThicknessMap& thickness);
+
+  const WornPart& part_of(std::uint32_t triangle) const { return parts[model.mesh.triangle_parts[triangle]]; }
+  /// The first is `no_site` where there are none.
+  SiteBlend sites_at(std::uint32_t triangle, const V2f& weights) const;
+  /// In the rest frame, and on a plate in its middle, so that both faces have the same holes.
+  V3f pitted_point(std::uint32_t triangle, const V2f& weights, Site site) const;
+
+ private:
+  void find_rust();
+  void find_holes();
+  void find_rounding();
+};
+
+template <class Value>
+float blended(const SiteBlend& blend, const Value& value_at) {
+  float sum = 0;
+  for (std::size_t i = 0; i < blend.sites.size(); ++i) sum += blend.weights[i] * value_at(blend.sites[i]);
+  return sum;
+}
+
+/// A map may have been painted by hand, and a loss that is negative or no number counts as none.
+inline float loss_at(const ThicknessMap& map, const SiteBlend& blend) {
+  const float loss_um = blended(blend, [&](Site site) { return map.loss_um[site]; });
+  return loss_um > 0 ? std::min(loss_um, 1e6F) : 0;
+}
+
+}  // namespace patina

@@ -1,0 +1,108 @@
+#include "supports.h"
+
+#include "cell_table.h"
+#include "patina/core/disjoint_sets.h"
+
+namespace patina {
+namespace {
+
+/// A piece with this share of all that it was joined to would slump and not vanish, so it stays.
+constexpr float standing_share = 0.1F;
+
+SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_count) {
+  for (std::size_t i = 0, count = pairs.size(); i < count; ++i) pairs.emplace_back(pairs[i].second, pairs[i].first);
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  SiteGraph graph;
+  graph.offsets.resize(site_count + 1);
+  for (const auto& [from, to] : pairs) {
+    ++graph.offsets[from + 1];
+    graph.targets.push_back(to);
+  }
+  std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
+  return graph;
+}
+
+}  // namespace
+
+template <class Visit>
+void Supports::for_each_neighbour(Site site, const Visit& visit) const {
+  for (const Site other : graph_.neighbours(site)) visit(other);
+  for (const Site other : contacts_.neighbours(site)) visit(other);
+}
+
+Supports::Supports(const SurfaceMap& surface)
+    : areas_(surface.channel("area.Y")), graph_(build_site_graph(surface)), standing_areas_(areas_.size()) {
+  const SiteVectors positions = surface.vectors("position");
+  DisjointSets sets(areas_.size());
+  double area = 0;
+  for (Site site = 0; site < areas_.size(); ++site) {
+    area += areas_[site];
+    for (const Site other : graph_.neighbours(site)) sets.unite(site, other);
+  }
+
+  // Shells touch where they share a cube of either of two lattices.
+  const auto diagonal_m = static_cast<float>(surface.header.diagonal_m());
+  const float cube_m = std::max(3 * static_cast<float>(std::sqrt(area / areas_.size())), diagonal_m / 300);
+  CellTable<Site> first_sites;
+  std::vector<std::pair<Site, Site>> pairs;
+  for (Site site = 0; site < areas_.size(); ++site) {
+    for (const std::uint32_t lattice : {0U, 1U}) {
+      const V3f place = vector_at(positions, site) / cube_m + V3f(0.5F * lattice);
+      const Site first = first_sites.at({CellTable<Site>::cell_of(place), lattice}, site);
+      if (sets.find(first) != sets.find(site)) pairs.emplace_back(first, site);
+    }
+  }
+  for (const auto& [first, second] : pairs) sets.unite(first, second);
+  contacts_ = graph_of(std::move(pairs), areas_.size());
+
+  std::vector<double> wholes(areas_.size());
+  for (Site site = 0; site < areas_.size(); ++site) wholes[sets.find(site)] += areas_[site];
+  // A flat model is a sample of a wall or a roof, and not something that lies on the ground.
+  const auto height_m = static_cast<float>(surface.header.bounds_max.y - surface.header.bounds_min.y);
+  const auto ground_m = static_cast<float>(surface.header.bounds_min.y) + std::max(height_m / 100, cube_m / 3);
+  for (Site site = 0; site < areas_.size(); ++site) {
+    const bool is_on_ground = height_m > diagonal_m / 20 && positions[1][site] < ground_m;
+    standing_areas_[site] = is_on_ground ? 0 : standing_share * static_cast<float>(wholes[sets.find(site)]);
+  }
+}
+
+// Sites join their pieces from the strongest down, as in Kruskal's algorithm. The one with which a piece first stands
+// is the weakest link of all that are in it.
+std::vector<float> Supports::weakest_links(std::span<const float> strengths, float lowest) const {
+  std::vector<std::pair<float, Site>> order;
+  for (Site site = 0; site < strengths.size(); ++site) {
+    if (strengths[site] > lowest) order.emplace_back(-strengths[site], site);
+  }
+  std::ranges::sort(order);
+
+  enum class Status : std::uint8_t { absent, loose, standing };
+  std::vector<Status> statuses(strengths.size());
+  std::vector<float> links(strengths.size(), lowest);
+  std::vector<double> areas(strengths.size());
+  std::vector<Site> rings(strengths.size());  // each loose piece's sites, in a circle
+  DisjointSets pieces(strengths.size());
+  for (const auto& entry : order) {
+    const Site site = entry.second;
+    rings[site] = site;
+    double area = areas_[site];
+    bool stands = false;
+    for_each_neighbour(site, [&](Site other) {
+      stands = stands || statuses[other] == Status::standing;
+      if (statuses[other] != Status::loose || pieces.find(other) == pieces.find(site)) return;
+      area += areas[pieces.find(other)];
+      std::swap(rings[site], rings[other]);
+      pieces.unite(site, other);
+    });
+    statuses[site] = Status::loose;
+    areas[pieces.find(site)] = area;
+    if (!stands && area < standing_areas_[site]) continue;
+    for (Site member = site; statuses[member] == Status::loose; member = rings[member]) {
+      statuses[member] = Status::standing;
+      links[member] = strengths[site];
+    }
+  }
+  return links;
+}
+
+}  // namespace patina

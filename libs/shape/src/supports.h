@@ -1,0 +1,28 @@
+#pragma once
+
+#include "patina/maps/site_graph.h"
+
+namespace patina {
+
+/// What holds each site of a model up: its neighbours, and the sites of other shells that touch it.
+class Supports {
+ public:
+  /// The surface map must outlive it.
+  explicit Supports(const SurfaceMap& surface);
+
+  /// For each site, the strength of the weakest site on its strongest way to a footing: to the ground, or to a piece
+  /// that is large enough to stand by itself. That is `lowest` at the least.
+  std::vector<float> weakest_links(std::span<const float> strengths, float lowest) const;
+
+ private:
+  template <class Visit>
+  void for_each_neighbour(Site site, const Visit& visit) const;
+
+  std::span<const float> areas_;
+  SiteGraph graph_;
+  SiteGraph contacts_;
+  /// The area that a piece with this site in it must have, to stand. It is 0 on the ground.
+  std::vector<float> standing_areas_;
+};
+
+}  // namespace patina

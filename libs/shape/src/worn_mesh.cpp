@@ -1,0 +1,50 @@
+#include "patina/shape/worn_mesh.h"
+
+#include "patina/core/parallel.h"
+#include "shape_state.h"
+
+namespace patina {
+
+WornMesh as_facets(const Mesh& mesh) {
+  WornMesh made{mesh.positions, std::vector(mesh.positions.size(), V4f(0)), mesh.triangles, {}, mesh.triangles.size()};
+  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) made.facets.push_back({t});
+  return made;
+}
+
+WornMesh displace(const Tessellation& tessellation, const WornShape& shape, float strength) {
+  const Mesh& mesh = shape.state().model.mesh;
+  WornMesh worn = tessellation.mesh;
+  parallel_blocks(worn.positions.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    std::vector<SurfacePatch> patches;
+    std::vector<std::size_t> vertices;
+    for (std::size_t vertex = begin; vertex < end; ++vertex) {
+      if (tessellation.patches[vertex].footprint_m == 0) continue;
+      patches.push_back(tessellation.patches[vertex]);
+      vertices.push_back(vertex);
+    }
+    std::vector<PatchShade> shades(patches.size());
+    shape.shader().shade(patches, shades);
+    shape.wear(patches, shades);
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+      V4f& stored = worn.normals[vertices[i]];
+      const V3f normal(stored.x, stored.y, stored.z);
+      const float height_m =
+          shades[i].height_um * shape.shader().metres_per_um(mesh.triangle_parts[patches[i].triangle]);
+      const Rounding rounding = shape.rounding(patches[i], normal);
+      worn.positions[vertices[i]] += (normal * height_m + rounding.shift) * strength;
+      if (rounding.share > 0)
+        stored = {rounding.normal.x, rounding.normal.y, rounding.normal.z, rounding.share * strength};
+    }
+  });
+  return worn;
+}
+
+void add_flakes(WornMesh& mesh, const WornMesh& flakes) {
+  const std::uint32_t first = mesh.positions.size();
+  mesh.positions.insert(mesh.positions.end(), flakes.positions.begin(), flakes.positions.end());
+  mesh.normals.insert(mesh.normals.end(), flakes.normals.begin(), flakes.normals.end());
+  mesh.facets.insert(mesh.facets.end(), flakes.facets.begin(), flakes.facets.end());
+  for (const auto& [a, b, c] : flakes.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+}
+
+}  // namespace patina

@@ -1,0 +1,68 @@
+#include "patina/core/random.h"
+#include "shape_state.h"
+
+namespace patina {
+namespace {
+
+/// A can's holes are smaller than a hull's.
+float largest_pit_m(const SurfaceHeader& surface) {
+  return std::clamp(static_cast<float>(surface.diagonal_m() * surface.detail_scale) / 8, 0.04F, 0.3F);
+}
+
+}  // namespace
+
+ShapeModel::ShapeModel(const SurfaceMap& surface, const Mesh& mesh, const Evaluator& evaluator)
+    : data_(new Data{surface, mesh, evaluator}) {
+  for (std::uint32_t part = 0; part < mesh.parts.size(); ++part) {
+    const int twin = mesh.parts[part].shares_with;
+    data_->owners.push_back(twin < 0 ? part : twin);
+    data_->to_owners.emplace_back(twin < 0 ? Imath::M44d()
+                                           : mesh.parts[part].placement.inverse() * mesh.parts[twin].placement);
+  }
+}
+
+ShapeModel::~ShapeModel() = default;
+
+WornShape::State::State(const ShapeModel::Data& data, const SurfaceShader& surface_shader,
+                        const ThicknessMap& thickness)
+    : model(data),
+      shader(surface_shader),
+      map(thickness),
+      body(model.surface, map.header),
+      pitting(random_bits(name_key("pitting"), map.header.seed), largest_pit_m(model.surface.header)) {
+  const std::vector<float> consumptions = body.greatest_consumptions(map.loss_um);
+  for (std::size_t part = 0; part < model.owners.size(); ++part) {
+    const std::uint32_t owner = model.owners[part];
+    parts.push_back(
+        {RestFrame(Imath::M44d(model.to_owners[part]) * rest_frame(map.header, model.surface.header, owner)),
+         map.header.stacks[owner].gauge_um > 0, consumptions[owner]});
+  }
+  find_rust();
+  find_holes();
+  find_rounding();
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const WornPart& owner = parts[model.owners[part]];
+    const bool can_wear = !model.mesh.parts[part].occluder;
+    parts[part].has_holes = can_wear && owner.has_holes;
+    parts[part].is_rounded = can_wear && owner.is_rounded;
+    parts[part].rust = owner.rust;
+  }
+}
+
+SiteBlend WornShape::State::sites_at(std::uint32_t triangle, const V2f& weights) const {
+  const Mesh& mesh = model.mesh;
+  if (!ages(mesh, triangle)) return {{no_site}, {1}};
+  return model.evaluator.lookup().at(mesh.triangle_tiles[triangle],
+                                     interpolate(mesh.map_uvs, mesh.triangles[triangle], weights));
+}
+
+WornShape::WornShape(const ShapeModel& model, const SurfaceShader& shader, const ThicknessMap& thickness)
+    : state_(std::make_unique<State>(model.data(), shader, thickness)) {}
+
+WornShape::~WornShape() = default;
+
+const SurfaceShader& WornShape::shader() const {
+  return state_->shader;
+}
+
+}  // namespace patina

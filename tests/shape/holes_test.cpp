@@ -1,0 +1,102 @@
+#include "wearing.h"
+
+namespace patina::test {
+namespace {
+
+TEST(Holes, OpenAtAQuarterOfTheGaugeAndTakeAllAtTheWholeOfIt) {
+  Wearing sheet(upright_sheet(), 1000);
+  EXPECT_FALSE(sheet.lose(249).has_holes());
+  EXPECT_TRUE(sheet.lose(300).has_holes());
+  EXPECT_GT(sheet.holed_area(), 0.01);
+  sheet.lose(1000);
+  EXPECT_EQ(sheet.holed_area(), 1);
+}
+
+TEST(Holes, TakeTheAreaThatTheLossSays) {
+  Wearing sheet(upright_sheet(), 1000);
+  for (const float loss_um : {300, 350, 400, 450}) {
+    sheet.lose(loss_um);
+    EXPECT_NEAR(sheet.holed_area(), holed_share(loss_um / 500), 0.06) << loss_um;
+  }
+}
+
+TEST(Holes, OnlyGrowAndNeverByALeap) {
+  Wearing sheet(upright_sheet(), 1000, 96);
+  std::vector<bool> before(sheet.surface.site_count());
+  for (int step = 0; step <= 150; ++step) {
+    sheet.lose([&](const V3f& at) { return (100 + 6.0F * step) * (1.5F - at.y / 2); });
+    const std::vector<bool> now = sheet.holes();
+    std::size_t opened = 0;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      ASSERT_TRUE(now[i] || !before[i]) << step;
+      opened += now[i] && !before[i];
+    }
+    EXPECT_LT(opened, now.size() / 8) << step;
+    before = now;
+  }
+}
+
+TEST(Holes, APieceThatIsCutLooseGoesAndOneOnANeckStays) {
+  Wearing sheet(upright_sheet(), 1000);
+  const auto left_inside = [&](float neck_m) {
+    sheet.lose([&](const V3f& at) {
+      const bool is_in_ring = std::abs((at - V3f(0.5F, 0.5F, 0)).length() - 0.13F) < 0.02F;
+      return is_in_ring && !(at.y > 0.5F && std::abs(at.x - 0.5F) < neck_m) ? 1000.0F : 0.0F;
+    });
+    return !sheet.shape->is_hole(0, {0.02F, 0.5F});
+  };
+  ASSERT_LT((sheet.position({0, {0.02F, 0.5F}}) - V3f(0.5F, 0.5F, 0)).length(), 0.05F);
+  EXPECT_TRUE(left_inside(0.02F));
+  EXPECT_FALSE(left_inside(0));
+}
+
+TEST(Holes, APaneFallsWhenItsFrameHasGone) {
+  Wearing window(combined({upright_sheet("Frame"), quad({0.4F, 0.4F, 0.002F}, {0.2F, 0, 0}, {0, 0.2F, 0}, "Pane")}),
+                 1000);
+  window.map.header.stacks[1].gauge_um = 0;
+  const auto round_it = [](float loss_um) {
+    return [=](const V3f& at) { return (at - V3f(0.5F, 0.5F, 0)).length() < 0.25F ? loss_um : 0; };
+  };
+  EXPECT_FALSE(window.lose(round_it(300)).is_hole(2, V2f(0.3F)));
+  EXPECT_TRUE(window.lose(round_it(1000)).is_hole(2, V2f(0.3F)));
+}
+
+TEST(Holes, TheCutOutAndWhatRemainsAgreeWithTheRays) {
+  Wearing sheet(upright_sheet(), 2000);
+  const auto patches = [&] {
+    std::vector<SurfacePatch> all;
+    for (Site site = 0; site < sheet.surface.site_count(); site += 3)
+      all.emplace_back(sheet.evaluator->patch_of(site)).footprint_m = 1e-4F;
+    return all;
+  }();
+  sheet.lose(300);
+  double sum_um = 0;
+  for (const SurfacePatch& patch : patches) sum_um += sheet.shape->remaining_um(patch);
+  EXPECT_NEAR(sum_um / static_cast<double>(patches.size()), 2000 - 2 * 300, 60);
+
+  const WornShape& shape = sheet.lose(900);
+  std::vector<PatchShade> shades(patches.size());
+  shape.shader().shade(patches, shades);
+  shape.wear(patches, shades);
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    const bool is_hole = shape.is_hole(patches[i].triangle, patches[i].weights);
+    ASSERT_EQ(shades[i].source.alpha < 0.5F, is_hole) << i;
+    ASSERT_EQ(shape.remaining_um(patches[i]) == 0, is_hole) << i;
+  }
+}
+
+TEST(Body, LosesNoMoreThanItHadAndAHollowOneKeepsItsInsideDryAtFirst) {
+  Wearing drum(cylinder({0, 0, 0}, 0.3F, 1), 1000, 32);
+  std::ranges::fill(drum.surface.channels[body_channel], 600.0F);
+  std::ranges::fill(drum.map.loss_um, 200.0F);
+  EXPECT_NEAR(Body(drum.surface, drum.map.header).consumption(0, drum.map.loss_um), 400.0 / 600'000, 1e-6);
+  drum.map.header.stacks[0].is_hollow = true;
+  EXPECT_NEAR(Body(drum.surface, drum.map.header).consumption(0, drum.map.loss_um), 0.24, 1e-6);
+  std::ranges::fill(drum.map.loss_um, 5000.0F);
+  limit_loss(drum.surface, drum.map);
+  EXPECT_THAT(drum.map.loss_um, testing::Each(1000));
+  EXPECT_NEAR(holed_share(consumption_at(0.3F)), 0.3, 1e-5);
+}
+
+}  // namespace
+}  // namespace patina::test
