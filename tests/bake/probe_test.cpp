@@ -1,5 +1,4 @@
 #include "baked.h"
-#include "support/scratch.h"
 
 namespace patina::test {
 namespace {
@@ -51,7 +50,7 @@ TEST(Curvature, OfASphereIsOneOverItsRadius) {
   }
 }
 
-TEST(Curvature, OfADenseSphereShowsNoVoxelsAtTheDefaultRadius) {
+TEST(Curvature, OfADenseSphereIsEvenAtTheDefaultRadius) {
   BakeOptions options;
   options.maps = {"curvature"};
   EXPECT_THAT(Baked(sphere({0, 0, 0}, 1, 384), options, 512).values("curvature"), all_near(1, 0.1F));
@@ -94,9 +93,20 @@ TEST(Curvature, IsNegativeAtTheBottomOfAnyGroove) {
   }
 }
 
-TEST(Probe, TooSmallToFitInMemoryIsRefused) {
-  EXPECT_THAT(error_of([] { Baked(floor(100), probing("accessibility", 1e-5)); }),
-              testing::HasSubstr("raise --probe-radius"));
+TEST(Accessibility, FindsTheCreaseAgainstAnOccluder) {
+  const Mesh wall = quad({-0.5F, 0, 0}, {1, 0, 0}, {0, 1, 0});
+  const Baked own(combined({wall, floor(2)}), probing("accessibility", 0.1), 128);
+  const Baked occluded(combined({wall, as_occluder(floor(2))}), probing("accessibility", 0.1), 128);
+  const auto between = [](float low, float high) -> Place {
+    return [=](const V3f& p, const V3f& n) { return n.z > 0.9F && p.y > low && p.y < high; };
+  };
+  EXPECT_LT(occluded.mean("accessibility", between(0, 0.03F)), 0.4);
+  EXPECT_NEAR(occluded.mean("accessibility", between(0, 0.1F)), own.mean("accessibility", between(0, 0.1F)), 0.05);
+  EXPECT_THAT(occluded.values("accessibility", between(0.15F, 1)), testing::Each(1));
+}
+
+TEST(Probe, MayBeFarSmallerThanATexel) {
+  EXPECT_THAT(Baked(floor(100), probing("accessibility", 1e-5)).values("accessibility"), testing::Each(1));
 }
 
 }  // namespace

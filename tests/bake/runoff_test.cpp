@@ -126,12 +126,37 @@ double mean_square_step(const std::vector<double>& a, const std::vector<double>&
 TEST(Runoff, MakesUprightStreaksThatAreTheSameAtAnyResolutionAndUnwrap) {
   const Mesh cube = box({0, 0, 0}, {1, 1, 1});
   constexpr int columns = 32;
-  const auto coarse = wall_patches(Baked(cube, only({"runoff"}), 256), columns, columns);
-  const auto fine = wall_patches(Baked(cube, only({"runoff"}), 512, Unwrap::always), columns, columns);
+  BakeOptions options;
+  options.maps = {"runoff"};
+  const auto coarse = wall_patches(Baked(cube, options, 256), columns, columns);
+  const auto fine = wall_patches(Baked(cube, options, 512, Unwrap::always), columns, columns);
   const double across = mean_square_step(fine, fine, 1);
   EXPECT_GT(across, 0.1 * 0.1);
   EXPECT_LT(mean_square_step(fine, fine, columns), across / 8);
   EXPECT_LT(mean_square_step(fine, coarse, 0), across / 15);
+}
+
+TEST(Runs, StartAtTheLipAndKeepTheirWidthOnABuilding) {
+  BakeOptions options;
+  options.maps = {"runoff"};
+  options.wind_speed = 0;
+  const Baked baked(box({0, 0, 0}, {20, 10, 2}), options, 32);
+  std::vector<float> widths_m;
+  int at_lip = 0;
+  const std::vector<RunPoint>& points = baked.map.flow->runs;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (i > 0 && points[i - 1].strength > 0) {
+      ASSERT_LT(points[i].position.y, points[i - 1].position.y + 0.01F);
+      continue;
+    }
+    widths_m.push_back(2 * points[i].half_width_m);
+    at_lip += points[i].position.y > 9.98F ? 1 : 0;
+  }
+  ASSERT_GT(at_lip, 44 * 10);
+  EXPECT_GT(static_cast<double>(widths_m.size()), 1.1 * at_lip) << "none forks";
+  std::ranges::sort(widths_m);
+  EXPECT_LT(widths_m[widths_m.size() / 2], baked.map.flow->cube_m / 3);
+  EXPECT_GT(widths_m.back(), 5 * widths_m[widths_m.size() / 2]);
 }
 
 }  // namespace

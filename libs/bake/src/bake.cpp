@@ -19,16 +19,16 @@ bool asks_for(const BakeOptions& options, std::string_view map) {
 void BakeOptions::declare(Parameters& p) {
   p.begin_group("Baking");
   p.add("maps", maps, "which maps to bake: all, or some of " + join(baked_map_names(), ", "));
-  p.add("rays", rays, "rays a texel for exposure; rain and sun take more samples with it").range(1, 4096);
+  p.add("rays", rays,
+        "rays for exposure at a texel that is traced; with more, more texels are, and rain and sun take more too")
+      .range(1, 4096);
   p.add("probe-radius", probe_radius,
         "the radius of the ball that accessibility probes with; by default twice the curvature's")
       .range(1e-6, 1e4);
   p.add("curvature-radius", curvature_radius,
         "the radius that curvature is measured over; by default 15mm, as far as the model's size allows")
       .range(1e-6, 1e4);
-  p.add("streak-width", streak_width,
-        "the width of the finest run-off streaks; by default 4mm, or more on a large model")
-      .range(1e-6, 1e4);
+  p.add("streak-width", streak_width, "the width of the finest runs of water; by default 4mm").range(1e-6, 1e4);
   p.add("streak-length", streak_length,
         "how far run-off typically gets before it dries; by default 1.2m, or more on a large model")
       .range(1e-6, 1e6);
@@ -86,8 +86,14 @@ void bake_missing_flow(const Mesh& mesh, SurfaceMap& map, Journal& journal) {
   }
   Raster raster{std::move(map), {}};
   Baking baking(mesh, raster, options, journal);
-  store_flow(baking, Drainage(baking));
+  Channels stored;
+  std::ranges::copy_if(raster.map.channels, std::inserter(stored, stored.end()),
+                       [](const auto& channel) { return channel.first.starts_with("runoff"); });
+  bake_runoff(baking);
   map = std::move(raster.map);
+  // Runs that the stored map doesn't know of can't be drawn from it.
+  map.channels.erase(std::string(runs_channel));
+  for (const auto& [name, values] : stored) map.channels[name] = values;
   round_as_stored(map);
 }
 

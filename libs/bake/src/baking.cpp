@@ -68,9 +68,9 @@ const Tracer& Baking::tracer() {
   return *tracer_;
 }
 
-const SiteGraph& Baking::graph() {
-  if (!graph_) graph_ = build_site_graph(map);
-  return *graph_;
+const RainEdges& Baking::rain_edges() {
+  if (!rain_edges_) rain_edges_.emplace(*this);
+  return *rain_edges_;
 }
 
 const TextureRelief& Baking::relief() {
@@ -91,11 +91,6 @@ float Baking::usual_curvature_radius() {
   constexpr double most_radii_squared = 10'000;
   const double finest_m = std::sqrt(ageing_area(mesh) / most_radii_squared);
   return std::min(static_cast<float>(std::max(0.015 / map.header.detail_scale, finest_m)), diagonal() / 100);
-}
-
-const Probe& Baking::probe(float radius_m, std::string_view flag) {
-  if (!probe_ || probe_->radius_m != radius_m) probe_.emplace(*this, radius_m, flag);
-  return *probe_;
 }
 
 }  // namespace patina

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "patina/bake/bake.h"
-#include "patina/maps/site_graph.h"
 #include "patina/texturing/source_materials.h"
 #include "patina/trace/tracer.h"
-#include "probe.h"
+#include "rain_edges.h"
 #include "texture_relief.h"
 
 namespace patina {
@@ -38,26 +37,23 @@ class Baking {
   /// Another map's values, which are baked now if they have not been.
   const std::vector<float>& baked(std::string_view name);
   const Tracer& tracer();
-  const SiteGraph& graph();
+  const RainEdges& rain_edges();
   const TextureRelief& relief();
   /// The diagonal of the model's bounds, when it is turned about up so as to make that least.
   float diagonal();
   /// The size that the user gave, if they did.
   float length_or(const std::optional<PatternLength>& given, float usual_m);
-  /// Of the ball that feels for edges: a finger's, as far as a distance field of a usual cost can hold that.
+  /// Of the ball that feels for edges: a finger's, as far as a bake of a usual cost can hold that.
   float usual_curvature_radius();
   float curvature_radius() { return length_or(options.curvature_radius, usual_curvature_radius()); }
-  /// It lasts until the next call.
-  const Probe& probe(float radius_m, std::string_view flag);
 
  private:
   SiteVectors positions_;
   SiteVectors normals_;
   std::unique_ptr<Tracer> tracer_;
-  std::optional<SiteGraph> graph_;
+  std::optional<RainEdges> rain_edges_;
   std::optional<TextureRelief> relief_;
   float diagonal_ = 0;
-  std::optional<Probe> probe_;
 };
 
 }  // namespace patina

@@ -1,4 +1,5 @@
-// Sites are first pooled into patches of half the radius, so each has only some tens of things to sum.
+// Sites are first pooled into patches of half the radius. So little is measured, and each site has only some tens of
+// things to sum.
 #include "blur.h"
 
 #include <numeric>
@@ -28,17 +29,18 @@ int patch_slot(const V3f& in_cells, const V3f& normal) {
   return 6 * slot + 2 * facing + (normal[facing] < 0 ? 0 : 1);
 }
 
-/// Positions are in cells, and areas in cells squared.
-std::vector<SitePatch> pool_sites(const Baking& baking, std::span<const float> values,
+/// Positions are in cells, and areas in cells squared. With a `measure`, a patch moves to its most central site.
+std::vector<SitePatch> pool_sites(const Baking& baking, const SiteMeasure& measure,
                                   std::span<const std::uint8_t> left_out, const CellLattice& lattice,
                                   std::span<const Site> sites) {
   const std::vector<float>& areas = baking.map.channel("area.Y");
+  const auto place_of = [&](Site site) { return (baking.position(site) - lattice.centre) / lattice.cell_m; };
   std::array<std::uint8_t, 48> slots{};
   std::vector<SitePatch> patches;
   patches.reserve(std::min<std::size_t>(sites.size(), 8));
   for (const Site site : sites) {
     if (left_out[site]) continue;
-    const V3f position = (baking.position(site) - lattice.centre) / lattice.cell_m;
+    const V3f position = place_of(site);
     std::uint8_t& slot = slots[patch_slot(position, baking.normal(site))];
     if (slot == 0) {
       patches.emplace_back();
@@ -50,7 +52,20 @@ std::vector<SitePatch> pool_sites(const Baking& baking, std::span<const float> v
     const float share = area / patch.area;
     patch.position = mix(patch.position, position, share);
     patch.normal = mix(patch.normal, baking.normal(site), share);
-    patch.value = mix(patch.value, values[site], share);
+  }
+  if (!measure) return patches;
+
+  std::array<std::pair<float, Site>, slots.size()> central;
+  central.fill({unlimited, no_site});
+  for (const Site site : sites) {
+    if (left_out[site]) continue;
+    const V3f position = place_of(site);
+    const std::size_t i = slots[patch_slot(position, baking.normal(site))] - 1;
+    central[i] = std::min(central[i], {(position - patches[i].position).length2(), site});
+  }
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    patches[i].position = place_of(central[i].second);
+    patches[i].value = measure(central[i].second);
   }
   return patches;
 }
@@ -101,14 +116,15 @@ std::array<float, Count> means_about(std::span<const PatchBlock> blocks, V3f pos
 
 /// Calls `visit(site, blocks, position)` for each site that is not left out, with the patches about it.
 template <class Visit>
-void for_each_neighbourhood(const Baking& baking, std::span<const float> values, std::span<const std::uint8_t> left_out,
+void for_each_neighbourhood(const Baking& baking, const SiteMeasure& measure, std::span<const std::uint8_t> left_out,
                             float radius_m, const Visit& visit) {
-  const CellLattice lattice{baking.centre(), radius_m};
-  const CellIndex index(lattice, values.size(), [&](std::size_t site) { return baking.position(site); });
+  const auto least_cell_m = static_cast<float>(1e-6 * baking.map.header.diagonal_m());
+  const CellLattice lattice{baking.centre(), std::max(radius_m, least_cell_m)};
+  const CellIndex index(lattice, baking.site_count(), [&](std::size_t site) { return baking.position(site); });
   std::vector<std::vector<SitePatch>> patches(index.cells.size());
   parallel_for(
       patches.size(),
-      [&](std::size_t c) { patches[c] = pool_sites(baking, values, left_out, lattice, index.items_of(c)); }, 256);
+      [&](std::size_t c) { patches[c] = pool_sites(baking, measure, left_out, lattice, index.items_of(c)); }, 64);
 
   parallel_blocks(patches.size(), 64, [&](std::size_t begin, std::size_t end) {
     std::vector<PatchBlock> near;
@@ -124,7 +140,7 @@ void for_each_neighbourhood(const Baking& baking, std::span<const float> values,
         }
       }
       for (const Site site : index.items_of(c)) {
-        if (!left_out[site]) visit(site, near, (baking.position(site) - lattice.centre) / radius_m);
+        if (!left_out[site]) visit(site, near, (baking.position(site) - lattice.centre) / lattice.cell_m);
       }
     }
   });
@@ -132,22 +148,20 @@ void for_each_neighbourhood(const Baking& baking, std::span<const float> values,
 
 }  // namespace
 
-std::vector<float> blur_over_surface(const Baking& baking, std::span<const float> values,
+std::vector<float> blur_over_surface(const Baking& baking, const SiteMeasure& measure,
                                      std::span<const std::uint8_t> left_out, float radius_m) {
-  std::vector<float> blurred(values.begin(), values.end());
-  for_each_neighbourhood(baking, values, left_out, radius_m,
-                         [&](Site site, std::span<const PatchBlock> near, V3f position) {
-                           const auto change = [own = values[site]](const PatchBlock& block, std::size_t i) {
-                             return std::array{block.value[i] - own};
-                           };
-                           blurred[site] += means_about<1>(near, position, baking.normal(site), change)[0];
-                         });
+  std::vector<float> blurred(baking.site_count());
+  for_each_neighbourhood(
+      baking, measure, left_out, radius_m, [&](Site site, std::span<const PatchBlock> near, V3f position) {
+        const auto value = [](const PatchBlock& block, std::size_t i) { return std::array{block.value[i]}; };
+        blurred[site] = means_about<1>(near, position, baking.normal(site), value)[0];
+      });
   return blurred;
 }
 
 std::vector<float> stray_of_normals(const Baking& baking, std::span<const std::uint8_t> left_out, float radius_m) {
   std::vector<float> strays(baking.site_count());
-  for_each_neighbourhood(baking, strays, left_out, radius_m,
+  for_each_neighbourhood(baking, {}, left_out, radius_m,
                          [&](Site site, std::span<const PatchBlock> near, V3f position) {
                            const auto normal = [](const PatchBlock& block, std::size_t i) {
                              return std::array{block.normal[0][i], block.normal[1][i], block.normal[2][i]};

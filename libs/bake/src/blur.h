@@ -4,10 +4,13 @@
 
 namespace patina {
 
-/// Each site's mean of `values` over the surface within `radius_m`, in space, so that charts leave no trace. The far
-/// side of a sheet doesn't count, and sites that are `left_out` neither count nor change. The time taken doesn't grow
-/// with the radius.
-std::vector<float> blur_over_surface(const Baking& baking, std::span<const float> values,
+/// It is called in parallel.
+using SiteMeasure = std::function<float(Site site)>;
+
+/// Each site's mean of `measure` over the surface within `radius_m`, in space, so that charts leave no trace. Only
+/// sites about half a radius apart are measured. The far side of a sheet doesn't count, and sites that are `left_out`
+/// don't count and get 0.
+std::vector<float> blur_over_surface(const Baking& baking, const SiteMeasure& measure,
                                      std::span<const std::uint8_t> left_out, float radius_m);
 
 /// How far such a mean of the normals is from each site's own.

@@ -1,13 +1,13 @@
-// Mean curvature is half the Laplacian of the distance field. That is measured on a ring about the probe's centre,
-// where an unsigned field is as good as a signed one, and facets have been rounded off.
-#include "baking.h"
+// Mean curvature is half the Laplacian of the distance to the surface. That is measured on a ring about the probe's
+// centre, where an unsigned distance is as good as a signed one, and facets have been rounded off.
+#include "blur.h"
 #include "facets.h"
 #include "patina/core/parallel.h"
 
 namespace patina {
 namespace {
 
-constexpr int ring_size = 7;
+constexpr int ring_size = 6;
 constexpr float ring_radius = 1.25F;        // lengths here are in probe radii
 constexpr float sharpest_rise = 0.358495F;  // that of R = 1
 
@@ -18,51 +18,37 @@ float curvature_of_rise(float rise) {
   return 2 * bounded / (square(ring_radius) - bounded * bounded - 2 * bounded);
 }
 
-/// `ring` and `centre` are distances from the surface, in radii.
-float rise_of_ring(float ring, float centre, float room) {
+/// `ring` and `room` are distances from the surface, in radii.
+float rise_of_ring(float ring, float room) {
   // In a tight groove the centre is hemmed in too, and the ring passes through the walls, and both would make it seem
   // to rise. There the lack of room decides.
   constexpr float roomy = 0.95F;
-  const float rise = ring - std::max(centre, roomy);
+  const float rise = ring - std::max(room, roomy);
   return room < roomy ? std::min(rise, mix(-ring_radius, sharpest_rise, room / roomy)) : rise;
 }
 
 }  // namespace
 
 std::vector<float> bake_curvature(Baking& baking) {
-  const Probe& probe = baking.probe(baking.curvature_radius(), "--curvature-radius");
-  const float radius = probe.radius_m;
+  const float radius = baking.curvature_radius();
+  const Probe probe(baking, radius, ProbeFeels::model);
   baking.map.header.curvature_radius_m = radius;
-  std::array<V3f, ring_size + 1> offsets;
+  std::array<V3f, ring_size> offsets;
   for (int i = 0; i < ring_size; ++i) {
     const float angle = 2 * pi * static_cast<float>(i) / ring_size;
-    offsets[i] = V3f(ring_radius * std::cos(angle), ring_radius * std::sin(angle), 1) * radius;
+    offsets[i] = V3f(ring_radius * std::cos(angle), ring_radius * std::sin(angle), 1);
   }
-  offsets.back() = {0, 0, radius};
+  const auto rise_at = [&](Site site) {
+    const Frame frame(baking.normal(site));
+    float ring = 0;
+    for (const V3f& offset : offsets) ring += probe.distance(site, frame.to_world(offset)) / ring_size;
+    return rise_of_ring(ring, probe.room(site));
+  };
 
-  std::vector<float> rises(baking.site_count());
-  parallel_blocks(rises.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    // One offset at a time, so that each point is near the last, where the field is quick to read.
-    std::vector<V3f> points(end - begin);
-    std::vector<float> distances(end - begin);
-    std::vector<Frame> frames;
-    frames.reserve(end - begin);
-    for (std::size_t site = begin; site < end; ++site) frames.emplace_back(baking.normal(site));
-    for (const V3f& offset : offsets) {
-      for (std::size_t i = 0; i < points.size(); ++i)
-        points[i] = baking.position(begin + i) + frames[i].to_world(offset);
-      probe.field.interpolate(points, distances);
-      for (std::size_t site = begin; site < end; ++site) {
-        const float distance = distances[site - begin] / radius;
-        rises[site] = &offset == &offsets.back() ? rise_of_ring(rises[site], distance, probe.room[site])
-                                                 : rises[site] + distance / ring_size;
-      }
-    }
+  std::vector<float> curvature = blur_over_surface(baking, rise_at, probe.buried(), radius);
+  parallel_for(curvature.size(), [&](std::size_t site) {
+    curvature[site] = curvature_of_rise(probe.buried()[site] != 0 ? -ring_radius : curvature[site]) / radius;
   });
-
-  std::vector<float> curvature = probe.blur(baking, rises, 1);
-  parallel_for(curvature.size(),
-               [&](std::size_t site) { curvature[site] = curvature_of_rise(curvature[site]) / radius; });
   smooth_out_facets(baking, probe, curvature);
   const std::vector<float>& edges = baking.relief().edge;
   parallel_for(edges.size(), [&](std::size_t site) {

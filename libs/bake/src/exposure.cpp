@@ -10,7 +10,7 @@ std::vector<float> bake_exposure(Baking& baking) {
   };
   // A site faces half of the sphere.
   std::vector<float> exposure =
-      gather_sky(baking, {"exposure", all_round, 2 * baking.options.rays, two_sets, SkyScale::unshaded_site});
+      gather_sky(baking, {"exposure", all_round, 2 * baking.options.rays, SkyScale::unshaded_site});
   // An occlusion texture holds the mesh's own shade too, which must not count twice.
   const std::vector<float>& openness = baking.relief().openness;
   for (std::size_t site = 0; site < openness.size(); ++site) exposure[site] = std::min(exposure[site], openness[site]);

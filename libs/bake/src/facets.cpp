@@ -75,7 +75,7 @@ std::vector<Turning> turnings(const Mesh& mesh) {
 
 void smooth_out_facets(const Baking& baking, const Probe& probe, std::span<float> curvature) {
   const Mesh& mesh = baking.mesh;
-  const float radius = probe.radius_m;
+  const float radius = probe.radius_m();
   // Normals that are smoothed round a box's corners don't make it round.
   const auto coarseness = [&](const Turning& turning) {
     return smoothstep(0.4F * radius, radius, turning.facet_m) * smoothstep(0.65F, 0.55F, turning.lean);
@@ -84,7 +84,7 @@ void smooth_out_facets(const Baking& baking, const Probe& probe, std::span<float
   if (std::ranges::none_of(by_vertex, [&](const Turning& turning) { return coarseness(turning) > 0; })) return;
 
   // On a smooth surface the mean of the normals about a point is its own, and by an edge it is not.
-  const std::vector<float> strays = stray_of_normals(baking, probe.buried, 2.5F * radius);
+  const std::vector<float> strays = stray_of_normals(baking, probe.buried(), 2.5F * radius);
   parallel_for(curvature.size(), [&](std::size_t site) {
     const SurfacePoint& point = baking.points[site];
     const Turning turning = interpolate(by_vertex, mesh.triangles[point.triangle], point.weights);

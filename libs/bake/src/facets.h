@@ -1,6 +1,6 @@
 #pragma once
 
-#include "baking.h"
+#include "probe.h"
 
 namespace patina {
 

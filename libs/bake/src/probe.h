@@ -1,28 +1,31 @@
 #pragma once
 
-#include <vector>
-
-#include "patina/volume/distance_field.h"
+#include "baking.h"
 
 namespace patina {
 
-class Baking;
+enum class ProbeFeels { model, occluders_too };
 
-/// A ball that is rested on each site in turn, with its centre one radius along the normal.
-struct Probe {
-  /// `flag` is the one to raise if the field would not fit in memory.
-  Probe(Baking& baking, float ball_radius_m, std::string_view flag);
+/// A ball that is rested on sites, with its centre one radius along the normal. Its queries may run on any thread.
+class Probe {
+ public:
+  Probe(Baking& baking, float radius_m, ProbeFeels feels);
 
-  float radius_m;
-  DistanceField field;  ///< fine and deep enough for points a little beyond the centres
-  /// For each site, how far the centre is from the surface, in radii: 1 if the ball fits, and 0 if it is through a
-  /// wall.
-  std::vector<float> room;
-  /// Whether the site is behind another surface, as where parts run through one another.
-  std::vector<std::uint8_t> buried;
+  float radius_m() const { return radius_m_; }
+  /// How far the centre is from the surface, in radii: 1 if the ball fits, and 0 if it is through a wall.
+  float room(Site site) const { return is_walled_[site] != 0 ? 0 : distance(site, baking_.normal(site)); }
+  /// How far from the surface a point is that lies at an offset from a site. Both are in radii.
+  float distance(Site site, const V3f& offset) const;
+  /// For each site, whether it is behind another surface, as where parts run through one another.
+  std::span<const std::uint8_t> buried() const { return is_buried_; }
 
-  /// Smooths what was found over some radii, to hide the voxels and the facets of a coarse mesh.
-  std::vector<float> blur(const Baking& baking, std::span<const float> values, float radii) const;
+ private:
+  const Baking& baking_;
+  const Tracer& tracer_;
+  float radius_m_;
+  std::function<bool(std::uint32_t triangle)> feels_;
+  std::vector<std::uint8_t> is_walled_;
+  std::vector<std::uint8_t> is_buried_;
 };
 
 }  // namespace patina

@@ -31,13 +31,13 @@ float rain_slant(const BakeOptions& options) {
   return static_cast<float>(driving_rain_factor * options.wind_speed.value_or(usual_wind_speed));
 }
 
-Sky rain_sky(const Baking& baking, int samples, const Interleaving& interleaving) {
-  return {"rain", [&baking](float u, float v) { return rain_sample(baking, u, v); }, samples, interleaving};
+Sky rain_sky(const Baking& baking, int samples) {
+  return {"rain", [&baking](float u, float v) { return rain_sample(baking, u, v); }, samples};
 }
 
 std::vector<float> bake_rain(Baking& baking) {
-  std::vector<float> rain = gather_sky(baking, rain_sky(baking, (baking.options.rays + 3) / 4));
-  const RainEdges edges(baking);
+  std::vector<float> rain = gather_sky(baking, rain_sky(baking, (baking.options.rays + 2) / 3));
+  const RainEdges& edges = baking.rain_edges();
   parallel_for(rain.size(), [&](std::size_t site) {
     if (rain[site] > 0) rain[site] *= edges.factor(baking.position(site), baking.normal(site));
   });

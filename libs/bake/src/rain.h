@@ -8,6 +8,6 @@ namespace patina {
 float rain_slant(const BakeOptions& options);
 
 /// Where rain comes from. Each sample brings as much to level ground as any other.
-Sky rain_sky(const Baking& baking, int samples, const Interleaving& interleaving = five_sets);
+Sky rain_sky(const Baking& baking, int samples);
 
 }  // namespace patina

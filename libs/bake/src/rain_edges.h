@@ -1,8 +1,13 @@
 #pragma once
 
-#include "baking.h"
+#include <array>
+#include <vector>
+
+#include "patina/trace/tracer.h"
 
 namespace patina {
+
+class Baking;
 
 /// The wind slows before the middle of a facade and quickens round its top and corners, so those get more rain. This
 /// tells them by how much open air is near a point in the model's outline, as seen from the side that it faces.

@@ -8,9 +8,9 @@
 namespace patina {
 namespace {
 
-constexpr std::array<std::string_view, 10> unit_channels{"normal",        "exposure", "incline", "accessibility",
-                                                         "rain",          "sun",      "runoff",  "runoff_share",
-                                                         "runoff_splash", "wetness"};
+constexpr std::array<std::string_view, 11> unit_channels{"normal",        "exposure",    "incline", "accessibility",
+                                                         "rain",          "sun",         "runoff",  "runoff_share",
+                                                         "runoff_splash", "runoff_runs", "wetness"};
 
 }  // namespace
 

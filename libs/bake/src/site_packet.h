@@ -4,7 +4,8 @@
 
 namespace patina {
 
-/// Sites that lie close together and look in the same directions. Vectors are stored as [axis][lane].
+/// Sites that lie close together and look in the same directions. Vectors are stored as [axis][lane]. A lane that has
+/// not been set is idle.
 struct alignas(64) SitePacket {
   std::array<RayPacket::Column, 3> origin{};
   std::array<RayPacket::Column, 3> normal{};
@@ -25,5 +26,8 @@ struct SampleSums {
 };
 
 SampleSums sum_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples);
+
+/// `SampleSums::unshaded` alone, which needs only the normals.
+RayPacket::Column sum_unshaded(const SitePacket& sites, std::span<const SkySample> samples);
 
 }  // namespace patina

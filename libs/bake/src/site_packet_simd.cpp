@@ -58,6 +58,23 @@ SampleSums sum_lanes(const Tracer& tracer, const SitePacket& sites, std::span<co
   return sums;
 }
 
+RayPacket::Column sum_facing(const SitePacket& sites, std::span<const SkySample> samples) {
+  const hn::CappedTag<float, packet_size> d;
+  RayPacket::Column sums{};
+  for (std::size_t lane = 0; lane < packet_size; lane += hn::Lanes(d)) {
+    const auto along = [&](int axis, const SkySample& sample) HWY_ATTR {
+      return hn::Set(d, sample.direction[axis]) * hn::LoadU(d, &sites.normal[axis][lane]);
+    };
+    auto sum = hn::Zero(d);
+    for (const SkySample& sample : samples) {
+      const auto cosine = along(0, sample) + along(1, sample) + along(2, sample);
+      sum += hn::Set(d, sample.weight) * hn::Max(cosine, hn::Zero(d));
+    }
+    hn::StoreU(sum, d, &sums[lane]);
+  }
+  return sums;
+}
+
 }  // namespace patina::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -65,6 +82,11 @@ HWY_AFTER_NAMESPACE();
 namespace patina {
 
 HWY_EXPORT(sum_lanes);
+HWY_EXPORT(sum_facing);
+
+RayPacket::Column sum_unshaded(const SitePacket& sites, std::span<const SkySample> samples) {
+  return HWY_DYNAMIC_DISPATCH(sum_facing)(sites, samples);
+}
 
 SampleSums sum_samples(const Tracer& tracer, const SitePacket& sites, std::span<const SkySample> samples) {
   return HWY_DYNAMIC_DISPATCH(sum_lanes)(tracer, sites, samples);

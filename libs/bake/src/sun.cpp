@@ -27,7 +27,7 @@ SkySample sun_sample(const Baking& baking, float day, float season) {
 
 std::vector<float> bake_sun(Baking& baking) {
   const auto sample_at = [&](float u, float v) { return sun_sample(baking, u, v); };
-  return gather_sky(baking, {"sun", sample_at, (baking.options.rays + 3) / 4});
+  return gather_sky(baking, {"sun", sample_at, (baking.options.rays + 2) / 3});
 }
 
 }  // namespace patina

@@ -53,6 +53,8 @@ class Planner {
   /// Say that the step puts a matter into the water, or takes it out. They return its name as `Water` takes it.
   virtual std::string releases(const std::string& matter) = 0;
   virtual std::string settles(const std::string& matter) = 0;
+  /// Says that within a texel the layer lies by the runs of water: see `run_factor`.
+  virtual void follows_runs(LayerId layer, float gathering) = 0;
   /// The real metres that one of the model's stands for.
   virtual double detail_scale() const = 0;
   /// A layer that an earlier step made. It is 0 thick on parts that don't have it.

@@ -95,6 +95,13 @@ class StackPlanner : public Planner {
     return catalogue_.settled.try_emplace(lower_case(trim(matter)), step_.place_of("matter")).first->first;
   }
 
+  void follows_runs(LayerId layer, float gathering) override {
+    // A layer that the water both leaves and takes lies where it is left.
+    float& known = plan_.run_gatherings[plan_.names[layer]];
+    if (known <= 0) known = gathering;
+    if (gathering > 0) graph_.channels.emplace(runs_channel);
+  }
+
   double detail_scale() const override { return context_.detail_scale; }
 
   void reads_shape() { reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"}); }
@@ -255,6 +262,7 @@ std::string Catalogue::add_family(MarkFamily family) {
 
 LayerPlan stored_plan(const Stack& stack, const Catalogue& catalogue) {
   LayerPlan plan{stack.base, stack.layers, {}};
+  plan.run_gatherings = stack.run_gatherings;
   std::vector<std::string> materials{stack.base};
   for (const std::string& name : stack.layers) {
     plan.order.push_back(plan.order.size());

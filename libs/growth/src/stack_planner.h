@@ -50,6 +50,7 @@ struct LayerPlan {
   std::string prefix{};               ///< of the names of its layers and its marks
   Settings variants{};                ///< by material, the one of another colour that stands for it here
   Settings aliases{};                 ///< "paint-v2" for "paint", where another part's paint is of another material
+  std::map<std::string, float> run_gatherings{};  ///< as the stack's
 
   std::string own_name(const std::string& name) const { return aliases.contains(name) ? aliases.at(name) : name; }
 };

@@ -1,19 +1,20 @@
 // A stain grows as a front does in an adsorbing bed (Bohart and Adams 1920): what settles is in proportion to what the
-// water carries and to the room that is left, so the surface fills near the source first.
+// water carries and to the room that is left, so the surface fills near the source first. Rain leaches it out again
+// in proportion to what is there, so it comes to a balance.
 #include "water.h"
 
 #include <numeric>
 #include <utility>
 
+#include "patina/core/joined.h"
 #include "patina/core/parallel.h"
+#include "patina/patterns/runs.h"
 
 namespace patina {
 namespace {
 
 /// On a large model a stain of a real length would end within one node, and be lost.
-constexpr float least_reach_cubes = 16;
-/// Later rain takes up most of what drying water leaves, and carries it on.
-constexpr float left_by_drying = 0.15F;
+constexpr float least_reach_cubes = 5;
 
 }  // namespace
 
@@ -25,7 +26,7 @@ void Water::order_nodes() {
   reaches_.resize(order.size());
   parallel_for(order.size(), [&](std::size_t rank) {
     const FlowNode& node = flow.nodes[order[rank]];
-    reaches_[rank] = {node.outlets, node.run * flow.cube_m, node.drying * left_by_drying};
+    reaches_[rank] = {node.outlets, node.run * flow.cube_m, node.drying * shower_drying};
     for (Outlet& outlet : reaches_[rank].outlets) {
       if (outlet.node != no_flow_node) outlet.node = ranks_[outlet.node];
     }
@@ -64,11 +65,7 @@ const Water::Links& Water::links_of(Region& region) {
     }
   });
   std::partial_sum(links.offsets.begin(), links.offsets.end(), links.offsets.begin());
-  links.nodes.reserve(links.offsets.back());
-  for (std::vector<Outlet>& some : found) {
-    links.nodes.insert(links.nodes.end(), some.begin(), some.end());
-    some = std::vector<Outlet>();
-  }
+  links.nodes = joined(std::move(found));
   const std::span<const float> areas = region.channel("area.Y");
   links.node_areas.resize(reaches_.size());
   for (std::size_t site = 0; site < region.size(); ++site) {
@@ -84,7 +81,10 @@ void Water::release(const std::string& matter, Region& region, std::vector<float
 }
 
 void Water::offer(const std::string& matter, const Sink& sink) {
-  if (carried_.contains(matter)) loads_[matter].sinks.push_back(sink);
+  if (!carried_.contains(matter)) return;
+  for (const char* name : {"area.Y", "normal.Y"}) sink.region.channel(name);
+  if (sink.region.surface().channels.contains(runs_channel)) sink.region.channel(std::string(runs_channel));
+  loads_[matter].sinks.push_back(sink);
 }
 
 /// What each node starts with. With nowhere to settle, it all leaves the model.
@@ -112,20 +112,65 @@ Water::Bed Water::bed_of(const Sink& sink) const {
   Bed bed{&sink,
           &links_.at(&sink.region),
           *sink.where,
-          std::vector<float>(reaches_.size()),
+          std::vector<V2f>(reaches_.size(), V2f(0)),
           1 / std::max(sink.reach_m, least_reach_cubes * surface_.flow_graph().cube_m),
           sink.expansion / sink.capacity_um};
   const std::span<const float> areas = sink.region.channel("area.Y");
+  const std::span<const float> inclines = sink.region.channel("normal.Y");
+  // A map of an earlier format has no runs.
+  const std::span<const float> runs = surface_.channels.contains(runs_channel)
+                                          ? sink.region.channel(std::string(runs_channel))
+                                          : std::span<const float>();
   const std::span<const float> thickness_um = sink.strata.thickness_um[sink.layer];
-  const float capacity_um = sink.capacity_um;
   const float per_layer = 1 / sink.expansion;
   for (std::size_t site = 0; site < areas.size(); ++site) {
-    bed.room_um[site] = std::max(0.0F, capacity_um * bed.room_um[site] - thickness_um[site]);
-    const float volume = bed.room_um[site] * areas[site] * per_layer;
-    if (volume == 0) continue;
-    for (const Outlet& link : bed.links->of(site)) bed.room[link.node] += volume * link.share;
+    float& capacity_um = bed.capacities_um[site];
+    capacity_um = std::max(capacity_um, 0.0F) * sink.capacity_um;
+    if (capacity_um == 0) continue;
+    if (!runs.empty()) capacity_um *= run_factor(sink.gathering, runs[site], inclines[site]);
+    const V2f volumes = V2f(capacity_um, std::min(thickness_um[site], capacity_um)) * (areas[site] * per_layer);
+    for (const Outlet& link : bed.links->of(site)) bed.nodes[link.node] += volumes * link.share;
   }
   return bed;
+}
+
+/// Solves d held / dt = uptake (capacity - held) - leaching held, so that one long stride does what many short ones
+/// would.
+Water::Uptake Water::exchange(Bed& bed, std::size_t node, float carried) const {
+  const float capacity = bed.nodes[node].x;
+  const float held = bed.nodes[node].y;
+  const float leaching = bed.sink->leaching;
+  bed.nodes[node] = {0, 1};
+  if (capacity <= 0 || (carried == 0 && held * leaching == 0)) return {};
+
+  // A share depth / (1 + depth) settles, and the depth goes with the share of the capacity that is still empty.
+  const Reach& reach = reaches_[node];
+  const float depth_a_room = (reach.drying + reach.run_m * bed.per_reach_m) * bed.per_capacity_um;
+  const float most_room = capacity - held * std::max(1 - leaching, 0.0F);
+  const float uptake = carried * depth_a_room / (bed.links->node_areas[node] + depth_a_room * most_room);
+  const float folds = uptake + leaching;
+  if (folds == 0) return {};
+  const float changed = folds < 0.02F ? folds * (1 - folds / 2) : 1 - std::exp(-folds);
+  const float balance = uptake / folds;
+  bed.nodes[node] = {balance * changed, 1 - changed};
+  const float leached = leaching * mix(balance * capacity, held, changed / folds);
+  return {(balance * capacity - held) * changed + leached, leached};
+}
+
+void Water::fill(const Bed& bed) {
+  const Sink& sink = *bed.sink;
+  const auto fill_site = [&](std::size_t site) {
+    const float capacity_um = bed.capacities_um[site];
+    if (capacity_um == 0) return;
+    float& thickness_um = sink.strata.thickness_um[sink.layer][site];
+    const float held_um = std::min(thickness_um, capacity_um);
+    float gain_um = 0;
+    for (const Outlet& link : bed.links->of(site))
+      gain_um += link.share * (bed.nodes[link.node].x * capacity_um - (1 - bed.nodes[link.node].y) * held_um);
+    if (gain_um > 0) sink.strata.add(sink.layer, site, gain_um);
+    if (gain_um < 0) thickness_um = std::max(thickness_um + gain_um, 0.0F);
+  };
+  parallel_for(bed.capacities_um.size(), fill_site, 16384);
 }
 
 void Water::sweep(Load& load, std::vector<float>& carried_by_node) const {
@@ -137,16 +182,11 @@ void Water::sweep(Load& load, std::vector<float>& carried_by_node) const {
     // Far down a stain there is so little that it would only slow the arithmetic.
     if (carried < 1e-25F) carried = 0;
     for (Bed& bed : load.beds) {
-      const float room = std::exchange(bed.room[node], 0);
-      if (room <= 0 || carried == 0) continue;
-      // A share depth / (1 + depth) settles, and the depth goes with the share of the capacity that is still empty.
-      const float depth_a_room = (reach.drying + reach.run_m * bed.per_reach_m) * bed.per_capacity_um;
-      const float offered = carried * depth_a_room / (bed.links->node_areas[node] + depth_a_room * room);
-      // The room shrinks while it fills, so that one long stride settles what many short ones would.
-      bed.room[node] = offered < 0.02F ? offered * (1 - offered / 2) : 1 - std::exp(-offered);
-      const float settled = std::min(carried, bed.room[node] * room);
-      settled_cm3 += settled;
-      carried -= settled;
+      // What is leached stays in solution, and leaves the model.
+      const auto [settled, leached] = exchange(bed, node, carried);
+      settled_cm3 += settled - leached;
+      left_cm3 += leached;
+      carried = std::max(carried - settled, 0.0F);
     }
     if (carried == 0) continue;
     float kept = 0;
@@ -182,15 +222,7 @@ void Water::flow(MatterBudgets& budgets) {
   parallel_for(loads.size(), carry, 1);
 
   for (const auto& entry : loads_) {
-    for (const Bed& bed : entry.second.beds) {
-      const auto fill = [&](std::size_t site) {
-        if (bed.room_um[site] == 0) return;
-        float filled = 0;
-        for (const Outlet& link : bed.links->of(site)) filled += link.share * bed.room[link.node];
-        bed.sink->strata.add(bed.sink->layer, site, filled * bed.room_um[site]);
-      };
-      parallel_for(bed.room_um.size(), fill, 16384);
-    }
+    for (const Bed& bed : entry.second.beds) fill(bed);
     if (!entry.second.sources.empty()) budgets[entry.first] += entry.second.budget;
   }
   loads_.clear();

@@ -18,6 +18,8 @@ struct Sink {
   float capacity_um;
   float reach_m;    ///< how far the matter typically gets over an empty surface, in water that doesn't dry
   float expansion;  ///< the layer's volume for each of the matter's
+  float gathering;  ///< scales the capacity too: see `run_factor`
+  float leaching;   ///< by the next flow, the rain would leave a share exp(-leaching) of the layer
 };
 
 /// Carries matter down the surface's flow, between all regions. Steps put matter in and offer places for it, in any
@@ -56,8 +58,10 @@ class Water {
   struct Bed {
     const Sink* sink;
     const Links* links;
-    std::vector<float> room_um;  ///< by site
-    std::vector<float> room;     ///< by node; once the water has passed, the share of it that was filled
+    std::vector<float> capacities_um;  ///< by site
+    /// By node, the capacity and what it holds. Once the water has passed: the share of the capacity that has been
+    /// added, and the share of what it held that is left.
+    std::vector<V2f> nodes;
     float per_reach_m;
     float per_capacity_um;
   };
@@ -65,6 +69,12 @@ class Water {
   struct Source {
     Region* region;
     std::vector<float> depths_um;
+  };
+
+  /// What a node's stain has taken from the water, and what the rain has taken from that.
+  struct Uptake {
+    float settled = 0;
+    float leached = 0;
   };
 
   /// One matter, in one flow.
@@ -79,6 +89,8 @@ class Water {
   const Links& links_of(Region& region);
   std::vector<float> take_up(Load& load) const;
   Bed bed_of(const Sink& sink) const;
+  Uptake exchange(Bed& bed, std::size_t node, float carried) const;
+  static void fill(const Bed& bed);
   void sweep(Load& load, std::vector<float>& carried_by_node) const;
 
   const SurfaceMap& surface_;

@@ -3,10 +3,13 @@
 #include <OpenEXR/ImfFloatAttribute.h>
 #include <OpenEXR/ImfFrameBuffer.h>
 #include <OpenEXR/ImfHeader.h>
-#include <OpenEXR/ImfInputFile.h>
+#include <OpenEXR/ImfInputPart.h>
 #include <OpenEXR/ImfIntAttribute.h>
 #include <OpenEXR/ImfMatrixAttribute.h>
-#include <OpenEXR/ImfOutputFile.h>
+#include <OpenEXR/ImfMultiPartInputFile.h>
+#include <OpenEXR/ImfMultiPartOutputFile.h>
+#include <OpenEXR/ImfOutputPart.h>
+#include <OpenEXR/ImfPartType.h>
 #include <OpenEXR/ImfStdIO.h>
 
 #include "map_file.h"
@@ -48,13 +51,77 @@ void for_each_flow_channel(FlowPixel& pixel, Visit visit) {
   visit("drying.Y", Imf::HALF, &pixel.drying);
 }
 
-Imf::FrameBuffer flow_frame(std::vector<FlowPixel>& pixels) {
-  Imf::FrameBuffer frame;
-  for_each_flow_channel(pixels.front(), [&](const std::string& name, Imf::PixelType type, void* address) {
-    frame.insert(name, Imf::Slice(type, static_cast<char*>(address), sizeof(FlowPixel), sizeof(FlowPixel) * flow_row));
-  });
-  return frame;
+struct RunPixel {
+  std::array<float, 3> position;
+  std::uint32_t key;
+  std::array<Imath::half, 3> normal;
+  Imath::half half_width;  ///< in sides of a cube
+  Imath::half strength;
+};
+
+template <class Visit>
+void for_each_flow_channel(RunPixel& pixel, Visit visit) {
+  for (int axis = 0; axis < 3; ++axis) {
+    visit(fmt::format("position.{}", "XYZ"[axis]), Imf::FLOAT, &pixel.position[axis]);
+    visit(fmt::format("normal.{}", "XYZ"[axis]), Imf::HALF, &pixel.normal[axis]);
+  }
+  visit("key.Y", Imf::UINT, &pixel.key);
+  visit("half_width.Y", Imf::HALF, &pixel.half_width);
+  visit("strength.Y", Imf::HALF, &pixel.strength);
 }
+
+/// One part of the file: a list, row by row.
+template <class Pixel>
+struct PixelList {
+  explicit PixelList(std::size_t size)
+      : count(static_cast<int>(size)), pixels(static_cast<std::size_t>(rows()) * flow_row) {}
+
+  /// Deflate packs at most about a thousand to one, which bounds what `file_bytes` can hold.
+  static PixelList read(Imf::MultiPartInputFile& file, int part, const char* count_name, std::size_t file_bytes) {
+    const int count = file.header(part).typedAttribute<Imf::IntAttribute>(count_name).value();
+    if (count < 0 || static_cast<std::size_t>(count) > 25 * file_bytes ||
+        file.header(part).dataWindow() != Imath::Box2i({0, 0}, {flow_row - 1, count / flow_row})) {
+      fail("its flow has a wrong size");
+    }
+    PixelList list(count);
+    Imf::InputPart input(file, part);
+    input.setFrameBuffer(list.frame());
+    input.readPixels(0, list.rows() - 1);
+    return list;
+  }
+
+  Imf::Header header(const char* name, const char* count_name) {
+    Imf::Header made(Imath::Box2i({0, 0}, {flow_row - 1, 0}), Imath::Box2i({0, 0}, {flow_row - 1, rows() - 1}));
+    made.setName(name);
+    made.setType(Imf::SCANLINEIMAGE);
+    made.compression() = Imf::ZIP_COMPRESSION;
+    made.zipCompressionLevel() = 1;
+    made.insert(count_name, Imf::IntAttribute(count));
+    for_each_flow_channel(pixels.front(), [&](const std::string& channel, Imf::PixelType type, void* /*address*/) {
+      made.channels().insert(channel, Imf::Channel(type));
+    });
+    return made;
+  }
+
+  void write(Imf::MultiPartOutputFile& file, int part) {
+    Imf::OutputPart output(file, part);
+    output.setFrameBuffer(frame());
+    output.writePixels(rows());
+  }
+
+  Imf::FrameBuffer frame() {
+    Imf::FrameBuffer slices;
+    for_each_flow_channel(pixels.front(), [&](const std::string& name, Imf::PixelType type, void* address) {
+      slices.insert(name, Imf::Slice(type, static_cast<char*>(address), sizeof(Pixel), sizeof(Pixel) * flow_row));
+    });
+    return slices;
+  }
+
+  int rows() const { return count / flow_row + 1; }
+
+  int count;
+  std::vector<Pixel> pixels;
+};
 
 /// To a whole number of steps, which a half float holds exactly and which packs well.
 float in_steps(float value, float steps) {
@@ -104,32 +171,55 @@ bool is_sound(const FlowNode& node, std::size_t count) {
          std::isfinite(node.area + node.run + node.drying + node.normal.length2());
 }
 
+RunPixel pixel_of(const RunPoint& point, float cube_m) {
+  RunPixel pixel{};
+  pixel.key = point.key;
+  pixel.half_width = Imath::half(std::clamp(point.half_width_m / cube_m, 1e-4F, 1e4F)).round(5);
+  pixel.strength = Imath::half(point.strength).round(5);
+  const float step_m = std::exp2(std::floor(std::log2(pixel.half_width * cube_m / 8)));
+  for (int axis = 0; axis < 3; ++axis) {
+    pixel.position[axis] = in_steps(point.position[axis], 1 / step_m);
+    pixel.normal[axis] = in_steps(point.normal[axis], 32);
+  }
+  return pixel;
+}
+
+RunPoint point_of(const RunPixel& pixel, float cube_m) {
+  return {{pixel.position[0], pixel.position[1], pixel.position[2]},
+          {pixel.normal[0], pixel.normal[1], pixel.normal[2]},
+          pixel.half_width * cube_m,
+          pixel.strength,
+          pixel.key};
+}
+
+bool is_sound(const RunPoint& point) {
+  return point.half_width_m > 0 && point.strength >= 0 && point.strength <= 1 &&
+         std::isfinite(point.position.length2() + point.normal.length2() + point.half_width_m);
+}
+
 }  // namespace
 
 void round_as_stored(FlowGraph& flow) {
   parallel_for(flow.nodes.size(), [&](std::uint32_t i) { flow.nodes[i] = node_of(pixel_of(flow.nodes[i], i), i); });
+  parallel_for(flow.runs.size(),
+               [&](std::size_t i) { flow.runs[i] = point_of(pixel_of(flow.runs[i], flow.cube_m), flow.cube_m); });
 }
 
 std::string encode_flow(const FlowGraph& flow) {
-  const int rows = static_cast<int>(flow.nodes.size() / flow_row + 1);
-  std::vector<FlowPixel> pixels(static_cast<std::size_t>(rows) * flow_row);
-  parallel_for(flow.nodes.size(), [&](std::uint32_t i) { pixels[i] = pixel_of(flow.nodes[i], i); });
+  PixelList<FlowPixel> nodes(flow.nodes.size());
+  parallel_for(flow.nodes.size(), [&](std::uint32_t i) { nodes.pixels[i] = pixel_of(flow.nodes[i], i); });
+  PixelList<RunPixel> runs(flow.runs.size());
+  parallel_for(flow.runs.size(), [&](std::size_t i) { runs.pixels[i] = pixel_of(flow.runs[i], flow.cube_m); });
 
-  Imf::Header header(flow_row, rows);
-  header.compression() = Imf::ZIP_COMPRESSION;
-  header.zipCompressionLevel() = 1;
-  header.insert("patina:node_count", Imf::IntAttribute(static_cast<int>(flow.nodes.size())));
-  header.insert("patina:cube", Imf::FloatAttribute(flow.cube_m));
-  header.insert("patina:to_cubes", Imf::M44fAttribute(flow.to_cubes));
-  for_each_flow_channel(pixels.front(), [&](const std::string& name, Imf::PixelType type, void* /*address*/) {
-    header.channels().insert(name, Imf::Channel(type));
-  });
+  std::array headers{nodes.header("nodes", "patina:node_count"), runs.header("runs", "patina:point_count")};
+  headers[0].insert("patina:cube", Imf::FloatAttribute(flow.cube_m));
+  headers[0].insert("patina:to_cubes", Imf::M44fAttribute(flow.to_cubes));
   give_threads_to_exr();
   Imf::StdOSStream stream;
   {
-    Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(flow_frame(pixels));
-    file.writePixels(rows);
+    Imf::MultiPartOutputFile file(stream, headers.data(), headers.size());
+    nodes.write(file, 0);
+    runs.write(file, 1);
   }
   return stream.str();
 }
@@ -138,25 +228,24 @@ FlowGraph decode_flow(std::string_view bytes) try {
   give_threads_to_exr();
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
-  Imf::InputFile file(stream);
-  const Imf::Header& header = file.header();
-  const int count = header.typedAttribute<Imf::IntAttribute>("patina:node_count").value();
-  const int rows = count / flow_row + 1;
-  FlowGraph flow{header.typedAttribute<Imf::M44fAttribute>("patina:to_cubes").value(),
-                 header.typedAttribute<Imf::FloatAttribute>("patina:cube").value(),
+  Imf::MultiPartInputFile file(stream);
+  FlowGraph flow{file.header(0).typedAttribute<Imf::M44fAttribute>("patina:to_cubes").value(),
+                 file.header(0).typedAttribute<Imf::FloatAttribute>("patina:cube").value(),
                  {}};
-  // Deflate packs at most about a thousand to one.
-  if (count < 0 || static_cast<std::size_t>(count) > 25 * bytes.size() || !(flow.cube_m > 0) ||
-      header.dataWindow() != Imath::Box2i({0, 0}, {flow_row - 1, rows - 1})) {
-    fail("its flow has a wrong size");
-  }
-  std::vector<FlowPixel> pixels(static_cast<std::size_t>(rows) * flow_row);
-  file.setFrameBuffer(flow_frame(pixels));
-  file.readPixels(0, rows - 1);
-  flow.nodes.resize(count);
+  if (!(flow.cube_m > 0)) fail("its flow has a wrong size");
+  const auto nodes = PixelList<FlowPixel>::read(file, 0, "patina:node_count", bytes.size());
+  flow.nodes.resize(nodes.count);
   parallel_for(flow.nodes.size(), [&](std::uint32_t i) {
-    flow.nodes[i] = node_of(pixels[i], i);
+    flow.nodes[i] = node_of(nodes.pixels[i], i);
     if (!is_sound(flow.nodes[i], flow.nodes.size())) fail("a node of its flow is out of range");
+  });
+  // Format version 2 has no runs.
+  if (file.parts() == 1) return flow;
+  const auto runs = PixelList<RunPixel>::read(file, 1, "patina:point_count", bytes.size());
+  flow.runs.resize(runs.count);
+  parallel_for(flow.runs.size(), [&](std::size_t i) {
+    flow.runs[i] = point_of(runs.pixels[i], flow.cube_m);
+    if (!is_sound(flow.runs[i])) fail("a run of its flow is out of range");
   });
   return flow;
 } catch (const Iex::BaseExc&) {

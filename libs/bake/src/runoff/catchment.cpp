@@ -3,32 +3,57 @@
 #include <tbb/parallel_sort.h>
 
 #include "cell_index.h"
-#include "patina/core/memory.h"
+#include "patina/core/joined.h"
 #include "patina/core/parallel.h"
+#include "patina/core/random.h"
 #include "patina/mesh/measures.h"
 #include "rain.h"
-#include "rain_edges.h"
-#include "runoff/rivulets.h"
 #include "site_packet.h"
 
 namespace patina {
 namespace {
 
-/// Real sizes, as far as a few hundred thousand nodes can hold them.
-RunoffSizes choose_sizes(Baking& baking, float finest_m) {
+RunoffSizes choose_sizes(Baking& baking, double area_m2) {
   const auto real = [&](double metres) { return static_cast<float>(metres / baking.map.header.detail_scale); };
-  const float width = baking.length_or(baking.options.streak_width, std::max(real(0.004), finest_m));
-  return {.streak_width = width,
-          .streak_length = baking.length_or(baking.options.streak_length, 300 * std::max(real(0.004), finest_m)),
-          .cling = std::max(real(0.03), 0.6F * width),
-          .splash = std::max(real(0.16), 2 * width),
-          .blown_share = std::min(0.065F * rain_slant(baking.options), 0.1F)};
+  const float length_m = std::max(real(1.2), 0.6F * static_cast<float>(std::sqrt(area_m2)));
+  // Positions have too few digits for less.
+  const float finest_m = 1e-5F * baking.diagonal();
+  const float width_m = baking.length_or(baking.options.streak_width, std::max(real(0.004), finest_m));
+  if (width_m < finest_m)
+    fail("runs of {:.3g} m are too fine for this model; raise --streak-width to {:.2g}m", width_m, 1.1F * finest_m);
+  return {.streak_width = width_m,
+          .streak_length = baking.length_or(baking.options.streak_length, length_m),
+          .run_length = baking.length_or(baking.options.streak_length, std::sqrt(real(1.2) * length_m)),
+          .cling = real(0.03),
+          .splash = real(0.16),
+          .rain_slant = rain_slant(baking.options)};
 }
+
+/// Moves and turns a model about up, so that its largest steep triangle faces +X from the origin. What is laid out in
+/// this frame stays with the model, wherever that stands.
+Imath::M44f wall_frame(const Mesh& mesh) {
+  std::size_t wall = 0;
+  double largest = 0;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    const V3d area = area_vector(mesh, t);
+    const double upright = area.x * area.x + area.z * area.z;
+    // Of near equals it is the first, so that rounding can't change the choice.
+    if (!ages(mesh, t) || upright <= 1.03 * largest) continue;
+    wall = t;
+    largest = upright;
+  }
+  const V3d facing = area_vector(mesh, wall);
+  return Imath::M44f().setTranslation(-mesh.positions[mesh.triangles[wall][0]]) *
+         Imath::M44f().setAxisAngle(V3f(0, 1, 0), static_cast<float>(std::atan2(facing.z, facing.x)));
+}
+
+/// The six axes, and dead level.
+constexpr std::uint32_t facing_count = 7;
 
 /// The part of a triangle in one cube.
 struct Shard {
   std::uint64_t cube;
-  std::uint32_t group;  ///< its part, and which of the six axes it faces
+  std::uint32_t group;  ///< its part, and which way it faces
   std::uint32_t triangle;
   V2f weights;  ///< of its centre
   float area;   ///< in faces of a cube
@@ -133,15 +158,12 @@ std::vector<Shard> cut_triangles(const Mesh& mesh, const FlowGraph& flow) {
     const V3f leaning = area * V3f(1, 1.02F, 1.01F);
     int axis = 0;
     for (int other = 1; other < 3; ++other) axis = std::abs(leaning[other]) > std::abs(leaning[axis]) ? other : axis;
-    const std::uint32_t group = mesh.triangle_parts[t] * 6U + 2 * axis + (area[axis] < 0 ? 1 : 0);
+    const int facing = is_level(V3f(area_vector(mesh, t).normalized())) ? 6 : 2 * axis + (area[axis] < 0 ? 1 : 0);
+    const std::uint32_t group = mesh.triangle_parts[t] * facing_count + facing;
     TriangleCutter(corners, bounds, {0, group, static_cast<std::uint32_t>(t), V2f(0), area.length()}, found[t / block]);
   };
   parallel_for(mesh.triangles.size(), cut, block);
-  std::vector<Shard> shards;
-  for (std::vector<Shard>& some : found) {
-    shards.insert(shards.end(), some.begin(), some.end());
-    some = std::vector<Shard>();
-  }
+  std::vector<Shard> shards = joined(std::move(found));
   tbb::parallel_sort(shards.begin(), shards.end());
   return shards;
 }
@@ -160,23 +182,24 @@ void join_shards(const Mesh& mesh, const Crawler& crawler, std::span<const Shard
   const Shard& central = *std::ranges::min_element(
       shards, {}, [&](const Shard& shard) { return (position(shard) - patch.centre).length2(); });
   patch.point = {central.triangle, central.weights};
+  patch.hold = crawler.stand_on(patch.point);
   node.cube = CellLattice::indices_of(central.cube);
   node.normal.normalize();
-  node.part = central.group / 6;
+  node.part = central.group / facing_count;
 }
 
 /// Also finds the buried patches.
-void catch_rain(Baking& baking, const Crawler& crawler, Catchment& catchment) {
+void catch_rain(Baking& baking, Catchment& catchment) {
   const Tracer& tracer = baking.tracer();
-  const std::vector<SkySample> samples = sample_set(rain_sky(baking, 12, {1, 0, std::numbers::phi}), 0);
-  const RainEdges edges(baking);
+  const std::vector<SkySample> samples = sample_sky(rain_sky(baking, 12), 12);
+  const RainEdges& edges = baking.rain_edges();
   parallel_blocks(catchment.patches.size(), packet_size, [&](std::size_t begin, std::size_t end) {
     SitePacket packet;
     RayPacket outward;
     for (int lane = 0; lane < packet_size; ++lane) {
-      const Foothold hold = crawler.stand_on(catchment.patches[std::min(begin + lane, end - 1)].point);
+      const Foothold& hold = catchment.patches[std::min(begin + lane, end - 1)].hold;
       packet.set(lane, {tracer.lift(hold.position, hold.face), hold.face}, hold.normal);
-      outward.set(lane, {tracer.lift(hold.position, hold.face), hold.face, 50 * catchment.flow.cube_m});
+      outward.set(lane, {tracer.lift(hold.position, hold.face), hold.face, 25 * catchment.flow.cube_m});
     }
     const RayPacket::Column rain = sum_samples(tracer, packet, samples).open;
     const std::array<Hit, packet_size> hits = tracer.intersect(outward);
@@ -192,19 +215,17 @@ void catch_rain(Baking& baking, const Crawler& crawler, Catchment& catchment) {
 
 }  // namespace
 
+std::uint32_t key_of(const FlowNode& node) {
+  return random_bits(node.part, node.cube.x, node.cube.y, node.cube.z, std::lround(2.3F * node.normal.y));
+}
+
 Catchment cut_catchment(Baking& baking) {
-  constexpr double usual_cubes = 250'000;
-  constexpr double bytes_a_cube = 450;
+  constexpr double usual_cubes = 50'000;
   const Mesh& mesh = baking.mesh;
   const double area = ageing_area(mesh);
-  const auto finest_m = static_cast<float>(std::sqrt(area / usual_cubes));
-
-  Catchment catchment{choose_sizes(baking, finest_m), {}, {}};
-  const float width = catchment.sizes.streak_width;
+  Catchment catchment{choose_sizes(baking, area), {}, {}};
   FlowGraph& flow = catchment.flow;
-  flow.cube_m = std::max(std::clamp(finest_m, width / 2, width), baking.diagonal() * 1e-5F);
-  require_memory(area / square(flow.cube_m) * bytes_a_cube, fmt::format("run-off in streaks of {:.3g} m", width),
-                 "raise --streak-width");
+  flow.cube_m = std::max(static_cast<float>(std::sqrt(area / usual_cubes)), 0.75F * catchment.sizes.streak_width);
   // Round sizes would put a model's other walls right between two cubes.
   flow.to_cubes = wall_frame(mesh) * Imath::M44f().setScale(1 / flow.cube_m) *
                   Imath::M44f().setTranslation(V3f(0.4871F, 0.4613F, 0.5237F));
@@ -222,7 +243,7 @@ Catchment cut_catchment(Baking& baking) {
     join_shards(mesh, crawler, std::span(shards).subspan(starts[i], starts[i + 1] - starts[i]), flow.nodes[i],
                 catchment.patches[i]);
   });
-  catch_rain(baking, crawler, catchment);
+  catch_rain(baking, catchment);
   return catchment;
 }
 

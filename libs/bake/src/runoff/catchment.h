@@ -10,6 +10,7 @@ namespace patina {
 struct NodePatch {
   V3f centre;          ///< of its area, so on a curved surface it is a little off it
   SurfacePoint point;  ///< on the surface, near the centre
+  Foothold hold;       ///< at that point
   /// It lies behind another surface, as where parts run through one another.
   bool is_buried = false;
   float rain_m2 = 0;  ///< the level area that catches as much rain
@@ -19,9 +20,10 @@ struct NodePatch {
 struct RunoffSizes {
   float streak_width;
   float streak_length;
-  float cling;        ///< how far water typically creeps along an underside
-  float splash;       ///< how high a splash typically gets
-  float blown_share;  ///< of the drips from an edge, what the wind takes to a wall close behind
+  float run_length;  ///< likewise for runs, which keep nearer to their real size
+  float cling;       ///< how far water typically creeps along an underside
+  float splash;      ///< how high a splash typically gets
+  float rain_slant;  ///< how far a drop moves sideways for each metre that it falls
 };
 
 /// The surface that rain runs over, cut into nodes: the model, and the occluders that stand by it or over it.
@@ -30,6 +32,9 @@ struct Catchment {
   FlowGraph flow;
   std::vector<NodePatch> patches;  ///< one a node
 };
+
+/// For whatever is left to chance at a node. It stays the same when the model is moved or turned.
+std::uint32_t key_of(const FlowNode& node);
 
 /// The nodes have no outlets yet.
 Catchment cut_catchment(Baking& baking);

@@ -7,6 +7,13 @@
 
 namespace patina {
 
+/// The sine of a slope too slight to turn water.
+inline constexpr float least_slope = 0.004F;
+
+inline bool is_level(const V3f& normal) {
+  return normal.y > 0 && square(normal.x) + square(normal.z) < square(least_slope);
+}
+
 /// Where something that crawls over a mesh is. Both normals are unit, and on the side that it is on.
 struct Foothold {
   V3f position;
@@ -19,14 +26,14 @@ struct Foothold {
 /// parts that run through one another are all one surface to it.
 class Crawler {
  public:
-  /// It hovers at a small share of its usual stride, and so steps over what is lower than that.
-  Crawler(const Mesh& mesh, const Tracer& tracer, float stride_m)
-      : mesh_(mesh), tracer_(tracer), hover_m_(std::max(stride_m / 16, tracer.clearance())) {}
+  /// It hovers at a small share of its usual stride, or at 2 mm if that is less, and steps over what is lower.
+  Crawler(const Mesh& mesh, const Tracer& tracer, float stride_m);
 
   struct Step {
     float length = 0;              ///< covered on the face that it left
     std::optional<Foothold> next;  ///< none at a free edge
     bool blocked = false;          ///< `next` is on something that stood in the way
+    float clear_m = unlimited;     ///< how soon after `next` something does, if within another such step
   };
 
   Foothold stand_on(const SurfacePoint& point) const;
@@ -34,6 +41,8 @@ class Crawler {
   Step step(const Foothold& from, const V3f& heading, float length, float dip = 0.5F) const;
   /// Where it lands if it lets go in a unit direction.
   std::optional<Foothold> leap(const Foothold& from, const V3f& direction, float reach) const;
+  /// Whether two points may lie on one surface, flat or curved, with no step between them.
+  bool are_flush(const Foothold& a, const Foothold& b) const;
 
  private:
   std::optional<Foothold> feel(const Ray& ray) const;

@@ -29,14 +29,10 @@ struct Drainage {
   FlowGraph wet_flow() const;
 };
 
-/// Gives the map its flow, and runoff_splash.Y.
-void store_flow(Baking& baking, const Drainage& drainage);
+/// For each node, the rain and the drips that bounce up to it, as a multiple of the open rain.
+std::vector<float> splashes_of(Baking& baking, const Drainage& drainage);
 
-/// For each site, from 0 to 1: the rain and the drips that bounce up to it.
-std::vector<float> splash_of(Baking& baking, const Drainage& drainage);
-
-/// Calls `visit(site, index)` in parallel for each site, with an index that suits the texels.
-void for_each_site_in_flow(const Baking& baking, const FlowGraph& flow,
-                           const std::function<void(std::size_t site, const FlowIndex& index)>& visit);
+/// Gives the map its flow, and all of runoff_*.Y. Returns runoff.Y.
+std::vector<float> bake_runoff(Baking& baking);
 
 }  // namespace patina

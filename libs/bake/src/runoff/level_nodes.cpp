@@ -15,7 +15,7 @@ class LevelNodes {
   explicit LevelNodes(const Catchment& catchment) : catchment_(catchment) {
     // A graph's nodes are in the order of their cubes, so these are too.
     for (std::uint32_t i = 0; i < catchment.patches.size(); ++i) {
-      if (is_level(catchment.flow.nodes[i].normal) && !catchment.patches[i].is_buried) nodes.push_back(i);
+      if (is_level(catchment.patches[i].hold.face) && !catchment.patches[i].is_buried) nodes.push_back(i);
     }
   }
 
@@ -52,7 +52,7 @@ class LevelNodes {
 
 }  // namespace
 
-void drain_level_nodes(Catchment& catchment, std::span<const std::uint8_t> has_way) {
+void drain_level_nodes(Catchment& catchment, std::span<const WayOut> ways_out) {
   const LevelNodes level(catchment);
   std::vector<LevelNeighbours> neighbours(level.nodes.size());
   parallel_for(neighbours.size(), [&](std::uint32_t place) { neighbours[place] = level.neighbours_of(place); });
@@ -62,7 +62,7 @@ void drain_level_nodes(Catchment& catchment, std::span<const std::uint8_t> has_w
   std::priority_queue<Front, std::vector<Front>, std::greater<>> front;
   std::vector<float> distances(level.nodes.size(), unlimited);
   for (std::uint32_t place = 0; place < level.nodes.size(); ++place) {
-    if (has_way[level.nodes[place]] != 0) front.emplace(distances[place] = 0, place);
+    if (ways_out[level.nodes[place]] != WayOut::stands) front.emplace(distances[place] = 0, place);
   }
   while (!front.empty()) {
     const auto [distance, place] = front.top();

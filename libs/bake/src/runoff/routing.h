@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runoff/catchment.h"
+#include "runoff/terrain.h"
 
 namespace patina {
 
@@ -11,27 +11,18 @@ struct DripLanding {
   V3f position;
 };
 
-/// How water lies on a node.
-struct StreamBed {
-  float steepness = 0;  ///< 1 on a wall, and soon 0 on a slope
-  float groove = 0;     ///< see `Rivulets::Lie`
-};
+/// What becomes of a node's water.
+enum class WayOut : std::uint8_t { stands, runs_on, leaves_edge };
 
 struct Routes {
   std::vector<DripLanding> drips;
-  std::vector<StreamBed> beds;  ///< one a node
+  std::vector<WayOut> ways;  ///< one a node
 };
 
-/// Gives each node its outlets and its run. No water comes back to where it has been.
-Routes route_water(Baking& baking, Catchment& catchment);
+/// Gives each node of the terrain's catchment its outlets and its run. No water comes back to where it has been.
+Routes route_water(const Terrain& terrain, Catchment& catchment, Journal& journal);
 
-inline bool is_level(const V3f& normal) {
-  constexpr float least_slope = 0.004F;  // the sine of a slope too slight to turn water
-  return normal.y > 0 && square(normal.x) + square(normal.z) < square(least_slope);
-}
-
-/// Leads the water of level nodes with no outlet to the nearest node at their level that has one. `has_way` marks
-/// those.
-void drain_level_nodes(Catchment& catchment, std::span<const std::uint8_t> has_way);
+/// Leads the water of level nodes where it stands to the nearest node at their level where it does not.
+void drain_level_nodes(Catchment& catchment, std::span<const WayOut> ways_out);
 
 }  // namespace patina

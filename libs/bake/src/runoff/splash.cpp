@@ -11,10 +11,9 @@ namespace {
 /// How much drips about each point, as a multiple of the open rain.
 class DripDensity {
  public:
-  explicit DripDensity(const Drainage& drainage)
-      : to_cells_(drainage.catchment.flow.to_cubes *
-                  Imath::M44f().setScale(drainage.catchment.flow.cube_m / (2.5F * drainage.catchment.sizes.splash))) {
-    const float cell_m2 = square(2.5F * drainage.catchment.sizes.splash);
+  DripDensity(const Drainage& drainage, float cell_m)
+      : to_cells_(drainage.catchment.flow.to_cubes * Imath::M44f().setScale(drainage.catchment.flow.cube_m / cell_m)) {
+    const float cell_m2 = square(cell_m);
     for (const DripLanding& drip : drainage.drips) {
       const float density = drainage.water_m2[drip.from] * drip.to.share / cell_m2;
       for_each_corner(drip.position, [&](std::uint64_t cell, float weight) { cells_[cell] += density * weight; });
@@ -48,12 +47,12 @@ class DripDensity {
 
 }  // namespace
 
-std::vector<float> splash_of(Baking& baking, const Drainage& drainage) {
+std::vector<float> splashes_of(Baking& baking, const Drainage& drainage) {
   const Catchment& catchment = drainage.catchment;
   const Tracer& tracer = baking.tracer();
-  const Crawler crawler(baking.mesh, tracer, catchment.flow.cube_m);
-  const DripDensity drips(drainage);
-  const float rise_m = catchment.sizes.splash;
+  // On a vast model it would fall between the nodes.
+  const float rise_m = std::max(catchment.sizes.splash, catchment.flow.cube_m);
+  const DripDensity drips(drainage, 2.5F * rise_m);
   // A model stands on something, whether or not that is given.
   const auto floor_y = static_cast<float>(baking.map.header.bounds_min.y);
 
@@ -63,7 +62,7 @@ std::vector<float> splash_of(Baking& baking, const Drainage& drainage) {
     const V3f& normal = catchment.flow.nodes[node].normal;
     const float steepness = smoothstep(0.85F, 0.4F, normal.y);
     if (steepness == 0 || catchment.patches[node].is_buried) return;
-    const Foothold hold = crawler.stand_on(catchment.patches[node].point);
+    const Foothold& hold = catchment.patches[node].hold;
     const V3f outward = V3f(normal.x, 0, normal.z).normalized();
     for (const float spread : {0.35F, 1.0F, 2.6F}) {
       const V3f direction = outward * spread - V3f(0, 1, 0);
@@ -74,7 +73,7 @@ std::vector<float> splash_of(Baking& baking, const Drainage& drainage) {
       const float level = hit ? smoothstep(0.5F, 0.9F, hit.normal.normalized().y) : 1;
       if (drop_m >= 3.5F * rise_m || level == 0) continue;
       const V3f impact = origin + direction * drop_m;
-      const V3f lifted = impact + V3f(0, catchment.flow.cube_m / 4, 0);
+      const V3f lifted = impact + V3f(0, 0.03F * rise_m, 0);
       // A ledge narrower than a few fingers holds no film of water to splash from.
       if (hit && !tracer.occluded({lifted + outward * (0.25F * rise_m), {0, -1, 0}, 0.25F * rise_m})) continue;
       const float rain = tracer.occluded({lifted, outward * 0.25F + V3f(0, 1, 0)}) ? 0 : 1;
@@ -82,17 +81,7 @@ std::vector<float> splash_of(Baking& baking, const Drainage& drainage) {
       splashes[node] += steepness * level * falloff * (rain + drips.at(impact)) / 3;
     }
   });
-
-  std::vector<float> splash(baking.site_count());
-  for_each_site_in_flow(baking, catchment.flow, [&](std::size_t site, const FlowIndex& index) {
-    V2f sum(0);
-    index.for_each_near(baking.position(site), baking.normal(site), baking.map.parts[site],
-                        [&](std::uint32_t node, float weight) {
-                          if (!catchment.patches[node].is_buried) sum += V2f(splashes[node], 1) * weight;
-                        });
-    if (sum.y > 0) splash[site] = sum.x / (sum.x + sum.y);
-  });
-  return splash;
+  return splashes;
 }
 
 }  // namespace patina

@@ -1,5 +1,6 @@
 // A first-order balance, dh/dt = gain - h / lifetime, which is solved exactly over a stride of any length.
 #include "operator.h"
+#include "patina/patterns/runs.h"
 
 namespace patina {
 namespace {
@@ -27,7 +28,9 @@ struct Accrue : Operator {
 
   void plan(Planner& planner) override {
     layer = planner.anywhere(choice);
-    if (matter) matter = planner.releases(*matter);
+    if (!matter) return;
+    matter = planner.releases(*matter);
+    planner.follows_runs(layer, washed_gathering);
   }
 
   void apply(const Pass& pass) override {

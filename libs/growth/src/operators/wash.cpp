@@ -1,4 +1,5 @@
 #include "operator.h"
+#include "patina/patterns/runs.h"
 
 namespace patina {
 namespace {
@@ -26,6 +27,7 @@ struct Wash : Operator {
 
   void plan(Planner& planner) override {
     layer = planner.anywhere({name});
+    planner.follows_runs(layer, washed_gathering);
     rainfall_mm = planner.climate().rainfall_mm;
     matter = planner.releases(matter.value_or(name));
   }

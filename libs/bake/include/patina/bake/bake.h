@@ -34,6 +34,10 @@ std::vector<std::string> baked_map_names();
 /// Throws a UsageError for an unknown map. `bake_maps` would too, but only after the mesh has been prepared.
 void check_map_names(const BakeOptions& options);
 
+/// Turns round each open piece whose back sees far more sky than its front, and each large panel of one that does.
+/// Call it before the mesh is given an atlas.
+void turn_sheets_to_sky(Mesh& mesh, Journal& journal);
+
 /// The raster's map, with a channel NAME.Y for each map that was asked for, and with north in its header.
 SurfaceMap bake_maps(const Mesh& mesh, Raster raster, const BakeOptions& options, Journal& journal);
 

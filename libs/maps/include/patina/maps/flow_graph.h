@@ -27,22 +27,38 @@ struct FlowNode {
   std::uint16_t part = 0;
   float area = 0;    ///< in faces of a cube
   float run = 0;     ///< how far water runs over it, in sides of a cube
-  float drying = 0;  ///< a share 1 - exp(-drying) of its water dries there
+  float drying = 0;  ///< see `shower_drying`
   /// The used ones come first. What their shares lack of 1 leaves the model.
   std::array<Outlet, 4> outlets{};
 };
+
+/// A share 1 - exp(-shower_drying * drying) of a shower's water dries on a node.
+inline constexpr float shower_drying = 0.15F;
+
+/// A point on the course of a run: a narrow path that water keeps to on a steep face. All is in model space.
+struct RunPoint {
+  V3f position{0};
+  V3f normal{0};
+  float half_width_m = 0;
+  float strength = 0;     ///< up to 1; 0 at the last point of a run, and only there
+  std::uint32_t key = 0;  ///< of its run, for the details that are left to chance
+};
+
+/// The surface map's channel of `RunField::at` for each texel.
+inline constexpr std::string_view runs_channel = "runoff_runs.Y";
 
 /// Where rain goes on a model. It follows from the mesh alone, and not from any texels. Dry places have no nodes.
 struct FlowGraph {
   Imath::M44f to_cubes;  ///< from model space; it turns about up, moves and scales
   float cube_m = 1;
   std::vector<FlowNode> nodes;
+  std::vector<RunPoint> runs{};  ///< one run after another, each from its source down
 };
 
 /// The nodes, each before all that it drains to. Those in a loop, and below one, are left out.
 std::vector<std::uint32_t> downstream_order(std::span<const FlowNode> nodes);
 
-/// As an EXR image with a pixel for each node, which rounds all but the cubes and the outlets to half floats.
+/// As an EXR file with a pixel for each node, and a second part with one for each point of a run. It rounds them.
 std::string encode_flow(const FlowGraph& flow);
 /// Throws an Error that doesn't name the file if the bytes are damaged.
 FlowGraph decode_flow(std::string_view bytes);
