@@ -7,6 +7,7 @@
 
 #include "patina/core/error.h"
 #include "patina/core/files.h"
+#include "patina/core/shipped_files.h"
 #include "patina/core/text.h"
 
 namespace patina {
@@ -39,6 +40,13 @@ std::map<std::string, std::filesystem::path> presets_of(std::string_view kind) {
 }
 
 }  // namespace
+
+std::filesystem::path shipped_file(const std::filesystem::path& name) {
+  for (const std::filesystem::path& folder : added_preset_folders()) {
+    if (exists(folder.parent_path() / name)) return folder.parent_path() / name;
+  }
+  return program_folder().parent_path() / "share/patina" / name;
+}
 
 bool is_path(std::string_view name_or_path) {
   return name_or_path.find_first_of("/.") != std::string_view::npos;

@@ -119,7 +119,7 @@ Json aged_material(Json own, const AgedTextures& textures, Journal& journal) {
   if (!extensions.is_object()) extensions = Json::object();
   std::erase_if(extensions.get_ref<Json::object_t&>(), [&](const auto& entry) {
     const std::string& name = entry.first;
-    return name == "KHR_materials_pbrSpecularGlossiness" ||
+    return name == "KHR_materials_pbrSpecularGlossiness" || name == ages_extension ||
            (name.starts_with("KHR_materials_") && (!textures.keeps_look || is_unlit));
   });
   if (!textures.keeps_look || is_unlit) own.erase("emissiveFactor");

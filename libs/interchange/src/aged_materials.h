@@ -5,6 +5,9 @@
 
 namespace patina {
 
+/// The glTF extension of a material that holds every age.
+inline constexpr const char* ages_extension = "PATINA_materials_ages";
+
 /// The textures of an aged tile. The first four are base colour, ORM, normal and sheen. There is one for each thing of
 /// the asset's own that layers cover, such as a clear coat, if a material of `kept` has it. Those are the mesh's, in
 /// glTF's terms, for the parts whose layers lie on their own look; the rest are null. All arguments must outlive the

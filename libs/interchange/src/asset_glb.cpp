@@ -1,5 +1,6 @@
 #include "asset_glb.h"
 
+#include "aged_materials.h"
 #include "patina/core/version.h"
 #include "patina/scene/references.h"
 
@@ -22,8 +23,8 @@ void list_extensions(Scene& scene) {
   for (const std::string& name : present) scene.use_extension(name);
   for (const Json& entry : Json(member(scene.document, "extensionsUsed"))) {
     const auto name = entry.get<std::string>();
-    const bool has_objects =
-        name.starts_with("KHR_materials_") || name.find("_texture_") == 3 || name == gpu_instancing;
+    const bool has_objects = name.starts_with("KHR_materials_") || name.find("_texture_") == 3 ||
+                             name == gpu_instancing || name == ages_extension;
     if (has_objects && !present.contains(name)) scene.forget_extension(name);
   }
 }

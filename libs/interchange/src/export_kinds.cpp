@@ -1,6 +1,8 @@
 #include "export_kinds.h"
 
+#include "page.h"
 #include "patina/core/files.h"
+#include "patina/interchange/exporter.h"
 #include "patina/scene/usd_translator.h"
 
 namespace patina {
@@ -8,6 +10,8 @@ namespace patina {
 ExportKind export_kind(const std::filesystem::path& output) {
   const std::string extension = extension_of(output);
   if (extension == ".glb") return ExportKind::glb;
+  if (extension == ".html") return ExportKind::page;
+  if (extension == ".json") return ExportKind::age_textures;
   if (extension == ".mtlx") return ExportKind::materialx;
   if (is_usd_file(output)) {
     require_usd(output);
@@ -16,7 +20,7 @@ ExportKind export_kind(const std::filesystem::path& output) {
   if (extension == ".vdb") return ExportKind::volume;
   if (extension.empty() || is_directory(output)) return ExportKind::textures;
   fail_usage(
-      "{}: can't export to {}; give a .glb, .usd, .usdz, .mtlx or .vdb file, or a folder for textures, such as "
+      "{}: can't export to {}; give a .glb, .html, .usd, .usdz, .mtlx or .vdb file, or a folder for textures, such as "
       "textures/",
       output.string(), extension);
 }
@@ -24,6 +28,10 @@ ExportKind export_kind(const std::filesystem::path& output) {
 void check_options(const ExportOptions& options, ExportKind kind) {
   const bool has_shaders = kind == ExportKind::materialx || is_usd(kind);
   const char* format = is_usd(kind) ? "USD" : "MaterialX";
+  if (kind == ExportKind::page) {
+    if (gives_only_masks(options)) fail_usage("a page shows no masks; write them to a folder or a .glb file");
+    read_page_template();
+  }
   if (options.masks_only && has_shaders) {
     fail_usage("--masks-only leaves no material for a {} document; write to a folder or a .glb file", format);
   }
@@ -44,6 +52,23 @@ void check_options(const ExportOptions& options, ExportKind kind) {
   if (options.texture_primaries == Primaries::acescg && options.texture_format != TextureFormat::exr && has_images) {
     fail_usage("--texture-colour-space acescg is linear, which only an EXR can be; add --texture-format exr");
   }
+}
+
+void check_ages_output(const std::filesystem::path& output, const ExportOptions& options) {
+  check_options(options, export_kind(output));
+  const char* flag = gives_only_masks(options)   ? "masks"
+                     : options.textures          ? "choice of --textures"
+                     : !options.channels.empty() ? "--channels"
+                     : options.three_textures    ? "--three-textures"
+                                                 : nullptr;
+  if (flag != nullptr) {
+    fail_usage("{} holds every age in textures of its own, with no {}; for a file a frame, put %04d in its name",
+               output.string(), flag);
+  }
+  if (options.texture_format == TextureFormat::png16 || options.texture_format == TextureFormat::exr)
+    fail_usage("--texture-format: the textures of every age have 8 bits a channel; give png, jpeg or webp");
+  if (options.packing == Packing::hdrp || options.packing == Packing::separate)
+    fail_usage("--packing: the textures of every age have one packing; give gltf, or unreal for green-down normals");
 }
 
 }  // namespace patina

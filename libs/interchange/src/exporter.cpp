@@ -1,6 +1,8 @@
 #include "patina/interchange/exporter.h"
 
+#include "ages_files.h"
 #include "export_kinds.h"
+#include "page.h"
 #include "texture_files.h"
 #include "texture_names.h"
 #include "thickness_volume.h"
@@ -18,6 +20,10 @@ bool Exporter::needs_channel(std::string_view channel) {
 
 std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, const ThicknessHeader& header) const {
   const ExportKind kind = export_kind(target.output);
+  if (kind == ExportKind::age_textures) {
+    fail_usage("{} would list the textures of every age, and this is one; give a sequence, such as 'aged.%04d.exr'",
+               target.output.string());
+  }
   std::vector<std::filesystem::path> paths;
   if (has_texture_files(kind)) {
     paths = TextureNames(target, *model_->surface.layout, model_->options).files(map_names(*model_, kind, header));
@@ -55,10 +61,14 @@ void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, 
     TextureBaker textures = model.baker(kind, thickness);
     pending.back().fill(gives_only_masks(model.options)
                             ? encode_masked_glb(model.gltf(), thickness, textures, target)
-                            : aged_scene(model.gltf(), thickness, textures, target).to_glb());
+                            : encode_scene(aged_scene(model.gltf(), thickness, textures, target), target));
   }
   if (mesh) mesh->commit();
   for (PendingFile& file : pending) file.commit();
+}
+
+void Exporter::write_ages(const ExportTarget& target, const AgeSeries& series) {
+  write_ages_files(*model_, target, series);
 }
 
 void Exporter::write_mesh(const ExportTarget& target) {

@@ -43,6 +43,8 @@ std::string graph_elements(const OpenPbrGraph& graph, const std::string& graph_n
       if (!input.map.empty()) {
         attributes = fmt::format(R"(value="{}")", markup_text(names.reference(input.map, texture_set)));
         if (!input.colour_space.empty()) attributes += fmt::format(R"( colorspace="{}")", input.colour_space);
+      } else if (input.value.is_string()) {
+        attributes = fmt::format(R"(value="{}")", markup_text(input.value.get<std::string>()));
       } else if (input.node.empty()) {
         attributes = fmt::format(R"(value="{:.6g}")", input.value.get<double>());
       } else if (is_shader) {
@@ -56,7 +58,7 @@ std::string graph_elements(const OpenPbrGraph& graph, const std::string& graph_n
   std::string nodes;
   for (const GraphNode& node : graph.textures) nodes += element(node, false);
   std::string shaders = element(graph.surface, true);
-  shaders += element(graph.displacement, true);
+  if (!graph.displacement.inputs.empty()) shaders += element(graph.displacement, true);
   return fmt::format("  <nodegraph name=\"{}\">\n{}{}  </nodegraph>\n{}", graph_name, nodes, outputs, shaders);
 }
 
@@ -84,9 +86,9 @@ std::string udim_element(const Layout& layout, std::string_view name) {
 
 }  // namespace
 
-std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surface, const TextureBaker& textures,
-                             const TextureNames& names, const ExportOptions& options, bool with_opacity,
-                             double micrometre, const Settings& side_files) {
+std::string materialx_document(const ExportTarget& target, const Layout& layout, const TextureNames& names,
+                               std::map<std::string, OpenPbrGraph> graphs, const std::string& definitions,
+                               const Settings& side_files) {
   std::vector<std::string> listed;
   for (const auto& [file, hash] : side_files) listed.push_back(fmt::format("{}={}", file, hash));
   std::string text = fmt::format(
@@ -94,20 +96,32 @@ std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surfa
       "           patina_files=\"{}\">\n",
       target.job_hash, markup_text(join(listed, "; ")));
 
+  text += definitions;
+
   std::set<std::string> taken;
-  for (const auto& [texture_set, film_index] : film_indices_by_set(surface, textures)) {
+  for (auto& [texture_set, graph] : graphs) {
     const std::string material = element_name(texture_set.empty() ? target.name : texture_set, taken);
-    OpenPbrGraph graph = open_pbr_graph(options, {with_opacity, film_index, micrometre});
-    const std::string& shader = graph.surface.name = element_name(material + "_shader", taken);
-    const std::string& displacement = graph.displacement.name = element_name(material + "_displacement", taken);
+    std::vector<std::string> shaders;
+    for (const auto& [shader, suffix] :
+         {std::pair{&graph.surface, "_shader"}, {&graph.displacement, "_displacement"}}) {
+      shader->name = element_name(material + suffix, taken);
+      if (!shader->inputs.empty())
+        shaders.push_back(input_element(shader->type, shader->type, fmt::format(R"(nodename="{}")", shader->name)));
+    }
     text += graph_elements(graph, element_name(material + "_textures", taken), names, texture_set);
-    text += node_element(
-        1, "surfacematerial", material, "material",
-        {input_element("surfaceshader", "surfaceshader", fmt::format(R"(nodename="{}")", shader)),
-         input_element("displacementshader", "displacementshader", fmt::format(R"(nodename="{}")", displacement))});
+    text += node_element(1, "surfacematerial", material, "material", shaders);
   }
-  if (names.has_udims()) text += udim_element(*surface.layout, element_name("tiles", taken));
+  if (names.has_udims()) text += udim_element(layout, element_name("tiles", taken));
   return text + "</materialx>\n";
+}
+
+std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surface, const TextureBaker& textures,
+                             const TextureNames& names, const ExportOptions& options, bool with_opacity,
+                             double micrometre, const Settings& side_files) {
+  std::map<std::string, OpenPbrGraph> graphs;
+  for (const auto& [texture_set, film_index] : film_indices_by_set(surface, textures))
+    graphs[texture_set] = open_pbr_graph(options, {with_opacity, film_index, micrometre});
+  return materialx_document(target, *surface.layout, names, std::move(graphs), "", side_files);
 }
 
 }  // namespace patina

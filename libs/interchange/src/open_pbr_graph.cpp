@@ -35,16 +35,6 @@ void add_surface_nodes(OpenPbrGraph& graph, const ExportOptions& options) {
   connect_last(graph, "geometry_normal");
 }
 
-/// OpenPBR's specular_weight would dim the metal in a texel too. So the sheen sets the index instead, whose excess over
-/// 1 goes nearly as the root of the reflectance.
-void add_sheen_nodes(OpenPbrGraph& graph) {
-  add_image_node(graph, "specular", "float");
-  graph.textures.push_back({"sqrt", "sheen", "float", {fed_by("in", "float", "specular")}});
-  graph.textures.push_back(
-      {"mix", "sheen_index", "float", {{"bg", "float", 1.01}, {"fg", "float", 1.5}, fed_by("mix", "float", "sheen")}});
-  connect_last(graph, "specular_ior");
-}
-
 void add_film_nodes(OpenPbrGraph& graph, float index) {
   add_image_node(graph, "film", "vector3");
   for (const auto& [channel, input] : {std::pair{0, "thin_film_weight"}, std::pair{1, "thin_film_thickness"}}) {
@@ -76,10 +66,20 @@ std::string GraphNode::definition() const {
   return "ND_" + category + "_" + taken;
 }
 
+/// OpenPBR's specular_weight would dim the metal in a texel too. So the sheen sets the index instead, whose excess over
+/// 1 goes nearly as the root of the reflectance.
+void add_sheen_nodes(OpenPbrGraph& graph, const std::string& sheen_node) {
+  graph.textures.push_back({"sqrt", "sheen", "float", {fed_by("in", "float", sheen_node)}});
+  graph.textures.push_back(
+      {"mix", "sheen_index", "float", {{"bg", "float", 1.01}, {"fg", "float", 1.5}, fed_by("mix", "float", "sheen")}});
+  connect_last(graph, "specular_ior");
+}
+
 OpenPbrGraph open_pbr_graph(const ExportOptions& options, const GraphFeatures& features) {
   OpenPbrGraph graph;
   add_surface_nodes(graph, options);
-  add_sheen_nodes(graph);
+  add_image_node(graph, "specular", "float");
+  add_sheen_nodes(graph, "specular");
   if (features.has_opacity) connect_image(graph, "opacity", "geometry_opacity");
   if (features.film_index > 0) add_film_nodes(graph, features.film_index);
   add_height_nodes(graph, options, features.micrometre);

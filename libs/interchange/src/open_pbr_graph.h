@@ -40,6 +40,9 @@ struct GraphFeatures {
 
 OpenPbrGraph open_pbr_graph(const ExportOptions& options, const GraphFeatures& features);
 
+/// Feeds the surface with the sheen that a node gives.
+void add_sheen_nodes(OpenPbrGraph& graph, const std::string& sheen_node);
+
 /// The maps that it points to.
 std::vector<std::string> materialx_maps(bool with_opacity);
 

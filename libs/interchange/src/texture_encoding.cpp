@@ -69,7 +69,7 @@ std::unique_ptr<RowEncoder> TextureEncoding::encoder(const TextureMap& map, cons
   if (own == TextureFormat::webp) return webp_encoder(shape, quality, notes);
   ImageNotes with_range = notes;
   if (is_height) with_range["patina:height_range"] = format_value(height_range);
-  return png_encoder(shape, own == TextureFormat::png16 ? BitDepth::sixteen : BitDepth::eight, with_range);
+  return png_encoder(shape, own == TextureFormat::png16 ? BitDepth::sixteen : BitDepth::eight, with_range, content);
 }
 
 }  // namespace patina

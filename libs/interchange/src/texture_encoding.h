@@ -15,6 +15,7 @@ struct TextureEncoding {
   Primaries primaries;
   Thickness height_range;
   ImageNotes notes;
+  PngContent content = PngContent::any;
 
   /// A height needs 16 bits, and a JPEG has no alpha, so such maps are PNGs whatever was asked for.
   TextureFormat format_of(const TextureMap& map) const;

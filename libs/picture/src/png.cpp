@@ -30,17 +30,39 @@ struct Piece {
   z_off_t size = 0;
 };
 
-/// `rows` starts with the row above the first.
-Piece deflate_rows(std::span<const png_byte> rows, std::size_t row_size) {
-  const std::size_t count = rows.size() / row_size - 1;
-  std::vector<png_byte> filtered(count * (row_size + 1), PNG_FILTER_VALUE_UP);
-  for (std::size_t y = 0; y < count; ++y) {
-    const png_byte* above = &rows[y * row_size];
-    std::transform(above + row_size, above + 2 * row_size, above, &filtered[y * (row_size + 1) + 1], std::minus());
+/// The PNG specification's predictor: the neighbour that is nearest to the plane through all three.
+int paeth(int left, int above, int corner) {
+  const int from_left = std::abs(above - corner);
+  const int from_above = std::abs(left - corner);
+  const int from_corner = std::abs(left + above - 2 * corner);
+  return from_left <= std::min(from_above, from_corner) ? left : from_above <= from_corner ? above : corner;
+}
+
+/// `row` follows the row above it. `filtered` gets the filter's number, and then the row.
+void filter_row(const png_byte* row, std::size_t size, std::size_t pixel_size, PngContent content, png_byte* filtered) {
+  const png_byte* above = row - size;
+  if (content == PngContent::few_levels) {
+    *filtered++ = PNG_FILTER_VALUE_NONE;
+    std::copy_n(row, size, filtered);
+    return;
   }
+  const bool is_photograph = content == PngContent::photograph;
+  *filtered++ = is_photograph ? PNG_FILTER_VALUE_PAETH : PNG_FILTER_VALUE_UP;
+  std::transform(row, row + (is_photograph ? pixel_size : size), above, filtered, std::minus());
+  for (std::size_t i = pixel_size; is_photograph && i < size; ++i)
+    filtered[i] = row[i] - paeth(row[i - pixel_size], above[i], above[i - pixel_size]);
+}
+
+/// `rows` starts with the row above the first.
+Piece deflate_rows(std::span<const png_byte> rows, std::size_t row_size, std::size_t pixel_size, PngContent content) {
+  const std::size_t count = rows.size() / row_size - 1;
+  std::vector<png_byte> filtered(count * (row_size + 1));
+  for (std::size_t y = 0; y < count; ++y)
+    filter_row(&rows[(y + 1) * row_size], row_size, pixel_size, content, &filtered[y * (row_size + 1)]);
   // Grain has no repeats but runs, so a search for others takes several times as long and gains nothing.
+  const int strategy = content == PngContent::few_levels ? Z_DEFAULT_STRATEGY : Z_RLE;
   z_stream stream{};
-  if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+  if (deflateInit2(&stream, 4, Z_DEFLATED, -MAX_WBITS, 8, strategy) != Z_OK) throw std::bad_alloc();
   constexpr std::size_t flush_size = 16;
   std::string deflated(deflateBound(&stream, filtered.size()) + flush_size, 0);
   stream.next_in = filtered.data();
@@ -56,8 +78,9 @@ Piece deflate_rows(std::span<const png_byte> rows, std::size_t row_size) {
 /// libpng writes the chunks. It would deflate on one core, so the pixels don't go through it.
 class PngEncoder final : public RowEncoder {
  public:
-  PngEncoder(const ImageShape& shape, BitDepth depth)
+  PngEncoder(const ImageShape& shape, BitDepth depth, PngContent content)
       : shape_(shape),
+        content_(content),
         is_wide_(depth == BitDepth::sixteen),
         row_size_(static_cast<std::size_t>(shape.width) * shape.channels * (is_wide_ ? 2 : 1)),
         rows_(row_size_) {}
@@ -97,7 +120,8 @@ class PngEncoder final : public RowEncoder {
     std::vector<Piece> pieces((count + piece_rows - 1) / piece_rows);
     parallel_blocks(count, piece_rows, [&](std::size_t begin, std::size_t end) {
       pieces[begin / piece_rows] =
-          deflate_rows(std::span(rows_).subspan(begin * row_size_, (end - begin + 1) * row_size_), row_size_);
+          deflate_rows(std::span(rows_).subspan(begin * row_size_, (end - begin + 1) * row_size_), row_size_,
+                       row_size_ / shape_.width, content_);
     });
     for (const Piece& piece : pieces) {
       write_chunk("IDAT", piece.deflated);
@@ -123,6 +147,7 @@ class PngEncoder final : public RowEncoder {
   }
 
   ImageShape shape_;
+  PngContent content_;
   bool is_wide_;
   std::size_t row_size_;
   std::vector<png_byte> rows_;  ///< the last row that was written, then those in hand
@@ -134,8 +159,9 @@ class PngEncoder final : public RowEncoder {
 
 }  // namespace
 
-std::unique_ptr<RowEncoder> png_encoder(const ImageShape& shape, BitDepth depth, const ImageNotes& notes) {
-  auto encoder = std::make_unique<PngEncoder>(shape, depth);
+std::unique_ptr<RowEncoder> png_encoder(const ImageShape& shape, BitDepth depth, const ImageNotes& notes,
+                                        PngContent content) {
+  auto encoder = std::make_unique<PngEncoder>(shape, depth, content);
   encoder->start(notes);
   return encoder;
 }

@@ -1,5 +1,6 @@
 #include "patina/pipeline/export.h"
 
+#include "export_ages.h"
 #include "export_stamp.h"
 #include "levelled_surface.h"
 #include "patina/core/files.h"
@@ -30,6 +31,10 @@ bool is_usd_time_lapse(const ExportJob& job) {
   return is_frame_pattern(job.input) && !is_frame_pattern(job.output) && export_kind(job.output) == ExportKind::usd;
 }
 
+bool is_every_age(const ExportJob& job, const InputFrames& input) {
+  return input.numbers.size() > 1 && !is_frame_pattern(job.output) && can_hold_every_age(export_kind(job.output));
+}
+
 /// A single file is one frame, whose number is not used.
 InputFrames frames_to_export(const ExportJob& job, Journal& journal) {
   if (!is_frame_pattern(job.input)) {
@@ -40,7 +45,7 @@ InputFrames frames_to_export(const ExportJob& job, Journal& journal) {
   }
   InputFrames input = read_input_frames(job.input, job.frames, journal);
   if (input.numbers.size() > 1 && !is_frame_pattern(job.output) && export_kind(job.output) != ExportKind::textures &&
-      !is_usd_time_lapse(job)) {
+      !is_usd_time_lapse(job) && !is_every_age(job, input)) {
     fail_usage("{} is one file, and there are {} frames; put %04d or #### in its name", job.output.string(),
                input.numbers.size());
   }
@@ -62,7 +67,7 @@ std::string asset_name(const std::filesystem::path& file) {
 
 void warn_of_unused_flags(const ExportJob& job, Journal& journal) {
   const ExportKind kind = export_kind(job.output);
-  if (kind != ExportKind::glb && kind != ExportKind::volume) return;
+  if (kind != ExportKind::glb && kind != ExportKind::page && kind != ExportKind::volume) return;
   Settings given = resolved_settings(job.options);
   Settings defaults = resolved_settings(ExportOptions());
   if (job.options.texture_format == TextureFormat::png16 || job.options.texture_format == TextureFormat::exr)
@@ -131,6 +136,11 @@ void export_asset(const ExportJob& job, Journal& journal) {
   const std::string name = asset_name(export_kind(job.output) == ExportKind::textures ? job.input : job.output);
   const InputFrames input = frames_to_export(job, journal);
   warn_of_unused_flags(job, journal);
+  if (is_every_age(job, input)) {
+    std::vector<std::filesystem::path> maps;
+    for (const int frame : input.numbers) maps.push_back(frame_path(job.input, frame));
+    return export_ages(job, maps, name, journal);
+  }
 
   if (is_usd_time_lapse(job)) journal.check_output(job.output);
 

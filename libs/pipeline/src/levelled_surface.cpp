@@ -155,15 +155,24 @@ void LevelledSurface::add_level(const PreparedSurface& finest, int number, Mesh 
   append_map(all_.map, own.map, name);
 }
 
-void LevelledSurface::write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh) {
-  if (levels_.empty()) return exporter().write(target, layers, with_mesh);
+ThicknessMap LevelledSurface::on_all_levels(const ThicknessMap& layers) const {
   ThicknessMap all = layers;
   all.layout = all_.map.layout;
   // A map of an earlier format has no rest frames, and the levels' must not take their places.
   for (std::size_t part = all.header.rest_frames.size(); part < all.header.stacks.size(); ++part)
     all.header.rest_frames.push_back(baked_rest_frame(all_.map.header, part));
   for (const Level& level : levels_) append_layers(all, level.transfer.value().carry(layers));
-  exporter().write(target, all, with_mesh);
+  return all;
+}
+
+void LevelledSurface::write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh) {
+  if (levels_.empty()) return exporter().write(target, layers, with_mesh);
+  exporter().write(target, on_all_levels(layers), with_mesh);
+}
+
+void LevelledSurface::write_ages(const ExportTarget& target, const AgeSeries& series) {
+  if (levels_.empty()) return exporter().write_ages(target, series);
+  exporter().write_ages(target, {series.ages, [&](std::size_t age) { return on_all_levels(series.layers(age)); }});
 }
 
 }  // namespace patina

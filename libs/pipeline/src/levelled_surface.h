@@ -18,6 +18,7 @@ class LevelledSurface {
   Exporter& exporter() { return exporter_.value(); }
   /// `layers` are the finest level's.
   void write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh);
+  void write_ages(const ExportTarget& target, const AgeSeries& series);
 
  private:
   struct Level {
@@ -26,6 +27,7 @@ class LevelledSurface {
   };
 
   void add_level(const PreparedSurface& finest, int number, Mesh mesh, Journal& journal);
+  ThicknessMap on_all_levels(const ThicknessMap& layers) const;
 
   std::list<Level> levels_;
   PreparedSurface all_;  ///< empty if there are no lower levels

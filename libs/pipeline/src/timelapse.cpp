@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "map_keeper.h"
 #include "patina/core/parallel.h"
 #include "patina/picture/lettering.h"
 #include "patina/pipeline/map_saver.h"
@@ -9,6 +10,7 @@
 #include "patina/stamps/leftovers.h"
 #include "patina/video/video_writer.h"
 #include "picture_stamps.h"
+#include "timelapse_asset.h"
 
 namespace patina {
 namespace {
@@ -45,43 +47,15 @@ WithPasses check_film_output(const TimelapseJob& job) {
     return WithPasses::no;
   }
   if (!is_frame_pattern(job.output)) {
-    fail_usage("-o {}: give a .mp4, .mov, .mkv, .webm or .gif file, or frames such as 'f/aged.%04d.png'", name);
+    fail_usage(
+        "-o {}: give a .mp4, .mov, .mkv, .webm or .gif file, frames such as 'f/aged.%04d.png', or for an asset of "
+        "every age a .glb, .html or .mtlx file or a folder",
+        name);
   }
   if (job.caption && extension_of(job.output) == ".exr")
     fail_usage("-o {}: --caption needs PNG frames or a video", name);
   return passes_for(job.output, job.render.film);
 }
-
-/// Writes the maps that --keep-maps asks for, as the stages would take them.
-class MapKeeper {
- public:
-  MapKeeper(const TimelapseJob& job, const std::filesystem::path& folder, Journal& journal)
-      : job_(job), stem_(folder / job.input.stem()), journal_(journal) {}
-
-  void check_outputs() const {
-    check_surface_output(surface_file(), journal_);
-    if (!job_.overwrite) check_same_mesh(surface_file(), job_.input);
-  }
-
-  void begin(const PreparedSurface& surface, const std::vector<FrameAge>& timeline, const Growth& growth) {
-    const NumberedFiles earlier = files_numbered_like(stem_ + ".aged.<FRAME>.exr", "<FRAME>");
-    set_aside(leftover_frames(earlier, {timeline.front().frame, timeline.back().frame}, journal_), journal_);
-    saver_ = {save_surface(surface_file(), surface, journal_), precision_of(job_.grow.half)};
-    saver_.begin_sequence(timeline, growth);
-  }
-
-  void keep(int frame, ThicknessMap& layers) const {
-    saver_.save(fmt::format("{}.aged.{:04}.exr", stem_, frame), layers, journal_);
-  }
-
- private:
-  std::filesystem::path surface_file() const { return stem_ + ".surface.exr"; }
-
-  const TimelapseJob& job_;
-  std::string stem_;
-  Journal& journal_;
-  MapSaver saver_;
-};
 
 /// The film as a whole, by which a later one knows its frames.
 Sequence sequence_of_film(const TimelapseJob& job, const SurfaceHeader& surface, const Growth& growth,
@@ -100,11 +74,14 @@ void TimelapseJob::declare(Parameters& p) {
   declare_overwrite(p, overwrite);
   declare_bake_and_growth(p, preprocess, grow);
   render.declare(p);
-  drop_flags(p, {"surface"});
+  export_options.declare(p);
+  drop_flags(p, {"surface", "masks-only", "pack-masks", "mask-layers", "mask-thickness", "channels", "textures",
+                 "three-textures", "texture-colour-space", "height-range", "voxel-size"});
 }
 
 void timelapse(const TimelapseJob& job, Journal& journal) {
   const CancellationScope scope(&journal);
+  if (is_asset_output(job.output)) return timelapse_asset(job, timeline_to_film(job.grow.timeline), journal);
   const WithPasses passes = check_film_output(job);
   check_map_names(job.preprocess.bake);
   check_before_baking(job.grow, job.render, journal);

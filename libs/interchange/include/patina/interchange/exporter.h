@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "patina/interchange/age_series.h"
 #include "patina/interchange/export_options.h"
 #include "patina/interchange/export_target.h"
 #include "patina/maps/thickness_map.h"
@@ -11,6 +12,14 @@
 namespace patina {
 
 class ExportModel;
+
+inline bool can_hold_every_age(ExportKind kind) {
+  return kind == ExportKind::glb || kind == ExportKind::page || kind == ExportKind::age_textures ||
+         kind == ExportKind::materialx;
+}
+
+/// Throws unless `Exporter::write_ages` can write to this output with these options. It is quick.
+void check_ages_output(const std::filesystem::path& output, const ExportOptions& options);
 
 /// Whether what `write_mesh` writes goes with the other files.
 enum class WithMesh { no, yes };
@@ -37,6 +46,9 @@ class Exporter {
 
   /// No file is replaced unless all could be written.
   void write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh = WithMesh::no);
+
+  /// Writes one asset that holds every age. All its files appear together.
+  void write_ages(const ExportTarget& target, const AgeSeries& series);
 
   /// Writes the mesh that the target's textures fit, if it has any and the source's UVs won't do.
   void write_mesh(const ExportTarget& target);

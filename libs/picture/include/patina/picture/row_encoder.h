@@ -27,8 +27,16 @@ struct ImageShape {
   int channels = 0;
 };
 
+/// What a PNG holds, which decides how it is best compressed.
+enum class PngContent {
+  any,         ///< quickest
+  photograph,  ///< about a tenth smaller
+  few_levels   ///< each channel has few values, in no smooth order
+};
+
 /// Values are clamped to 0..1 and rounded.
-std::unique_ptr<RowEncoder> png_encoder(const ImageShape& shape, BitDepth depth, const ImageNotes& notes = {});
+std::unique_ptr<RowEncoder> png_encoder(const ImageShape& shape, BitDepth depth, const ImageNotes& notes = {},
+                                        PngContent content = PngContent::any);
 
 /// The channels are Y, or R, G, B and A.
 std::unique_ptr<RowEncoder> exr_encoder(const ImageShape& shape, bool is_half, const ImageNotes& notes = {},

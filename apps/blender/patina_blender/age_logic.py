@@ -1,0 +1,1 @@
+../../engines/age_logic.py

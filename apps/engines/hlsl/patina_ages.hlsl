@@ -1,0 +1,43 @@
+// Made from age_logic.py by write_engines.py. Change those, and not this.
+// Define PATINA_KEYS as the length of your array of years.
+#ifndef PATINA_KEYS
+#define PATINA_KEYS 32
+#endif
+
+// The age at a point of the mesh. Any seed but 0 makes some places age faster than others, and keeps the mean.
+float patina_local_age(float years, float seed, float first, float size, float x, float y, float z) {
+  float t0 = seed * 0.618034;
+  float t2 = t0 - floor(t0);
+  float t6 = ((x / size) * 9.0) + (t2 * 113.0);
+  float t10 = ((y / size) * 9.0) + (t2 * 71.0);
+  float t14 = ((z / size) * 9.0) + (t2 * 163.0);
+  float t35 = sin((t6 + (sin((t10 * 1.3)) * 1.7))) + sin((t10 + (sin((t14 * 1.3)) * 1.7)));
+  float t37 = (t35 + sin((t14 + (sin((t6 * 1.3)) * 1.7)))) * (min(((seed * seed) * 1000000.0), 1.0) * 0.2);
+  return first + ((years - first) * (t37 + 1.0));
+}
+
+// How far a texel has gone from the key at `start` to that at `end`, given the red and green of its timing.
+float patina_key_weight(float age, float start, float end, float mean, float spread) {
+  float t0 = mean - 0.5;
+  float t6 = sqrt(max(((spread * 0.75) - ((t0 * t0) * 3.0)), 0.0));
+  float t8 = max(min(mean, 0.99), 0.01);
+  float t18 = (((age - start) / (end - start)) - t8) / max(min(t6, min(t8, ((t8 * -1.0) + 1.0))), 0.01);
+  return max(min(((t18 * 0.5) + 0.5), 1.0), 0.0);
+}
+
+// `years` are the keys' ages. `surface` gets the sheen, the roughness and the metalness, and `normal` runs from 0 to 1.
+void patina_blend_keys(Texture2DArray base_colours, Texture2DArray surfaces, Texture2DArray timings, Texture2DArray normals, SamplerState state,
+    float years[PATINA_KEYS], int count, float age, float2 uv, out float4 colour, out float3 surface, out float3 normal) {
+  int key = 0;
+  for (int i = 1; i < count - 1; i++) {
+    if (age > years[i]) key = i;
+  }
+  float3 early = float3(uv, float(key));
+  float3 late = float3(uv, float(key + 1));
+  float3 timing = timings.Sample(state, late).rgb;
+  float weight = patina_key_weight(age, years[key], years[key + 1], timing.r, timing.g);
+  colour = lerp(base_colours.Sample(state, early), base_colours.Sample(state, late), weight);
+  surface = lerp(surfaces.Sample(state, early).rgb, surfaces.Sample(state, late).rgb, weight);
+  float relief = lerp(timings.Sample(state, early).b, timing.b, weight);
+  normal = lerp(normals.Sample(state, float3(uv, 0.0)).rgb, normals.Sample(state, float3(uv, 1.0)).rgb, relief);
+}
