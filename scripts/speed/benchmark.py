@@ -269,6 +269,10 @@ def print_prop(mesh: Path) -> None:
         cost = patina(*command)
         rows.append((command[0], f"{cost.processor_seconds:.1f}", shown(cost)))
     print_table(("A prop, to 4096² textures", "CPU seconds", "Cost"), *rows)
+    cost = patina("timelapse", mesh, "--recipe", "painted-steel", "--years", "0:80", "--texture-size", 1024,
+                  "-o", "ages.glb")
+    print_table(("A prop, to every age at 1024²", "CPU seconds", "Cost"),
+                ("timelapse", f"{cost.processor_seconds:.1f}", shown(cost)))
 
 
 def print_beside_release(program: Path, mesh: Path, rounds: int) -> None:

@@ -159,6 +159,13 @@ class RoundTrips(UsdCase):
         crate.write_text(crate.read_text().replace("indices = [5]", "indices = [4]"))
         self.refuses("patina export t.exr -o look/aged.usda", "/Set/Crate has changed since the bake")
 
+    def test_a_materialx_document_of_every_age_fits_the_definitions(self) -> None:
+        crate = Path("asset/crate.usda")
+        for opacity in ("", "\nfloat inputs:opacity = 0.5"):
+            crate.write_text(crate.read_text().replace("(0.5, 0, 0)", f"(0.5, 0, 0){opacity}"))
+            run(f"patina timelapse {crate} --resolution 32 --rays 16 --years 0:30 -o ages.mtlx")
+            self.assertEqual(document_faults(Path("ages.mtlx"), DEFINITIONS), [])
+
     def test_a_materialx_document_fits_the_definitions(self) -> None:
         crate = Path("asset/crate.usda")
         crate.write_text(crate.read_text().replace("(0.5, 0, 0)", "(0.5, 0, 0)\nfloat inputs:opacity = 0.5"))

@@ -37,7 +37,7 @@ def named_child(parent: Element, name: str) -> Element:
 def input_fault(port: Element, scope: Element, document: Element, folder: Path) -> str | None:
     """Of an input, or of a node graph's output."""
     kind = port.attrib["type"]
-    if sum(key in port.attrib for key in ("value", "nodename", "nodegraph")) != 1:
+    if sum(key in port.attrib for key in ("value", "nodename", "nodegraph", "interfacename")) != 1:
         return "needs one value or one connection"
     if port.get("colorspace", "lin_rec709") not in COLOUR_SPACES:
         return "has an unknown colour space"
@@ -46,10 +46,12 @@ def input_fault(port: Element, scope: Element, document: Element, folder: Path) 
             given = named_child(named_child(document, port.attrib["nodegraph"]), port.attrib["output"]).get("type")
         elif "nodename" in port.attrib:
             given = named_child(scope, port.attrib["nodename"]).get("type")
+        elif "interfacename" in port.attrib:
+            given = named_child(named_child(document, scope.attrib["nodedef"]), port.attrib["interfacename"]).get("type")
         elif kind == "filename":
             return None if any(folder.glob(port.attrib["value"].replace("<UDIM>", "1???"))) else "names no file"
         else:
-            {"float": float, "integer": int}[kind](port.attrib["value"])
+            {"float": float, "integer": int, "string": str}[kind](port.attrib["value"])
             given = kind
     except (KeyError, ValueError):
         return "has a value or a connection that can't be read"
@@ -59,13 +61,14 @@ def input_fault(port: Element, scope: Element, document: Element, folder: Path) 
 def document_faults(file: Path, definitions: dict[str, Definition]) -> list[str]:
     """A node must have a definition with its category and type, and with each of its inputs by name and by type."""
     document = ElementTree.parse(file).getroot()
+    definitions = definitions | read_definitions(file)
     faults = []
     for scope in (document, *document.findall("nodegraph")):
         names = [child.attrib["name"] for child in scope]
         faults += [f"{name} is no name of its own" for name in names
                    if names.count(name) > 1 or not re.fullmatch(r"[A-Za-z_]\w*", name, flags=re.ASCII)]
         for node in scope:
-            if node.tag in ("nodegraph", "geominfo"):
+            if node.tag in ("nodedef", "nodegraph", "geominfo"):
                 continue
             if node.tag != "output" and not any(
                     each.category == node.tag and list(each.outputs.values()) == [node.get("type")]

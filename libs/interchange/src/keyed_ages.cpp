@@ -17,7 +17,7 @@ constexpr double held_bytes = 400e6;
 std::size_t most_held_ages(const ThicknessMap& map) {
   // Shading about doubles a map.
   const double bytes = 8.0 * static_cast<double>(map.loss_um.size() * (2 + map.layers.size() + map.state.size()));
-  return static_cast<std::size_t>(std::clamp(held_bytes / bytes, 5.0, 17.0));
+  return static_cast<std::size_t>(std::clamp(held_bytes / bytes, 5.0, 33.0));
 }
 
 class KeyFitter {
