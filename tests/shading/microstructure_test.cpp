@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "patina/core/presets.h"
-#include "patina/patterns/marks.h"
+#include "patina/optics/pattern_kind.h"
+#include "patina/patterns/site_marks.h"
 #include "wall.h"
 
 namespace patina::test {
@@ -28,8 +29,9 @@ float green_of(const Wall::Look& look) {
 }
 
 TEST(Microstructure, EachKindVariesCloseUpAndKeepsTheMeanAtAnyFootprint) {
-  for (const char* kind : {"grit", "ripples", "streaks", "crystals", "scabs", "pebbles", "spalls", "nodules", "pores",
-                           "cracks", "scratches"}) {
+  for (const std::string& kind : preset_names("kind")) {
+    Journal journal;
+    if (load_pattern_kind(kind, journal).form >= PatternForm::marks) continue;
     Wall wall(4);
     wall.set_base(fmt::format(
         "reflectance = 0.3\nmicrostructure = [{{ kind = '{}', size = '2mm', height = '10um', contrast = 0.2 }}]",
@@ -129,6 +131,36 @@ TEST(Microstructure, AMistakeNamesItsLine) {
   EXPECT_THAT(error("'grit'"), testing::ContainsRegex(":2: .*list"));
 }
 
+TEST(Microstructure, AnyKindOfMarkServesAndAFeatureMayChangeItsKindsNumbers) {
+  Wall wall(4);
+  wall.set_base(
+      "reflectance = 0.3\nmicrostructure = [{ kind = 'chip', size = '9mm', cover = 0.2, contrast = 1, clumping = 0 }]");
+  const std::vector<Wall::Look> looks = wall.looks(100, 1, 1e-5F);
+  const auto is_chipped = [](const Wall::Look& look) { return green_of(look) > 0.4F; };
+  EXPECT_NEAR(static_cast<double>(std::ranges::count_if(looks, is_chipped)) / 1e4, 0.2, 0.04);
+}
+
+TEST(Microstructure, TheBricksOfAStoredMaterialStillShow) {
+  Wall wall(4);
+  wall.set_base(
+      "reflectance = 0.2\nmicrostructure = [{ kind = 'bricks', size = '225mm', height = '2mm', contrast = 1 }]");
+  const std::vector<Wall::Look> looks = wall.looks(180, 0.9F, 1e-3F);
+  const auto is_mortar = [](const Wall::Look& look) { return look.height_um < -500; };
+  EXPECT_NEAR(static_cast<double>(std::ranges::count_if(looks, is_mortar)) / 32400, 0.15, 0.05);
+  EXPECT_NEAR(mean_colour_of(looks).y, 0.2, 0.01);
+}
+
+TEST(Marks, StandNoHigherThanTheyAreDeclaredThoughTheirLayerHasMore) {
+  Wall wall(32);
+  wall.set_base("reflectance = 0.1");
+  wall.coat("reflectance = 0.4", [](float) { return 10; });
+  const MarkFamily scuffs{"scuffs", {.key = 3}, {{.layer = "coat", .softness = 0.6F, .weight = 15}}};
+  wall.thickness.header.marks = {scuffs};
+  wall.thickness.header.stacks[0].marks = {"scuffs"};
+  wall.thickness.state[scuffs.dose_channel()].assign(wall.surface.site_count(), 0.01F);
+  EXPECT_NEAR(std::ranges::max(wall.looks(100, 1, 1e-5F), {}, &Wall::Look::height_um).height_um, 25, 1);
+}
+
 /// White paint on red primer on a black base, with the same chips through both.
 struct ChippedWall : Wall {
   static constexpr float dose = 0.35F;
@@ -146,14 +178,12 @@ struct ChippedWall : Wall {
         "reflectance = 0.7\nhiding-thickness = '5um'", [](float) { return 80; }, "paint");
 
     const MarkField field(chips.law);
-    const Imath::M44f frame(rest_frame(thickness.header, surface.header, 0));
-    const auto [x, y, z] = surface.vectors("position");
-    for (std::size_t site = 0; site < x.size(); ++site) {
-      const MarkPoint point{V3f(x[site], y[site], z[site]) * frame, {0, 0, 1}, 1 / static_cast<float>(side)};
-      MarkSample sample;
-      field.sample({&point, 1}, {0, -1, 0}, {&sample, 1});
-      for (Layer& layer : thickness.layers)
-        layer.thickness_um[site] *= 1 - field.share(sample, dose, chips.zones[0]).cover;
+    const std::vector<RestFrame> frames = part_frames(thickness.header, surface);
+    const SiteMarks sites(field, PatternSites::of(surface, frames));
+    for (std::size_t site = 0; site < surface.site_count(); ++site) {
+      const MarkSamples samples = sites.samples(site);
+      const float gone = field.share(samples, field.local_dose(samples, dose), chips.zones[0]).cover[0];
+      for (Layer& layer : thickness.layers) layer.thickness_um[site] *= 1 - gone;
     }
   }
 };

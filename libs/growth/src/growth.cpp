@@ -69,7 +69,7 @@ void store_strata(const PartGroup& group, const Region& region, Strata strata, T
 }
 
 void require_growth_memory(const std::list<PartGroup>& groups, const SurfaceMap& surface, bool has_water) {
-  constexpr std::size_t arrays_a_family = 11;
+  constexpr std::size_t arrays_a_family = 10;
   constexpr std::size_t arrays_for_water = 12;
   // The state and the result, each step's expressions, and the graph of sites with what an operator works on.
   std::size_t arrays = 0;
@@ -191,6 +191,7 @@ std::string Growth::thickness_hash() const {
     if (name.find("set.") == std::string::npos || name.starts_with("mask.")) add(name, value);
   }
   for (const auto& [name, resolved] : header.materials) add(name, parse_material(name, resolved).barrier_um);
+  for (const auto& [name, resolved] : header.layouts) add(name, resolved);
   for (const Stack& stack : header.stacks) add(stack.base + (stack.keeps_look ? " kept" : ""), join(stack.layers, ","));
   for (const PartGroup& group : plan_->groups) {
     for (const auto& [name, value] : group.expanded.definitions) add(name, value.text);
@@ -248,13 +249,18 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
   require_growth_memory(groups, map, !carried.empty());
   Water& shared = water.emplace(map, carried);
   std::vector<StepRunner*> runners;
+  // A map that is read for no pattern has no positions.
+  const auto frames = std::make_shared<const std::vector<RestFrame>>(
+      map.channels.contains("position.X") && map.channels.contains("normal.X") ? part_frames(header, map)
+                                                                               : std::vector<RestFrame>());
   for (PartGroup& group : groups) {
     Region& region = group.region.emplace(map, group.has_part);
     if (region.size() == 0) {
       group.region.reset();
       continue;
     }
-    RegionMarks& marks = group.marks.emplace(group.layers.marks, header.rest_frames, region);
+    region.set_frames(frames);
+    RegionMarks& marks = group.marks.emplace(group.layers.marks, region);
     runners.push_back(&group.runner.emplace(group.steps, group.graph, region, marks, shared, inputs.journal()));
   }
   const auto first_state = [this] {

@@ -17,6 +17,7 @@ namespace patina {
   ROW(fill, "adds a layer up to a level")                                                     \
   ROW(offset, "leaves a coat only where a ball can't reach")                                  \
   ROW(convert, "turns one layer into another")                                                \
+  ROW(layout, "builds the faces of pieces, such as bricks, boards or sheets")                 \
   ROW(marks, "starts spots, pits, blisters, chips, scratches or drips, which grow and merge") \
   ROW(wash, "lets the rain take a layer, and carry it down")                                  \
   ROW(settle, "leaves what the water carries as a layer, near its source first")              \

@@ -50,6 +50,8 @@ class Planner {
   virtual LayerId under(LayerId above, const LayerChoice& layer) = 0;
   /// Gives the family its name and its key, and the zones the names of their layers.
   virtual FamilyId add_marks(PlannedMarks marks) = 0;
+  /// Gives the parts a layout, as TOML, or none if that is empty. A default one gives way to any other.
+  virtual void lay_out(const std::string& name, const std::string& resolved, bool is_default) = 0;
   /// Say that the step puts a matter into the water, or takes it out. They return its name as `Water` takes it.
   virtual std::string releases(const std::string& matter) = 0;
   virtual std::string settles(const std::string& matter) = 0;

@@ -110,6 +110,7 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
     if (!used_masks.contains(name)) journal.warn(fmt::format("--mask: no expression uses '{}'", name));
   }
   header.materials = catalogue.materials;
+  header.layouts = catalogue.layouts;
   for (const auto& [material, resolved] : catalogue.tints) {
     if (header.materials.contains(material)) header.materials[material] = resolved;
   }
@@ -191,11 +192,13 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   group.layers = stored_plan(group.start, catalogue);
   tint_materials(recipe, group.layers);
   if (group.share == PartShare::metal) group.layers.prefix = metal_prefix;
+  if (!group.start.layout.empty() || !group.start.marks.empty()) {
+    group.graph.vectors("position");
+    group.graph.vectors("normal");
+  }
   for (const std::string& name : group.start.marks) {
     group.layers.marks.push_back(
         stored_marks(*std::ranges::find(catalogue.marks, name, &MarkFamily::name), group.layers));
-    group.graph.vectors("position");
-    group.graph.vectors("normal");
   }
   if (const std::optional<Reference>& base = recipe.base) {
     const SourceText name =
@@ -241,7 +244,7 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
                                         step.text.op.origin, header.years));
     }
     if (!is_typed && is_first_of_recipe) header.history.push_back(line);
-    plan_step(step, has_run && step.is_timed(), {catalogue, climate, pattern_size_m, surface.detail_scale},
+    plan_step(step, has_run && step.is_timed(), {catalogue, climate, pattern_size_m, surface.detail_scale, header.seed},
               group.layers, group.graph);
     group.steps.push_back(std::move(step));
   }
@@ -260,6 +263,7 @@ void Growth::Plan::set_stacks(Look look) {
           stack.keeps_look = info.textured || (colour_counts && info.look && info.look->is_coloured);
         if (look != Look::automatic) stack.keeps_look = look == Look::keep;
         stack.base = group.layers.base;
+        stack.layout = group.layers.layout;
         if (!assignment.names[group.recipe].empty()) stack.recipe = assignment.names[group.recipe];
         stack.keeps_look = stack.keeps_look || stack.base.empty();
         if (!stack.keeps_look) stack.look_layer.clear();
@@ -297,7 +301,8 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
                     climate,
                     pattern_size_m,
                     inputs,
-                    inputs.journal()};
+                    inputs.journal(),
+                    !group.layers.layout.empty()};
   Compiler compiler(group.graph, scope, header.seed);
   for (const std::string& name : catalogue.layers) {
     if (!name.starts_with(group.layers.prefix)) continue;

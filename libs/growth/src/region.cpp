@@ -51,6 +51,28 @@ float Region::texel_m() {
   return *texel_m_;
 }
 
+PatternSites Region::pattern_sites() {
+  return {vectors("position"), vectors("normal"), channel("area.Y"),
+          [this](std::size_t site) -> const RestFrame& { return (*frames_)[part(site)]; }};
+}
+
+const PieceSites& Region::pieces() {
+  if (pieces_) return *pieces_;
+  const std::vector<float> none(size_);
+  PieceSites& found = pieces_.emplace(PieceSites{none, none, none, std::vector(size_, 0.5F)});
+  const auto keep = [&](std::size_t first, std::size_t count, const Patches& patches,
+                        const std::optional<PieceDetail>& detail) {
+    if (!detail) return;
+    std::copy_n(detail->joint.values.begin(), count, &found.joint[first]);
+    std::copy_n(patches.near_joint.values.begin(), count, &found.near_joint[first]);
+    std::copy_n(detail->below_joint.values.begin(), count, &found.below_joint[first]);
+    std::copy_n(detail->piece.values.begin(), count, &found.piece[first]);
+  };
+  const PatternSites sites = pattern_sites();
+  parallel_blocks(size_, 1024, [&](std::size_t begin, std::size_t end) { sites.for_each_run(begin, end, keep); });
+  return found;
+}
+
 std::vector<float> Region::gather(std::span<const float> values) const {
   std::vector<float> own(size_);
   parallel_for(size_, [&](std::size_t site) { own[site] = values[surface_site(site)]; });

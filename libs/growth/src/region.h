@@ -3,8 +3,17 @@
 #include <optional>
 
 #include "patina/maps/site_graph.h"
+#include "patina/patterns/rest_frame.h"
 
 namespace patina {
+
+/// What a layout makes of each site.
+struct PieceSites {
+  std::vector<float> joint;
+  std::vector<float> near_joint;
+  std::vector<float> below_joint;
+  std::vector<float> piece;
+};
 
 /// The sites of some parts of a surface, numbered from 0. What steps ask of it is made once, when first asked for, so
 /// it must not be asked from inside a parallel loop.
@@ -26,6 +35,11 @@ class Region {
   /// The side of a square of the sites' mean area.
   float texel_m();
 
+  /// One for each part. The next two need them.
+  void set_frames(std::shared_ptr<const std::vector<RestFrame>> frames) { frames_ = std::move(frames); }
+  PatternSites pattern_sites();
+  const PieceSites& pieces();
+
   /// The region's share of values for the whole surface.
   std::vector<float> gather(std::span<const float> values) const;
 
@@ -36,6 +50,8 @@ class Region {
   Channels gathered_;
   std::optional<SiteGraph> graph_;
   std::optional<float> texel_m_;
+  std::shared_ptr<const std::vector<RestFrame>> frames_;
+  std::optional<PieceSites> pieces_;
 };
 
 }  // namespace patina

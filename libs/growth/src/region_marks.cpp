@@ -1,19 +1,28 @@
 #include "region_marks.h"
 
 #include "patina/core/parallel.h"
-#include "patina/patterns/site_marks.h"
 
 namespace patina {
 
-RegionMarks::RegionMarks(std::span<const PlannedMarks> families, std::span<const Imath::M44d> rest_frames,
-                         Region& region) {
-  const std::vector<RestFrame> frames(rest_frames.begin(), rest_frames.end());
-  const auto frame_of = [&](std::size_t site) -> const RestFrame& { return frames[region.part(site)]; };
+RegionMarks::RegionMarks(std::span<const PlannedMarks> families, Region& region) {
   for (const PlannedMarks& planned : families) {
     const MarkField marks(planned.family.law);
-    fields_.push_back({planned, marks,
-                       sample_sites(marks, region.vectors("position"), region.vectors("normal"),
-                                    region.channel("area.Y"), frame_of)});
+    fields_.push_back({planned, marks, SiteMarks(marks, region.pattern_sites())});
+  }
+}
+
+void RegionMarks::Field::cover(std::size_t first, std::span<const float> doses, const MarkZone& zone,
+                               float* shares) const {
+  for (std::size_t i = 0; i < doses.size(); i += lane_count) {
+    const std::size_t count = std::min(lane_count, doses.size() - i);
+    Lanes dose;
+    std::copy_n(&doses[i], count, dose.values.begin());
+    Lanes covered;
+    if (dose.any_positive()) {
+      const MarkSamples samples = sites.samples(first + i);
+      covered = marks.share(samples, marks.local_dose(samples, dose), zone).cover;
+    }
+    std::copy_n(covered.values.begin(), count, shares + i);
   }
 }
 
@@ -33,8 +42,12 @@ void RegionMarks::restore(Strata& strata) const {
       if (!zone.is_hole) continue;
       std::vector<float>& remaining = strata.remaining[*layer];
       remaining.resize(strata.site_count(), 1);
-      parallel_for(doses.size(),
-                   [&](std::size_t site) { remaining[site] *= 1 - own.share(site, doses[site], zone).cover; });
+      constexpr std::size_t block = 4096;
+      parallel_blocks(doses.size(), block, [&](std::size_t begin, std::size_t end) {
+        std::array<float, block> gone;
+        own.cover(begin, std::span(doses).subspan(begin, end - begin), zone, gone.data());
+        for (std::size_t site = begin; site < end; ++site) remaining[site] *= 1 - gone[site - begin];
+      });
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/patterns/marks.h"
+#include "patina/patterns/site_marks.h"
 #include "region.h"
 #include "strata.h"
 
@@ -16,18 +16,17 @@ struct PlannedMarks {
 /// The families of one region, at its sites.
 class RegionMarks {
  public:
-  /// The families must outlive it. There is a rest frame for each part.
-  RegionMarks(std::span<const PlannedMarks> families, std::span<const Imath::M44d> rest_frames, Region& region);
+  /// The families must outlive it.
+  RegionMarks(std::span<const PlannedMarks> families, Region& region);
 
   /// One family at the region's sites.
   struct Field {
     const PlannedMarks& planned;
     MarkField marks;
-    std::vector<MarkSample> samples;
+    SiteMarks sites;
 
-    ZoneShare share(std::size_t site, float dose, const MarkZone& zone) const {
-      return marks.share(samples[site], dose, zone);
-    }
+    /// The share of each site, from `first` on, that a zone covers at its dose.
+    void cover(std::size_t first, std::span<const float> doses, const MarkZone& zone, float* shares) const;
   };
   const Field& field(FamilyId family) const { return fields_[family]; }
 

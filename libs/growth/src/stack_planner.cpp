@@ -1,6 +1,7 @@
 #include "stack_planner.h"
 
 #include "patina/core/presets.h"
+#include "patina/core/random.h"
 #include "patina/core/text.h"
 #include "patina/optics/recolour.h"
 
@@ -69,6 +70,11 @@ class StackPlanner : public Planner {
     std::ranges::replace_if(
         family.name, [](char letter) { return name_letters.find(letter) == std::string_view::npos; }, '_');
     family.law.key = key_;
+    family.law.clump_key = random_bits(name_key("clumps"), context_.seed) | 1U;
+    // The marks of a map of version 2 stay where they are.
+    for (const MarkFamily& stored : catalogue_.marks) {
+      if (stored.law.key == key_ && stored.law.clump_key == 0) family.law = stored.law;
+    }
     marks.step_name = lower_case(step_.name());
     for (std::size_t i = 0; i < family.zones.size(); ++i) {
       const std::optional<LayerId> layer = marks.layers[i];
@@ -83,6 +89,17 @@ class StackPlanner : public Planner {
     if (own == plan_.marks.end()) own = plan_.marks.emplace(own);
     *own = std::move(marks);
     return own - plan_.marks.begin();
+  }
+
+  void lay_out(const std::string& name, const std::string& resolved, bool is_default) override {
+    if (is_default && (plan_.has_chosen_layout || !plan_.layout.empty())) return;
+    plan_.has_chosen_layout = !is_default;
+    plan_.layout = name;
+    for (int number = 2;
+         !resolved.empty() && catalogue_.layouts.try_emplace(plan_.layout, resolved).first->second != resolved;
+         ++number)
+      plan_.layout = fmt::format("{}_{}", name, number);
+    reads_shape();
   }
 
   std::string releases(const std::string& matter) override {
@@ -201,6 +218,7 @@ class StackPlanner : public Planner {
 Catalogue::Catalogue(Inputs& job_inputs, const ThicknessMap* start) : inputs(job_inputs) {
   if (start == nullptr) return;
   materials = start->header.materials;
+  layouts = start->header.layouts;
   marks = start->header.marks;
   for (const Layer& layer : start->layers) add_layer(layer.name, layer.material);
 }
@@ -263,6 +281,7 @@ std::string Catalogue::add_family(MarkFamily family) {
 LayerPlan stored_plan(const Stack& stack, const Catalogue& catalogue) {
   LayerPlan plan{stack.base, stack.layers, {}};
   plan.run_gatherings = stack.run_gatherings;
+  plan.layout = stack.layout;
   std::vector<std::string> materials{stack.base};
   for (const std::string& name : stack.layers) {
     plan.order.push_back(plan.order.size());

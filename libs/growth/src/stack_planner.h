@@ -31,6 +31,7 @@ class Catalogue {
   std::set<std::string> released;             ///< the matters that some step puts into the water,
   std::map<std::string, SourceText> settled;  ///< and that some step takes out
   Settings materials;                         ///< as resolved, by name
+  Settings layouts;                           ///< likewise
   Settings tints;                             ///< what takes the place of some of those in the map
   Settings layer_materials;                   ///< by the layer's name
   std::vector<std::string> layers;            ///< in the order that they came
@@ -51,6 +52,8 @@ struct LayerPlan {
   Settings variants{};                ///< by material, the one of another colour that stands for it here
   Settings aliases{};                 ///< "paint-v2" for "paint", where another part's paint is of another material
   std::map<std::string, float> run_gatherings{};  ///< as the stack's
+  std::string layout{};                           ///< a key of `Catalogue::layouts`, or empty
+  bool has_chosen_layout = false;                 ///< and not a default one
 
   std::string own_name(const std::string& name) const { return aliases.contains(name) ? aliases.at(name) : name; }
 };
@@ -60,6 +63,7 @@ struct PlanningContext {
   const Climate& climate;
   double pattern_size_m;
   double detail_scale;
+  int seed;
 };
 
 /// With the layers of a stack that is grown further, or of an empty one.

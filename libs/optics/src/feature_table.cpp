@@ -1,5 +1,6 @@
 #include "feature_table.h"
 
+#include "patina/core/random.h"
 #include "patina/core/text.h"
 
 namespace patina {
@@ -14,11 +15,7 @@ double magnitude(const ColourChange& value) {
 }
 
 void FeatureTable::declare(Parameters& p) {
-  p.add_choice("kind", kind,
-               {"grit", "ripples", "streaks", "fibres", "crystals", "scabs", "pebbles", "spalls", "nodules", "pores",
-                "cracks", "checks", "scratches", "bricks"},
-               "the pattern")
-      .required();
+  p.add("kind", kind, "the pattern: a preset or a file").required();
   p.add("size", size, "across its largest marks or its strongest grain").range(2e-5, 0.25).required();
   p.add("height", height, "how far it rises or sinks").range(0, 1e5);
   p.add("cover", cover, "how many marks there are").range(0, 1);
@@ -27,11 +24,13 @@ void FeatureTable::declare(Parameters& p) {
   p.add("hue", hue, "a second change of colour, which is independent of the first").range(-1, 1);
   p.add("roughness", roughness, "its change of roughness, as a share").range(-1, 1);
   p.add("thickness", thickness, "its change of a layer's thickness, as a share").range(-1, 1);
+  p.add("holds", holds, "its change of the deposits that lie on it, as a share").range(-4, 4);
   p.add("near-holes", near_holes, "it shows only where marks are about to break the layer");
 }
 
 MicroFeature FeatureTable::feature() const {
-  return {kind,
+  return {std::make_shared<PatternKind>(numbers),
+          name_key(kind),
           static_cast<float>(size.metres),
           static_cast<float>(height.micrometres),
           static_cast<float>(cover),
@@ -40,10 +39,11 @@ MicroFeature FeatureTable::feature() const {
           V3f(hue.shares),
           static_cast<float>(roughness),
           static_cast<float>(thickness),
+          static_cast<float>(holds),
           near_holes};
 }
 
-std::vector<FeatureTable> feature_tables_from(const TomlNode& list) {
+std::vector<FeatureTable> feature_tables_from(const TomlNode& list, Journal& journal) {
   constexpr std::size_t most_features = 16;
   if (list.kind != TomlNode::Kind::array || list.items.size() > most_features) {
     fail("{}: microstructure is a list of up to {} tables, as in [{{ kind = \"grit\", size = \"1mm\" }}]", list.where(),
@@ -51,18 +51,33 @@ std::vector<FeatureTable> feature_tables_from(const TomlNode& list) {
   }
   std::vector<FeatureTable> tables(list.items.size());
   for (std::size_t i = 0; i < tables.size(); ++i) {
+    const TomlNode& entry = list.items[i];
+    FeatureTable& table = tables[i];
+    if (const TomlNode* name = entry.find("kind"); name != nullptr && entry.find("form") == nullptr) {
+      try {
+        table.numbers = load_pattern_kind(name->text, journal, std::filesystem::path(name->file).parent_path());
+      } catch (const Error& error) {
+        fail("{}: {}", name->where(), error.what());
+      }
+    }
     Parameters parameters;
-    tables[i].declare(parameters);
-    apply_toml(list.items[i], parameters);
+    table.declare(parameters);
+    table.numbers.declare(parameters);
+    apply_toml(entry, parameters);
+    table.kind = lower_case(trim(std::filesystem::path(table.kind).stem().string()));
   }
   return tables;
 }
 
 std::string feature_tables_toml(const std::vector<FeatureTable>& tables) {
+  const Settings standard = resolved_settings(PatternKind());
   std::vector<std::string> items;
   for (const FeatureTable& table : tables) {
     std::vector<std::string> entries;
     for (const auto& [key, value] : resolved_settings(table)) entries.push_back(key + " = " + toml_string(value));
+    for (const auto& [key, value] : resolved_settings(table.numbers)) {
+      if (key == "form" || value != standard.at(key)) entries.push_back(key + " = " + toml_string(value));
+    }
     items.push_back("{ " + join(entries, ", ") + " }");
   }
   return items.empty() ? "" : "microstructure = [" + join(items, ", ") + "]\n";

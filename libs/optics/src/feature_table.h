@@ -2,6 +2,7 @@
 
 #include "patina/core/toml.h"
 #include "patina/optics/micro_feature.h"
+#include "patina/optics/pattern_kind.h"
 
 namespace patina {
 
@@ -21,7 +22,8 @@ double magnitude(const ColourChange& value);
 
 /// The keys of one table of a material's `microstructure`.
 struct FeatureTable {
-  MicroKind kind = MicroKind::grit;
+  std::string kind = "grit";
+  PatternKind numbers;  ///< the kind's, as the table has changed them
   Length size{0.001};
   Thickness height{0};
   double cover = 0.3;
@@ -30,15 +32,17 @@ struct FeatureTable {
   ColourChange hue;
   double roughness = 0;
   double thickness = 0;
+  double holds = 0;
   bool near_holes = false;
 
   void declare(Parameters& p);
   MicroFeature feature() const;
 };
 
-std::vector<FeatureTable> feature_tables_from(const TomlNode& list);
+/// A table with no `form` of its own takes its numbers from its kind's file.
+std::vector<FeatureTable> feature_tables_from(const TomlNode& list, Journal& journal);
 
-/// A line that `feature_tables_from` reads back; empty if there are none.
+/// A line that `feature_tables_from` reads back with no other file; empty if there are none.
 std::string feature_tables_toml(const std::vector<FeatureTable>& tables);
 
 }  // namespace patina

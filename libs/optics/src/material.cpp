@@ -49,9 +49,16 @@ std::vector<MicroFeature> microstructure_of(const MaterialFile& file, bool is_me
   std::vector<MicroFeature> features;
   features.reserve(file.microstructure.size() + 2);
   for (const FeatureTable& table : file.microstructure) features.push_back(table.feature());
-  if (file.grain > 0) features.push_back({.height_um = grain_height_um * static_cast<float>(file.grain)});
+  FeatureTable grit;
+  if (file.grain > 0) {
+    features.push_back(grit.feature());
+    features.back().height_um = grain_height_um * static_cast<float>(file.grain);
+  }
   if (const V3f mottle = rgb_from_spectrum(file.mottle.bands); mottle != V3f(0)) {
-    features.push_back({.size_m = 0.004F, .contrast = is_metal ? V3f(0) : mottle, .roughness = mottle.y / 2});
+    grit.size = {0.004};
+    grit.contrast.shares = is_metal ? V3d(0) : V3d(mottle);
+    grit.roughness = mottle.y / 2;
+    features.push_back(grit.feature());
   }
   return features;
 }
@@ -86,6 +93,7 @@ Material build_material(const std::string& name, const MaterialFile& file, const
   material.patchiness = static_cast<float>(file.patchiness);
   material.patch_size_m = static_cast<float>(file.patch_size.metres);
   material.lip_um = static_cast<float>(file.lip.micrometres);
+  material.lodging = static_cast<float>(file.lodging);
   material.resolved = material_toml(file);
   return material;
 }
@@ -102,14 +110,14 @@ Material load_material(std::string_view name_or_path, Journal& journal, const st
     return material;
   }
   const std::filesystem::path path = find_preset("material", name_or_path, beside);
-  MaterialFile file = material_file_from(read_toml(path, journal));
+  MaterialFile file = material_file_from(read_toml(path, journal), journal);
   inline_tables(file, path.string(), journal);
   return build_material(path.stem().string(), file, path.string());
 }
 
 Material parse_material(const std::string& name, std::string_view resolved) {
   const std::string where = "the stored material " + name;
-  return build_material(name, material_file_from(parse_toml(resolved, where)), where);
+  return build_material(name, stored_material_file(resolved, where), where);
 }
 
 }  // namespace patina

@@ -96,20 +96,27 @@ void MaterialFile::declare(Parameters& p) {
   p.add("patchiness", patchiness, "how far a layer too thin to hide its ground breaks into islands").range(0, 1);
   p.add("patch-size", patch_size, "across those islands").range(2e-5, 0.25);
   p.add("lip", lip, "how far a coat curls up at the rim of a hole").range(0, 1e4);
+  p.add("lodging", lodging, "how far a deposit of it follows the joints, the pieces and the pores of its ground")
+      .range(0, 4);
   p.add("translucency", translucency, "the share of its diffuse light that goes on into a base").range(0, 1);
   p.add("mean-free-path", mean_free_path,
         "between scatterings inside a solid base; without it the base is a thin sheet")
       .range(1e-6, 10);
 }
 
-MaterialFile material_file_from(const TomlNode& document) {
+MaterialFile material_file_from(const TomlNode& document, Journal& journal) {
   MaterialFile file;
   Parameters parameters;
   file.declare(parameters);
   apply_toml(document, parameters, {"diffuse", "microstructure"});
-  if (const TomlNode* list = document.find("microstructure")) file.microstructure = feature_tables_from(*list);
+  if (const TomlNode* list = document.find("microstructure")) file.microstructure = feature_tables_from(*list, journal);
   if (const TomlNode* diffuse = document.find("diffuse")) file.diffuse = typed_lobe(*diffuse);
   return file;
+}
+
+MaterialFile stored_material_file(std::string_view resolved, const std::string& where) {
+  Journal unrecorded;  // a map of version 2 names its kinds, and has none of their numbers
+  return material_file_from(parse_toml(resolved, where), unrecorded);
 }
 
 void inline_tables(MaterialFile& file, const std::string& where, Journal& journal) {

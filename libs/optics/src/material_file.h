@@ -48,6 +48,7 @@ struct MaterialFile {
   double patchiness = 0;
   Length patch_size{0.002};
   Thickness lip{0};
+  double lodging = 0;
   double translucency = 0;
   std::optional<Length> mean_free_path;
   DiffuseLobe diffuse;
@@ -55,7 +56,10 @@ struct MaterialFile {
   void declare(Parameters& p);
 };
 
-MaterialFile material_file_from(const TomlNode& document);
+MaterialFile material_file_from(const TomlNode& document, Journal& journal);
+
+/// From `Material::resolved`.
+MaterialFile stored_material_file(std::string_view resolved, const std::string& where);
 
 /// Reads the tables that the file names, and fills in `n`, `k` or `reflectance` from them.
 void inline_tables(MaterialFile& file, const std::string& where, Journal& journal);

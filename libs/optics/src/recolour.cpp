@@ -61,7 +61,7 @@ V3f own_colour(const Material& material) {
 }
 
 Material recoloured(const Material& material, const V3f& rgb) {
-  MaterialFile file = material_file_from(parse_toml(material.resolved, material.name));
+  MaterialFile file = stored_material_file(material.resolved, material.name);
   const Spectrum wanted = spectrum_from_rgb(rgb);
   if (material.pigment && is_clear_coat(material, *material.pigment)) {
     TypedSpectrum absorption;

@@ -1,31 +1,27 @@
-#include "patina/patterns/marks.h"
+#include <span>
 
-#include <Imath/ImathEuler.h>
-
-#include <bit>
-
-#include "mark_arrivals.h"
-#include "patina/core/random.h"
+#include "mark_tables.h"
+#include "patina/optics/pattern_kind.h"
+#include "random_lattice.h"
 
 namespace patina {
 namespace {
 
-// Tables are indexed by the dose's own bits, which rise with its logarithm and need none to be taken.
-constexpr float least_dose = 0x1p-24F;
-constexpr int steps_a_doubling = 8;
-constexpr int dose_steps = 28 * steps_a_doubling;
-constexpr std::uint32_t bits_a_step = (1U << 23) / steps_a_doubling;
-
-float dose_step(float dose) {
-  return static_cast<float>(std::bit_cast<std::uint32_t>(std::max(dose, least_dose)) -
-                            std::bit_cast<std::uint32_t>(least_dose)) *
-         (1.0F / bits_a_step);
+float dose_of_step(float step) {
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(least_dose) +
+                              static_cast<std::uint32_t>(step * bits_a_step));
 }
 
-inline float table_at(std::span<const float> table, float step) {
+float table_at(std::span<const float> table, float step) {
   const float bounded = std::clamp(step, 0.0F, static_cast<float>(static_cast<int>(table.size())) - 1.001F);
   const auto below = static_cast<int>(bounded);
   return mix(table[below], table[below + 1], bounded - static_cast<float>(below));
+}
+
+/// Undoes `table_at`, for a table that rises.
+float step_of(std::span<const float> table, float value) {
+  const auto above = std::upper_bound(table.begin() + 1, table.end() - 1, value);
+  return static_cast<float>(above - table.begin() - 1) + saturate((value - above[-1]) / (*above - above[-1] + 1e-20F));
 }
 
 /// How many marks of one lattice lie on a point, on average, by level.
@@ -64,83 +60,129 @@ float dose_of(float overlap) {
   return overlap * (1 + 0.2F * overlap);
 }
 
-}  // namespace
-
-MarkField::MarkField(const MarkLaw& law) : law_(law) {
+std::vector<MarkLattice> lattices_of(const MarkLaw& law) {
+  constexpr int most_sizes = 12;
   constexpr float cell_sizes = 1.22F;  // a cube's side over the spacing times a typical mark's width
   const float doublings = std::log2(law.largest_m / law.smallest_m);
-  const int count = std::clamp(static_cast<int>(std::lround(doublings)) + 1, 4, static_cast<int>(max_sizes));
+  const int count = std::clamp(static_cast<int>(std::lround(doublings)) + 1, 4, most_sizes);
+  std::vector<MarkLattice> lattices;
   for (int size = 0; size < count; ++size) {
     const std::uint32_t key = random_bits(law.key, size);
-    const auto any = [&](int first) {
-      return V3f(random_unit(key, first), random_unit(key, first + 1), random_unit(key, first + 2));
-    };
+    const Imath::M44f placed = random_lattice(key, V3f(1));
     const float doubled = doublings * static_cast<float>(size) / static_cast<float>(count - 1);
-    lattices_.push_back({Imath::Eulerf(V3f(0.4F) + any(0) * 0.75F).toMatrix33(), any(3),
-                         cell_sizes * law.spacing * law.smallest_m * std::exp2(doubled),
-                         law.rarity * (law.rarity > 0 ? doubled : doubled - doublings), key});
+    MarkLattice& lattice = lattices.emplace_back();
+    for (int i = 0; i < 9; ++i) lattice.turn[i / 3][i % 3] = placed[i / 3][i % 3];
+    lattice.shift = placed.translation();
+    lattice.cell_m = cell_sizes * law.spacing * law.smallest_m * std::exp2(doubled);
+    lattice.delay = law.rarity * (law.rarity > 0 ? doubled : doubled - doublings);
+    lattice.key = key;
   }
-  tabulate();
+  return lattices;
+}
+
+/// Their sizes are powers of two, so that families of any kind have the same ones.
+std::vector<ClumpOctave> clumps_of(const MarkLaw& law) {
+  // Water draws out the middle sizes. The largest follow the coat's making, and the finest its pores.
+  constexpr std::array stretched{0.2F, 0.6F, 1.0F, 1.0F, 0.9F, 0.5F, 0.15F, 0.0F};
+  std::vector<ClumpOctave> octaves;
+  auto doublings = static_cast<int>(std::lround(std::log2(law.clump_m * 1000)));
+  float weight = 1;
+  float variance = 0;
+  for (const float share : stretched) {
+    const float size_m = std::ldexp(0.001F, doublings);
+    if (law.clumping == 0 || (!octaves.empty() && size_m < law.smallest_m)) break;
+    const std::uint32_t key = random_bits(law.clump_key, doublings--);
+    octaves.push_back({random_lattice(key, V3f(size_m)), size_m, mix(1.0F, law.clump_stretch, share), weight, key});
+    variance += square(weight);
+    weight *= law.clump_gain;
+  }
+  for (ClumpOctave& octave : octaves) octave.weight /= std::sqrt(variance);
+  return octaves;
 }
 
 /// Finds the level at which marks cover 1 - exp(-dose) of a wall (Avrami 1939).
-void MarkField::tabulate() {
-  const LatticeOverlap marks(law_, 1);
-  const LatticeOverlap halos(law_, square(law_.halo));
-  const LatticeOverlap tails(law_, square(law_.halo) * law_.tail);
-  mean_covers_.assign(lattices_.size() + 1, {Table(dose_steps + 1), Table(dose_steps + 1)});
-  for (std::uint32_t step = 0; step <= dose_steps; ++step) {
-    const auto dose = std::bit_cast<float>(std::bit_cast<std::uint32_t>(least_dose) + step * bits_a_step);
+void tabulate_levels(MarkField::Tables& tables) {
+  const MarkLaw& law = tables.law;
+  const LatticeOverlap marks(law, 1);
+  const LatticeOverlap halos(law, square(law.halo));
+  const LatticeOverlap tails(law, square(law.halo) * law.tail);
+  for (std::vector<float>& covers : tables.mean_covers) covers.resize((tables.lattices.size() + 1) * (dose_steps + 1));
+  for (int step = 0; step <= dose_steps; ++step) {
+    const float dose = dose_of_step(static_cast<float>(step));
     float low = -40;
-    float high = top_level(law_);
+    float high = top_level(law);
     for (int halving = 0; halving < 18; ++halving) {
       const float level = (low + high) / 2;
       float reached = 0;
-      for (const MarkLattice& lattice : lattices_) reached += dose_of(marks.at(level - lattice.delay));
+      for (const MarkLattice& lattice : tables.lattices) reached += dose_of(marks.at(level - lattice.delay));
       (reached < dose ? low : high) = level;
     }
-    const float level = mix(low, top_level(law_) + last_levels, smoothstep(1.5F, 6, dose));
-    levels_.push_back(level);
+    const float level = mix(low, top_level(law) + last_levels, smoothstep(1.5F, 6, dose));
+    tables.levels.push_back(level);
     std::array<float, 2> doses{};
-    for (std::size_t size = 0; size < lattices_.size(); ++size) {
-      const float own = level - lattices_[size].delay;
+    for (std::size_t size = 0; size < tables.lattices.size(); ++size) {
+      const float own = level - tables.lattices[size].delay;
       doses[0] += dose_of(marks.at(own));
       doses[1] += dose_of((halos.at(own) + tails.at(own)) / 2);
-      for (int kind = 0; kind < 2; ++kind) mean_covers_[size + 1][kind][step] = -std::expm1(-doses[kind]);
+      for (int kind = 0; kind < 2; ++kind)
+        tables.mean_covers[kind][(size + 1) * (dose_steps + 1) + step] = -std::expm1(-doses[kind]);
     }
   }
 }
 
-void MarkField::sample(std::span<const MarkPoint> points, const V3f& down, std::span<MarkSample> samples) const {
-  find_arrivals(law_, lattices_, points, down, samples);
+void tabulate_probits(MarkField::Tables& tables) {
+  for (int step = 0; step <= probit_steps; ++step) {
+    const double probit = static_cast<double>(step) / steps_a_probit - widest_probit;
+    const auto dose = static_cast<float>(-std::log(std::erfc(probit / std::numbers::sqrt2) / 2));
+    const auto bits = static_cast<double>(std::bit_cast<std::uint32_t>(dose));
+    tables.steps.push_back(static_cast<float>((bits - std::bit_cast<std::uint32_t>(least_dose)) / bits_a_step));
+  }
+  for (int step = 0; step <= dose_steps; ++step)
+    tables.probits.push_back(step_of(tables.steps, static_cast<float>(step)) / steps_a_probit - widest_probit);
 }
 
-float MarkField::resolved_cover(const MarkArrival& arrival, float level, float softness) const {
-  // Even a point's edge is not quite a step, so that nothing jumps with age.
-  constexpr float edge = 0.01F;
-  if (level <= arrival[0]) return 0;
-  const float first = saturate((level - arrival[0]) / (arrival[1] - arrival[0] + softness / 2 + edge));
-  const float second = saturate((level - arrival[1] - softness / 2) / (arrival[2] - arrival[1] + softness / 2 + edge));
-  // A mark's area grows evenly with the level. So does the square of a scratch's width.
-  return ((law_.stretch >= 4 ? std::sqrt(first) : first) + second) / 2;
+}  // namespace
+
+MarkField::MarkField(const MarkLaw& law) {
+  Tables tables{law, lattices_of(law), clumps_of(law)};
+  tabulate_levels(tables);
+  tabulate_probits(tables);
+  tables_ = std::make_shared<Tables>(std::move(tables));
 }
 
-ZoneShare MarkField::share(const MarkSample& sample, float dose, const MarkZone& zone) const {
-  if (dose <= least_dose) return {};
-  const MarkArrival& arrival = zone.bleeds ? sample.bleed : sample.mark;
-  const Table& mean_covers = mean_covers_[sample.unresolved][zone.bleeds ? 1 : 0];
-  const float step = dose_step(dose) + zone.lead * steps_a_doubling;
-  const float level = table_at(levels_, step);
-  if (level <= arrival[0] && sample.unresolved == 0) return {};
-  const float resolved = resolved_cover(arrival, level, 0);
-  const float cover = 1 - (1 - resolved) * (1 - table_at(mean_covers, step));
-  if (zone.softness == 0) return {cover, cover};
+const MarkLaw& MarkField::law() const {
+  return tables_->law;
+}
 
-  // The thickness rises with the square of the way in, which gives a stain its faint skirt.
-  const float width = zone.softness * steps_a_doubling;
-  const float way_in = resolved_cover(arrival, level, level - table_at(levels_, step - width));
-  const float inside = resolved > 0 ? way_in * way_in / resolved : 0;
-  return {cover, std::min(cover, 1 - (1 - inside) * (1 - table_at(mean_covers, step - 0.63F * width)))};
+float MarkField::highest_level() const {
+  return top_level(law()) + 2 * last_levels;
+}
+
+float MarkField::dose_at(const MarkSamples& samples, std::size_t lane, float level) const {
+  const float probit =
+      (table_at(tables_->probits, step_of(tables_->levels, level)) - samples.clump[lane]) / samples.gain[lane];
+  return dose_of_step(std::max(table_at(tables_->steps, (probit + widest_probit) * steps_a_probit), 0.0F));
+}
+
+MarkLaw mark_law(const PatternKind& kind) {
+  const auto single = [](double value) { return static_cast<float>(value); };
+  return {.smallest_m = single(kind.smallest.metres),
+          .largest_m = single(kind.largest.metres),
+          .spacing = single(kind.spacing),
+          .rarity = single(kind.rarity),
+          .stretch = single(kind.stretch),
+          .downhill = single(kind.downhill),
+          .ragged = single(kind.ragged),
+          .halo = single(kind.halo),
+          .tail = single(kind.tail),
+          .run = single(kind.run),
+          .clumping = single(kind.clumping),
+          .clump_m = single(kind.clump_size.metres),
+          .clump_stretch = single(kind.clump_stretch),
+          .clump_gain = single(kind.clump_gain),
+          .lag_spread = single(kind.lag_spread),
+          .grain_stretch = single(kind.grain_stretch),
+          .joints = single(kind.joints)};
 }
 
 }  // namespace patina

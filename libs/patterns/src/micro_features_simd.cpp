@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "micro_features_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "micro_noise_simd.h"
+#include "octave_blend_simd.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
@@ -21,119 +21,163 @@ HWY_INLINE Pattern no_pattern() {
 /// One vector's worth of patches, as a feature sees them.
 struct FeatureView {
   const KeyedFeature& keyed;
+  const PatternKind& kind;
   const MicroPatches& patches;
   std::size_t first;
   Floats footprint;  ///< in the feature's sizes
   Floats density;    ///< its mean is 1
+  Floats marked;
 
   HWY_INLINE Floats noise(const OctaveBlend& blend) const { return blended(blend, patches, first); }
-  /// The position, bent by this share of the feature's size.
-  HWY_INLINE Vectors bent(float share) const {
-    return load(patches.position, first) + Vectors{noise(keyed.bend[0]), noise(keyed.bend[1]), noise(keyed.bend[2])} *
-                                               floats(share * keyed.feature.size_m);
+  HWY_INLINE Vectors normal() const { return load(patches.normal, first); }
+  HWY_INLINE Vectors axis() const {
+    return kind.along == PatternAxis::grain ? load(patches.grain, first) : vectors(patches.down);
   }
+  HWY_INLINE Vectors bent() const {
+    return load(patches.position, first) + load(patches.shift, first) +
+           Vectors{noise(keyed.bend[0]), noise(keyed.bend[1]), noise(keyed.bend[2])} *
+               floats(kind.bend * keyed.feature.size_m);
+  }
+  /// Where the pattern is read.
+  HWY_INLINE Vectors position() const {
+    if (kind.along == PatternAxis::level) return drawn_out(bent(), axis(), 1 / kind.stretch) * floats(1 / kind.stretch);
+    return kind.stretch > 1 ? drawn_out(bent(), axis(), kind.stretch) : bent();
+  }
+  HWY_INLINE Cells cells() const { return cells_at<2>(placed(position(), keyed.to_lattices[0]), keyed.key); }
 };
 
-Pattern grit(const FeatureView& at) {
-  return {at.noise(at.keyed.value) * at.density, at.noise(at.keyed.hue), at.noise(at.keyed.height) * at.density};
-}
-
-/// Where a pattern must be read for it to be this many times as long in a unit direction.
-HWY_INLINE Vectors drawn_out(const Vectors& position, const Vectors& direction, float times) {
-  return position - direction * (dot(position, direction) * floats(1 - 1 / times));
-}
-
-HWY_INLINE Pattern long_noise(const FeatureView& at, const Vectors& squashed) {
+/// A noise with a deviation of 1 at a point. What is too fine for a patch is left out, and `hidden` is its variance.
+HWY_INLINE Pattern plain_noise(const FeatureView& at, Floats& hidden) {
+  if (at.kind.stretch == 1) {
+    if (at.kind.form == PatternForm::patches) hidden = hidden_variance(at.keyed.value, at.patches, at.first);
+    return {at.noise(at.keyed.value), at.noise(at.keyed.hue), at.noise(at.keyed.height)};
+  }
+  // The shared octaves are round, so a long noise has its own.
+  const auto finer = static_cast<float>(at.kind.finer);
+  float variance = 0;
+  for (int octave = 0; octave < at.kind.sizes; ++octave) variance = 1 + square(finer) * variance;
   Pattern pattern = no_pattern();
+  const Vectors position = at.position();
   float size = 1;
+  float weight = 1 / std::sqrt(variance);
   for (const Imath::M44f& to_lattice : at.keyed.to_lattices) {
-    const Floats shown = shown_share(size, floats(1) / at.footprint) * floats(0.5F) * at.density;
+    const Floats shown = shown_share(size, floats(1) / at.footprint) * floats(weight);
     if (!any_positive(shown)) break;
-    const FourNoises noises = value_noises(placed(squashed, to_lattice), at.keyed.key);
+    const FourNoises noises = value_noises(placed(position, to_lattice), at.keyed.key);
     pattern.value += noises.last * shown;
     pattern.hue += noises.first.x * shown;
-    size /= micro_lattice_ratio;
+    hidden -= shown * shown;
+    size /= static_cast<float>(at.kind.size_ratio);
+    weight *= finer;
   }
   pattern.height = pattern.value;
   return pattern;
 }
 
-/// On a level face they are plain grain.
-Pattern streaks(const FeatureView& at) {
-  return long_noise(at, drawn_out(at.bent(0.12F), vectors(at.patches.down), 1 / 0.07F));
+Pattern noise(const FeatureView& at) {
+  Floats hidden = floats(1);
+  const Pattern plain = plain_noise(at, hidden);
+  return {plain.value * at.density, plain.hue, plain.height * at.density};
 }
 
-Pattern fibres(const FeatureView& at) {
-  return long_noise(at, drawn_out(at.bent(0.02F), load(at.patches.grain, at.first), 45));
+/// Level plateaus with ragged shores.
+Pattern patches(const FeatureView& at) {
+  Floats hidden = floats(1);
+  const Pattern plain = plain_noise(at, hidden);
+  const Floats inside =
+      above_level(plain.value, hidden, hn::Min(floats(at.keyed.feature.cover) * at.density, floats(1)));
+  const Floats value = inside - floats(at.keyed.feature.cover);
+  return {value, inside * plain.hue, value};
 }
 
-/// The two nearest of one random point in each cube (Worley 1996).
-struct Cells {
-  Bits nearest;
-  Bits second;
-  Floats wall;  ///< the distance to the wall between them, in cubes
-  Vectors offset;
-};
-
-HWY_INLINE Vectors cell_offset(const Cube& cube, Bits hash, Floats x, Floats y, Floats z) {
-  return vector_field(hash) * floats(0.42F) + Vectors{x, y, z} - cube.within;
-}
-
-/// It asks the eight nearest cubes only. What that misses is one more straight break.
-HWY_INLINE Cells cells_at(const Vectors& point, std::uint32_t key) {
-  const Cube cube = cube_at(point, key);
-  Cells cells{cube.hash, cube.hash, floats(0), vectors(V3f(0))};
-  Floats nearest = floats(100);
-  Floats second = nearest;
-#pragma GCC unroll 8
-  for (std::uint32_t corner = 0; corner < 8; ++corner) {
-    const Bits hash = cube.corner(corner);
-    const Vectors offset = cell_offset(cube, hash, floats(corner & 1), floats(corner >> 1 & 1), floats(corner >> 2));
-    const Floats distance = dot(offset, offset);
-    const auto is_nearest = distance < nearest;
-    cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), distance < second), hash, cells.second);
-    cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), cells.nearest, cells.second);
-    cells.nearest = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), hash, cells.nearest);
-    cells.offset = {hn::IfThenElse(is_nearest, offset.x, cells.offset.x),
-                    hn::IfThenElse(is_nearest, offset.y, cells.offset.y),
-                    hn::IfThenElse(is_nearest, offset.z, cells.offset.z)};
-    second = hn::Min(second, hn::Max(nearest, distance));
-    nearest = hn::Min(nearest, distance);
+/// The strokes of a brush, a trowel or a chisel. Each is a cell with its own heading, and has lines along that.
+Pattern strokes(const FeatureView& at) {
+  const Floats per_footprint = floats(1) / at.footprint;
+  const Floats shown = shown_share(1, per_footprint);
+  if (!any_positive(shown)) return no_pattern();
+  const Cells cells = at.cells();
+  const Vectors own = vector_field(cells.nearest);
+  const Vectors heading =
+      unit(in_plane(at.axis() * floats(1.001 - at.kind.turn) + own * floats(at.kind.turn), at.normal()));
+  const Imath::M44f from_lattice = at.keyed.to_lattices[0].transposed() * at.keyed.feature.size_m;
+  Vectors offset = turned(cells.offset, from_lattice);
+  offset = drawn_out(offset, at.axis(), 1 / at.kind.stretch);
+  const Floats along = dot(offset, heading) * floats(1 / at.kind.stretch);
+  // A hand swings in an arc.
+  const Floats across = dot(offset, cross(heading, at.normal())) + along * along * own.z * floats(at.kind.turn);
+  const Floats pressure = saturated(cells.wall() * floats(5)) * (floats(1.2F) + field<3>(cells.nearest)) * at.density;
+  Pattern pattern{floats(0), own.y * saturated(cells.wall() * floats(3)) * shown * floats(2), floats(0)};
+  for (const float width : {static_cast<float>(at.kind.width), static_cast<float>(at.kind.width) * 3}) {
+    const Vectors place{across * floats(1 / width), along * floats(2), own.x * floats(100)};
+    pattern.value +=
+        value_noises(place, at.keyed.key).last * shown_share(width, per_footprint) * pressure * floats(0.7F);
   }
-  cells.nearest = mix_lanes(cells.nearest);
-  cells.second = mix_lanes(cells.second);
-  cells.wall = (second - nearest) * floats(0.55F);
-  return cells;
+  pattern.height = pattern.value;
+  return pattern;
+}
+
+/// The annual rings of logs that lie side by side along the grain. Each darkens slowly and ends at once.
+Pattern rings(const FeatureView& at) {
+  constexpr float log_m = 0.4F;
+  constexpr float mean_latewood = 0.25F;  // of the cube of a saw tooth
+  const float ring_m = at.keyed.feature.size_m;
+  const Vectors across = unit(cross(at.axis(), at.normal()));
+  const Vectors position = at.bent();
+  // The trunk tapers and sways, which turns the rings on a flat face into arches.
+  const Vectors sway =
+      value_noises(drawn_out(position, at.axis(), at.kind.stretch) * floats(1 / 0.06F), at.keyed.key).first;
+  const Vectors section = in_plane(position + sway * floats(0.005F), at.axis()) * floats(1 / log_m);
+  const Vectors from_pith = in_plane(cube_at(section, 0).within - vectors(V3f(0.5F)), at.axis()) * floats(log_m);
+  const Floats radius = hn::Sqrt(dot(from_pith, from_pith) + floats(1e-9F));
+  const Floats blur = at.footprint * (hn::Abs(dot(from_pith, across)) / radius + floats(0.15F));
+  const Floats years = radius * floats(1 / ring_m);
+  const FourNoises weather = value_noises({years * floats(0.35F), floats(0.5F), floats(0.5F)}, ~at.keyed.key);
+  const Floats phase = years + weather.last * floats(0.45F);
+  const Floats season = phase - hn::Floor(phase);
+  const Floats edge = hn::Min(blur + floats(0.08F), floats(0.6F));
+  const Floats latewood = season * season * season * saturated((floats(1) - season) / edge);
+  // The softened end takes this much from the mean, near enough.
+  const Floats mean = floats(mean_latewood) * (floats(1) - edge * (floats(1.9F) - edge * floats(1.25F)));
+  const Floats fine = (latewood - mean) * floats(5) * saturated(floats(1.8F) - blur * floats(2.4F));
+  const Floats broad =
+      saturated(floats(1.5F) - blur * floats(0.5F)) * saturated(floats(2) - at.footprint * floats(0.3F));
+  const Floats value = (fine * (floats(1) + weather.first.y * floats(0.4F)) + weather.first.x * floats(0.4F)) * broad;
+  return {value * at.density, weather.first.z * broad, value * at.density};
+}
+
+Pattern marks(const FeatureView& at) {
+  const Floats value = at.marked - floats(at.keyed.feature.cover);
+  return {value, at.marked * at.noise(at.keyed.hue), value};
 }
 
 /// How much of a patch lies across a cell's wall.
 HWY_INLINE Floats across_wall(const Cells& cells, Floats footprint) {
-  return saturated(floats(0.5F) - cells.wall / footprint);
+  return saturated(floats(0.5F) - cells.wall() / footprint);
 }
 
 /// Each crystal has its own shade, and a face that tilts its own way.
-Pattern crystals(const FeatureView& at) {
+Pattern facets(const FeatureView& at) {
   const Floats shown = saturated(floats(1.1F) / at.footprint - floats(0.4F));
   if (!any_positive(shown)) return no_pattern();
-  const Cells cells = cells_at(placed(at.bent(0.1F), at.keyed.to_lattices[0]), at.keyed.key);
+  const Cells cells = at.cells();
   const Floats other = across_wall(cells, at.footprint);
   const Vectors own = vector_field(cells.nearest);
-  const Vectors mixed = (own + (vector_field(cells.second) - own) * other) * (shown * floats(1.73F));
+  const Vectors shade = mixed(own, vector_field(cells.second), other) * (shown * floats(1.73F));
   const Floats tilt = dot(vector_field(mix_lanes(cells.nearest)), cells.offset) * (floats(1) - other - other);
-  return {mixed.x * at.density, mixed.y, (mixed.x * floats(0.5F) + tilt * shown * floats(2)) * at.density};
+  return {shade.x * at.density, shade.y, (shade.x * floats(0.5F) + tilt * shown * floats(2)) * at.density};
 }
 
-/// Plates with broken outlines, of two sizes. Each has its own strength, and lifts at one edge.
-Pattern scabs(const FeatureView& at) {
-  const Floats cover = hn::Min(floats(at.keyed.feature.cover / 2) * at.density, floats(0.6F));
+/// Plates with broken outlines. Each has its own strength, and lifts at one edge.
+Pattern plates(const FeatureView& at) {
+  const Floats cover = hn::Min(floats(at.keyed.feature.cover / at.kind.sizes) * at.density, floats(0.6F));
   Pattern pattern = no_pattern();
   Floats footprint = at.footprint;
   if (!any_positive(floats(2.7F) - footprint)) return pattern;
-  const Vectors position = at.bent(0.14F);
+  const Vectors position = at.position();
   for (const Imath::M44f& to_lattice : at.keyed.to_lattices) {
     const Floats shown = saturated(floats(1.1F) / footprint - floats(0.41F));
     if (!any_positive(shown)) break;
-    const Cells cells = cells_at(placed(position, to_lattice), at.keyed.key);
+    const Cells cells = cells_at<2>(placed(position, to_lattice), at.keyed.key);
     const auto strength = [&](Bits cell) HWY_ATTR {
       return saturated((cover - hn::Abs(field<3>(cell))) * floats(30) + floats(0.5F)) *
              hn::MulAdd(field<0>(cell), floats(0.5F), floats(1));
@@ -145,21 +189,21 @@ Pattern scabs(const FeatureView& at) {
     pattern.value += value;
     pattern.hue += (own * field<1>(cells.nearest) + next * field<1>(cells.second)) * floats(1.73F);
     pattern.height += value + own * dot(vector_field(mix_lanes(cells.nearest)), cells.offset);
-    footprint *= floats(micro_lattice_ratio);
+    footprint *= floats(at.kind.size_ratio);
   }
   // Where they crowd, their colour shows from afar too.
-  pattern.value +=
-      (cover + cover - floats(at.keyed.feature.cover)) * saturated(floats(2.7F) - at.footprint) * floats(0.6F);
+  pattern.value += (cover * floats(at.kind.sizes) - floats(at.keyed.feature.cover)) *
+                   saturated(floats(2.7F) - at.footprint) * floats(0.6F);
   return pattern;
 }
 
-/// Close-packed lumps with channels between them, as drops of dew leave. A broad bend draws them out this way and that.
-Pattern pebbles(const FeatureView& at) {
+/// Close-packed lumps with channels between them, as drops of dew leave.
+Pattern lumps(const FeatureView& at) {
   const Floats shown = saturated(floats(1.2F) / at.footprint - floats(0.9F));
   if (!any_positive(shown)) return no_pattern();
-  const Cells cells = cells_at(placed(at.bent(0.5F), at.keyed.to_lattices[0]), at.keyed.key);
+  const Cells cells = at.cells();
   // This is spread about evenly from 0, in a cell's heart, to 1 on its wall.
-  const Floats near = saturated(floats(1) - cells.wall * floats(1 / 0.55F));
+  const Floats near = saturated(floats(1) - cells.wall() * floats(1 / 0.55F));
   const Floats outward = near * near * near + at.noise(at.keyed.value) * floats(0.33F);
   const Floats cover = floats(at.keyed.feature.cover);
   const Floats edge = hn::Min(hn::MulAdd(at.footprint, floats(2), floats(0.3F)), floats(0.6F));
@@ -170,24 +214,17 @@ Pattern pebbles(const FeatureView& at) {
           value + (floats(0.5F) - outward) * floats(0.5F) * strength};
 }
 
-/// Where a skin has come away: level floors with ragged shores.
-Pattern spalls(const FeatureView& at) {
-  const Floats cover = hn::Min(floats(at.keyed.feature.cover) * at.density, floats(1));
-  const Floats gone = above_level(at.keyed.value, at.patches, at.first, cover);
-  const Floats value = gone - floats(at.keyed.feature.cover);
-  return {value, gone * at.noise(at.keyed.hue), hn::Neg(value)};
-}
-
 /// Balls, each within its own cube, which the surface cuts at any height. Most are small.
-Pattern nodules(const FeatureView& at) {
+Pattern balls(const FeatureView& at) {
   constexpr float mean_volume = 0.097F;  // of a ball, with the radii below
   const Floats chance = hn::Min(floats(at.keyed.feature.cover) * at.density, floats(1));
   Pattern pattern = no_pattern();
   Floats footprint = at.footprint * floats(1 / 1.25F);
   if (!any_positive(floats(0.9F) - footprint)) return pattern;
   // A flat wall would cut the lattice in even bands, so it is taken for a wavy one.
-  const Vectors position = at.bent(0.075F) + load(at.patches.normal, at.first) *
-                                                 (at.noise(at.keyed.cluster) * floats(at.keyed.feature.size_m));
+  const Vectors position =
+      (at.position() + at.normal() * (at.noise(at.keyed.cluster) * floats(at.keyed.feature.size_m))) *
+      floats(1 / 1.25F);
   float size = 1;
   for (const Imath::M44f& to_lattice : at.keyed.to_lattices) {
     const Floats shown = saturated(floats(2) - footprint * floats(1 / 0.45F));
@@ -206,42 +243,29 @@ Pattern nodules(const FeatureView& at) {
     pattern.hue += inside * field<2>(traits) * floats(1.73F);
     const Floats dome = saturated(floats(1) - distance2 / (radius * radius + footprint * footprint * floats(0.25F)));
     pattern.height += (dome * there - mean * floats(0.4F)) * floats(size);
-    footprint *= floats(micro_lattice_ratio);
-    size /= micro_lattice_ratio;
+    footprint *= floats(at.kind.size_ratio);
+    size /= static_cast<float>(at.kind.size_ratio);
   }
   return pattern;
 }
 
-Pattern pores(const FeatureView& at) {
-  const Pattern raised = nodules(at);
-  return {raised.value, raised.hue, hn::Neg(raised.height)};
-}
-
-/// How much of a patch lies on a line of this width, whose middle is `distance` away.
-HWY_INLINE Floats on_line(Floats distance, Floats width, Floats footprint) {
-  return saturated(hn::Min((width + footprint) * floats(0.5F) - distance, width) / footprint);
-}
-
 /// The walls of cells, which open here and there and taper away.
-Pattern cracks(const FeatureView& at) {
+Pattern net(const FeatureView& at) {
   const Floats shown = saturated(floats(2) - at.footprint * floats(4));
   if (!any_positive(shown)) return no_pattern();
-  const Cells cells = cells_at(placed(at.bent(0.09F), at.keyed.to_lattices[0]), at.keyed.key);
+  const Cells cells = at.cells();
   const Floats opening =
       floats(2 * at.keyed.feature.cover) * at.density - floats(1) + at.noise(at.keyed.value) * floats(0.5F);
-  const Floats crack = on_line(cells.wall, saturated(opening) * floats(0.03F), at.footprint) * shown;
+  const Floats crack = on_line(cells.wall(), saturated(opening) * floats(at.kind.width), at.footprint) * shown;
   // The plates between them curl up towards their edges.
-  const Floats curl = saturated(floats(1) - cells.wall * floats(6)) * saturated(opening) * shown;
-  return {crack, floats(0), curl * curl * floats(0.3F) - crack};
+  const Floats curl = saturated(floats(1) - cells.wall() * floats(6)) * saturated(opening) * shown;
+  return {crack, floats(0), crack - curl * curl * floats(0.3F)};
 }
 
-/// Splits along the grain, each within its own long cube, which taper to both ends.
-Pattern checks(const FeatureView& at) {
-  const Vectors grain = load(at.patches.grain, at.first);
-  const Vectors normal = load(at.patches.normal, at.first);
-  const Vectors across{grain.y * normal.z - grain.z * normal.y, grain.z * normal.x - grain.x * normal.z,
-                       grain.x * normal.y - grain.y * normal.x};
-  const Vectors position = drawn_out(at.bent(0.012F), grain, 16);
+/// Splits along its axis, each within its own long cube, which taper to both ends.
+Pattern splits(const FeatureView& at) {
+  const Vectors across = cross(at.axis(), at.normal());
+  const Vectors position = at.position();
   const Floats chance = floats(at.keyed.feature.cover) * at.density;
   Floats footprint = at.footprint;
   Floats sum = floats(0);
@@ -253,28 +277,28 @@ Pattern checks(const FeatureView& at) {
     const Vectors offset = cube.within - vectors(V3f(0.5F));
     const Vectors sideways = turned(across, to_lattice);
     const Floats aside = dot(offset, sideways) / hn::Sqrt(dot(sideways, sideways) + floats(1e-6F));
-    const Floats width = hn::MulAdd(field<1>(hash), floats(0.025F), floats(0.045F)) *
+    const Floats width = hn::MulAdd(field<1>(hash), floats(0.55 * at.kind.width), floats(at.kind.width)) *
                          saturated(floats(1) - dot(offset, offset) * floats(4));
     const Floats there = saturated((chance - hn::Abs(field<0>(hash))) * floats(10));
     sum += on_line(hn::Abs(aside + field<2>(hash) * floats(0.15F)), width, footprint) * there * shown;
-    footprint *= floats(1.4F);
+    footprint *= floats(at.kind.size_ratio);
   }
-  return {saturated(sum), floats(0), hn::Neg(saturated(sum))};
+  return {saturated(sum), floats(0), saturated(sum)};
 }
 
 /// Where the surface cuts discs that lie any way, each within its own cube.
-Pattern scratches(const FeatureView& at) {
+Pattern cuts(const FeatureView& at) {
   const Floats chance = floats(at.keyed.feature.cover) * at.density;
   Floats footprint = at.footprint;
   if (!any_positive(floats(0.2F) - footprint)) return no_pattern();
-  const Vectors position = at.bent(0.025F);
+  const Vectors position = at.position();
   const Floats depth = saturated(floats(0.7F) + at.noise(at.keyed.value) * floats(0.5F));
   Floats sum = floats(0);
   for (const Imath::M44f& to_lattice : at.keyed.to_lattices) {
     const Cube cube = cube_at(placed(position, to_lattice), at.keyed.key);
     const Bits hash = cube.corner(0);
     const Bits traits = mix_lanes(hash);
-    const Vectors normal = turned(load(at.patches.normal, at.first), to_lattice);
+    const Vectors normal = turned(at.normal(), to_lattice);
     const Vectors facing = vector_field(hash);
     const Floats out = dot(facing, normal);
     const Vectors offset = cube.within - vectors(V3f(0.5F));
@@ -283,62 +307,28 @@ Pattern scratches(const FeatureView& at) {
         hn::Abs(dot(offset, facing) + field<3>(hash) * floats(0.2F)) / hn::Sqrt(hn::Max(slant2, floats(1e-4F)));
     const Floats there = saturated((chance - hn::Abs(field<0>(traits))) * floats(10));
     const Floats taper = saturated(floats(2) - dot(offset, offset) * floats(8));
-    const Floats width = hn::MulAdd(field<1>(traits), floats(0.004F), floats(0.006F)) * taper * depth;
+    const Floats width =
+        hn::MulAdd(field<1>(traits), floats(0.67 * at.kind.width), floats(at.kind.width)) * taper * depth;
     sum += on_line(distance, width, footprint) * there * saturated(floats(2) - footprint * floats(10));
-    footprint *= floats(1.4F);
+    footprint *= floats(at.kind.size_ratio);
   }
-  return {sum, floats(0), hn::Neg(sum)};
+  return {sum, floats(0), sum};
 }
 
-/// How far a patch is along its course and how far up, in metres. The nearest of four bearings stands for the wall's
-/// own, which on a curved wall would make the bricks slide. A level face is paved.
-HWY_INLINE Vectors place_in_bond(const FeatureView& at) {
-  const Frame level(-at.patches.down);
-  const Vectors position = at.bent(0.0035F);
-  const Vectors normal = load(at.patches.normal, at.first);
-  const auto is_level = hn::Abs(dot(normal, vectors(level.z))) > floats(0.9F);
-  Floats along = dot(position, vectors(level.x));
-  Floats least = hn::IfThenZeroElse(is_level, hn::Abs(dot(normal, vectors(level.x))));
-  for (const V3f& bearing : {level.y, (level.x + level.y).normalized(), (level.x - level.y).normalized()}) {
-    const Floats off = hn::Abs(dot(normal, vectors(bearing)));
-    along = hn::IfThenElse(off < least, dot(position, vectors(bearing)), along);
-    least = hn::Min(least, off);
-  }
-  return {along, hn::IfThenElse(is_level, dot(position, vectors(level.y)), dot(position, vectors(level.z))), floats(0)};
-}
-
-/// Stretcher bond, with three courses to a brick's length. The value is the mortar's, and each brick has its own hue.
-Pattern bricks(const FeatureView& at) {
-  constexpr float joint = 1 / 22.5F;  // of a brick's length
-  constexpr float mean_mortar = 1 - (1 - joint) * (1 - 3 * joint);
-  const Floats shown = saturated(floats(2) - at.footprint * floats(4));
-  if (!any_positive(shown)) return no_pattern();
-  const Vectors place = place_in_bond(at) * floats(1 / at.keyed.feature.size_m);
-  const Floats up = place.y * floats(3);
-  const Cube brick = cube_at({place.x + hn::Floor(up) * floats(0.5F), up, floats(0)}, at.keyed.key);
-  const auto to_side = [](Floats within) HWY_ATTR { return floats(0.5F) - hn::Abs(within - floats(0.5F)); };
-  const Floats perpend = on_line(to_side(brick.within.x), floats(joint), at.footprint);
-  const Floats bed = on_line(to_side(brick.within.y) * floats(1 / 3.0F), floats(joint), at.footprint);
-  const Floats face = (floats(1) - perpend) * (floats(1) - bed);
-  const Floats mortar = (floats(1 - mean_mortar) - face) * shown;
-  const Vectors own = vector_field(brick.corner(0)) * (face * shown);
-  return {mortar, (own.x + own.y) * floats(1.22F), own.z * floats(0.2F) - mortar};
-}
-
-void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& patches, const Lanes& tallest_um,
-                       const Lanes& strength, MicroDetail& detail) {
-  // In the order of `MicroKind`.
-  constexpr std::array kinds{grit,   grit,    streaks, fibres, crystals, scabs,     pebbles,
-                             spalls, nodules, pores,   cracks, checks,   scratches, bricks};
+void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& at, const ZoneShare& marked,
+                       const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail) {
+  // In the order of `PatternForm`.
+  constexpr std::array forms{noise, patches, strokes, rings, facets, plates, lumps, net, balls, splits, cuts, marks};
   const MicroFeature& feature = keyed.feature;
-  const bool is_noise = feature.kind <= MicroKind::crystals;
-  for (std::size_t first = 0; first < lane_count; first += step) {
+  const PatternKind& kind = *feature.kind;
+  const bool is_noise = kind.form <= PatternForm::facets && kind.form != PatternForm::patches;
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
     // A square is skewed as real crowding is, and has a known mean.
     const float spread = feature.clustering * (is_noise ? 0.3F : 0.9F);
-    const Floats root = hn::MulAdd(blended(keyed.cluster, patches, first), floats(spread), floats(1));
-    const Pattern pattern = kinds[static_cast<int>(feature.kind)](
-        {keyed, patches, first, load(patches.footprint_m, first) * floats(1 / feature.size_m),
-         root * root * floats(1 / (1 + square(spread)))});
+    const Floats root = hn::MulAdd(blended(keyed.cluster, at, first), floats(spread), floats(1));
+    const Pattern pattern = forms[static_cast<int>(kind.form)](
+        {keyed, kind, at, first, load(at.footprint_m, first) * floats(1 / feature.size_m),
+         root * root * floats(1 / (1 + square(spread))), load(marked.cover, first)});
 
     const Floats share = load(strength, first);
     const auto scale = [&](Lanes& factor, float by_value, float by_hue) HWY_ATTR {
@@ -348,7 +338,8 @@ void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& patches, c
     for (int c = 0; c < 3; ++c) scale(detail.tint[c], feature.contrast[c], feature.hue[c]);
     scale(detail.roughness, feature.roughness, 0);
     scale(detail.thickness, feature.thickness, 0);
-    const Floats height = hn::Min(floats(feature.height_um), load(tallest_um, first));
+    scale(detail.holds, feature.holds, 0);
+    const Floats height = hn::Min(floats(feature.height_um), load(tallest_um, first)) * floats(kind.sinks ? -1 : 1);
     store(load(detail.height_um, first) + pattern.height * height * share, detail.height_um, first);
   }
 }
@@ -361,9 +352,9 @@ namespace patina {
 
 HWY_EXPORT(add_feature_lanes);
 
-void add_feature(const KeyedFeature& keyed, const MicroPatches& patches, const Lanes& tallest_um, const Lanes& strength,
-                 MicroDetail& detail) {
-  HWY_DYNAMIC_DISPATCH(add_feature_lanes)(keyed, patches, tallest_um, strength, detail);
+void add_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked,
+                 const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail) {
+  HWY_DYNAMIC_DISPATCH(add_feature_lanes)(keyed, patches, marked, tallest_um, strength, detail);
 }
 
 }  // namespace patina

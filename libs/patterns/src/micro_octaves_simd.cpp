@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "micro_octaves_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "micro_noise_simd.h"
+#include "octave_blend_simd.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
@@ -13,8 +13,8 @@ void draw_octave_lanes(std::span<const Imath::M44f> to_lattices, std::uint32_t k
   const float finest_m = *std::ranges::min_element(patches.footprint_m.values);
   std::size_t& count = patches.octave_count = 0;
   while (count < micro_octaves && micro_octave_m(count) > 0.3F * finest_m) ++count;
-  for (std::size_t first = 0; first < lane_count; first += step) {
-    const Vectors position = load(patches.position, first);
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
+    const Vectors position = load(patches.position, first) + load(patches.shift, first);
     const Floats per_footprint = floats(1) / load(patches.footprint_m, first);
     // Each octave is bent by the one before, or its cubes would show.
     Vectors bend = vectors(V3f(0));
@@ -33,7 +33,7 @@ void draw_octave_lanes(std::span<const Imath::M44f> to_lattices, std::uint32_t k
 
 void jitter_lanes(const MicroPatches& patches, const Lanes& texel_m, std::array<Lanes, 2>& shifts) {
   constexpr float reach = 0.17F;
-  for (std::size_t first = 0; first < lane_count; first += step) {
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
     const Floats per_texel = floats(1) / load(texel_m, first);
     const Floats amount =
         floats(reach) * saturated(floats(1.6F) - floats(2) * load(patches.footprint_m, first) * per_texel);
@@ -51,8 +51,9 @@ void jitter_lanes(const MicroPatches& patches, const Lanes& texel_m, std::array<
 }
 
 void share_above_lanes(const OctaveBlend& noise, const MicroPatches& patches, const Lanes& share, Lanes& above) {
-  for (std::size_t first = 0; first < lane_count; first += step)
-    store(above_level(noise, patches, first, load(share, first)), above, first);
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes)
+    store(above_level(blended(noise, patches, first), hidden_variance(noise, patches, first), load(share, first)),
+          above, first);
 }
 
 }  // namespace patina::HWY_NAMESPACE

@@ -1,22 +1,12 @@
 #include "patina/patterns/microstructure.h"
 
-#include <Imath/ImathEuler.h>
-
 #include <bit>
 
 #include "micro_kernels.h"
-#include "patina/core/random.h"
+#include "random_lattice.h"
 
 namespace patina {
 namespace {
-
-/// Turned and shifted at random, so that its axes show on no wall, and no two line up.
-Imath::M44f micro_lattice(std::uint32_t key, float cube_m) {
-  const V3f turns(random_unit(key, 0), random_unit(key, 1), random_unit(key, 2));
-  Imath::M44f to_lattice = Imath::M44f().setScale(1 / cube_m) * Imath::Eulerf(V3f(0.4F) + turns * 0.75F).toMatrix44();
-  for (int axis = 0; axis < 3; ++axis) to_lattice[3][axis] = random_unit(key, 3 + axis);
-  return to_lattice;
-}
 
 /// Strongest at `size_m`, and weaker by these factors with each octave from there. Blends with one key and different
 /// `channel`s are independent.
@@ -31,65 +21,60 @@ OctaveBlend octave_blend(std::uint32_t key, std::uint32_t channel, float size_m,
     const std::uint32_t choice = random_bits(key, octave);
     blend.weights[octave] = (choice & 256U) != 0 ? weight : -weight;
     blend.channels[octave] = (choice + channel) % micro_channels;
+    blend.first = std::min(blend.first, octave);
+    blend.end = octave + 1;
     variance += square(weight);
   }
   for (float& weight : blend.weights) weight /= std::sqrt(variance + 1e-9F);
   return blend;
 }
 
-/// How a kind is drawn.
-struct KindShape {
-  float coarser;  ///< the fall of its noise, as in `octave_blend`
-  float finer;
-  int lattices;
-  float cube_sizes;  ///< the side of its first lattice's cubes, over its size
-  float lattice_ratio = micro_lattice_ratio;
-};
-
-/// In the order of `MicroKind`.
-constexpr KindShape kind_shapes[] = {{0.5F, 0.9F, 0, 1},        // grit
-                                     {0.3F, 0.12F, 0, 1},       // ripples
-                                     {0.5F, 0.5F, 4, 1},        // streaks
-                                     {0.5F, 0.5F, 4, 1},        // fibres
-                                     {0.5F, 0.5F, 1, 1},        // crystals
-                                     {0.5F, 0.85F, 2, 1},       // scabs
-                                     {0.5F, 0.85F, 1, 1},       // pebbles
-                                     {0.6F, 0.68F, 0, 1},       // spalls
-                                     {0.5F, 0.85F, 4, 1.25F},   // nodules
-                                     {0.5F, 0.85F, 4, 1.25F},   // pores
-                                     {0.6F, 0.5F, 1, 1},        // cracks
-                                     {0.6F, 0.5F, 4, 1, 1.4F},  // checks
-                                     {0.3F, 0.8F, 6, 1, 1.4F},  // scratches
-                                     {0.5F, 0.8F, 0, 1}};       // bricks
-
 KeyedFeature keyed_feature(const MicroFeature& feature, std::uint32_t key) {
-  const KindShape& shape = kind_shapes[static_cast<int>(feature.kind)];
+  const PatternKind& kind = *feature.kind;
   const float size_m = feature.size_m;
+  const auto coarser = static_cast<float>(kind.coarser);
+  const auto finer = static_cast<float>(kind.finer);
   KeyedFeature keyed{feature,
                      key,
-                     octave_blend(key, 0, size_m, shape.coarser, shape.finer),
-                     octave_blend(key, 0, size_m, shape.coarser, 0.62F * shape.finer),
+                     octave_blend(key, 0, size_m, coarser, finer),
+                     octave_blend(key, 0, size_m, coarser, 0.62F * finer),
                      octave_blend(key, 1, 1.5F * size_m, 0.65F, 0.75F),
                      octave_blend(key, 2, 16 * size_m, 0.85F, 0.6F),
-                     {},
                      {}};
-  // A scratch is a long curve, and pebbles are bent in drifts. All else is ragged at every size.
-  const float smooth_sizes = feature.kind == MicroKind::scratches ? 1 : feature.kind == MicroKind::pebbles ? 7 : 0;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    keyed.bend[axis] = smooth_sizes > 0 ? octave_blend(~key, axis, smooth_sizes * size_m, 0.3F, 0.2F)
-                                        : octave_blend(~key, axis, size_m / 2, 0.3F, 0.62F);
+    keyed.bend[axis] = kind.bend_size > 0
+                           ? octave_blend(~key, axis, static_cast<float>(kind.bend_size) * size_m, 0.3F, 0.2F)
+                           : octave_blend(~key, axis, size_m / 2, 0.3F, 0.62F);
   }
-  float cube_m = size_m * shape.cube_sizes;
-  for (int lattice = 0; lattice < shape.lattices; ++lattice, cube_m /= shape.lattice_ratio)
-    keyed.to_lattices.push_back(micro_lattice(random_bits(key, lattice, 0), cube_m));
+  for (int size = 0; size < kind.sizes; ++size) {
+    const auto cube_m = static_cast<float>(size_m / std::pow(kind.size_ratio, size));
+    keyed.to_lattices.push_back(random_lattice(random_bits(key, size, 0), V3f(cube_m)));
+  }
+  if (kind.form == PatternForm::marks) {
+    MarkLaw law = mark_law(kind);
+    const float scale = size_m / law.largest_m;
+    for (float* length_m : {&law.smallest_m, &law.largest_m, &law.clump_m}) *length_m *= scale;
+    law.key = law.clump_key = key;
+    law.run = law.joints = 0;
+    keyed.marks.emplace(law);
+  }
   return keyed;
+}
+
+/// Each piece has marks of its own.
+ZoneShare marked_share(const MarkField& marks, const MicroFeature& feature, const MicroPatches& patches) {
+  Patches own = patches;
+  for (int axis = 0; axis < 3; ++axis) own.position[axis] = own.position[axis] + own.shift[axis];
+  own.shift = {};
+  const MarkSamples samples = marks.sample(own);
+  return marks.share(samples, marks.local_dose(samples, -std::log(1.0001F - feature.cover)), {});
 }
 
 }  // namespace
 
 MicroNoise::MicroNoise(std::uint32_t key) : key_(key) {
   for (std::size_t octave = 0; octave < micro_octaves; ++octave)
-    to_lattices_[octave] = micro_lattice(random_bits(key, octave), micro_octave_m(octave));
+    to_lattices_[octave] = random_lattice(random_bits(key, octave), V3f(micro_octave_m(octave)));
 }
 
 void MicroNoise::draw(MicroPatches& patches) const {
@@ -99,25 +84,28 @@ void MicroNoise::draw(MicroPatches& patches) const {
 Microstructure::Microstructure(const Material& material, std::uint32_t key, std::uint32_t layer_key)
     : islands_(octave_blend(layer_key, 0, material.patch_size_m, 0.62F, 0.88F)) {
   for (const MicroFeature& feature : material.microstructure) {
-    const auto kind = static_cast<std::uint32_t>(feature.kind);
-    features_.push_back(keyed_feature(feature, random_bits(key, kind, std::bit_cast<std::uint32_t>(feature.size_m))));
+    if (feature.kind->form == PatternForm::bond) continue;  // it is drawn as a layout
+    features_.push_back(
+        keyed_feature(feature, random_bits(key, feature.kind_key, std::bit_cast<std::uint32_t>(feature.size_m))));
+    holds_deposits_ = holds_deposits_ || feature.holds != 0;
     relief_um_ = std::max(relief_um_, feature.height_um);
   }
 }
 
 bool Microstructure::has_grain() const {
-  return std::ranges::any_of(features_, [](const KeyedFeature& keyed) {
-    return keyed.feature.kind == MicroKind::fibres || keyed.feature.kind == MicroKind::checks;
-  });
+  return std::ranges::any_of(features_,
+                             [](const KeyedFeature& keyed) { return keyed.feature.kind->along == PatternAxis::grain; });
 }
 
 MicroDetail Microstructure::detail(const MicroPatches& patches, const Lanes& tallest_um,
                                    const Lanes& near_holes) const {
   MicroDetail detail;
   const Lanes everywhere = 1;
+  ZoneShare marked;
   for (const KeyedFeature& keyed : features_) {
     if (keyed.feature.near_holes && !near_holes.any_positive()) continue;
-    add_feature(keyed, patches, tallest_um, keyed.feature.near_holes ? near_holes : everywhere, detail);
+    if (keyed.marks) marked = marked_share(*keyed.marks, keyed.feature, patches);
+    add_feature(keyed, patches, marked, tallest_um, keyed.feature.near_holes ? near_holes : everywhere, detail);
   }
   return detail;
 }

@@ -3,24 +3,45 @@
 #include "patina/core/parallel.h"
 
 namespace patina {
+namespace {
 
-std::vector<MarkSample> sample_sites(const MarkField& field, const SiteVectors& positions, const SiteVectors& normals,
-                                     std::span<const float> areas_m2,
-                                     const std::function<const RestFrame&(std::size_t site)>& frame_of) {
-  std::vector<MarkSample> samples(areas_m2.size());
-  parallel_blocks(samples.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    std::vector<MarkPoint> points;
-    for (std::size_t first = begin; first < end; first += points.size()) {
-      const RestFrame& frame = frame_of(first);
-      points.clear();
-      for (std::size_t site = first; site < end && &frame_of(site) == &frame; ++site) {
-        points.push_back({vector_at(positions, site) * frame.from_model, frame.direction(vector_at(normals, site)),
-                          std::sqrt(areas_m2[site]) * frame.scale});
+template <class Samples>
+auto columns_of(Samples& s) {
+  return std::array{&s.mark[0],    &s.mark[1], &s.mark[2], &s.bleed[0],    &s.bleed[1], &s.bleed[2],
+                    &s.unresolved, &s.gain,    &s.clump,   &s.bleed_clump, &s.lag};
+}
+
+}  // namespace
+
+SiteMarks::SiteMarks(const MarkField& field, const PatternSites& sites) {
+  constexpr float most = 32767;
+  const float level = field.highest_level() / most;
+  units_ = {level, level, level, level, level, level, 1, 0x1p-11F, 0x1p-9F, 0x1p-9F, 0x1p-13F};
+  for (std::vector<std::int16_t>& column : columns_) column.resize(sites.size() + lane_count);
+  parallel_blocks(sites.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    sites.for_each_run(begin, end, [&](std::size_t first, std::size_t count, const Patches& patches, const auto&) {
+      const MarkSamples found = field.sample(patches);
+      const auto columns = columns_of(found);
+      for (std::size_t column = 0; column < column_count; ++column) {
+        // Shifted above 0, a cast rounds down.
+        const Lanes shifted = min(max(*columns[column] * (1 / units_[column]), -most), most) + (most + 0.5F);
+        for (std::size_t lane = 0; lane < count; ++lane)
+          columns_[column][first + lane] = static_cast<std::int16_t>(static_cast<int>(shifted[lane]) - 32767);
       }
-      field.sample(points, frame.down, std::span(samples).subspan(first, points.size()));
-    }
+    });
   });
-  return samples;
+}
+
+MarkSamples SiteMarks::samples(std::size_t first) const {
+  MarkSamples found;
+  const auto columns = columns_of(found);
+  for (std::size_t column = 0; column < column_count; ++column) {
+    const std::int16_t* stored = &columns_[column][first];
+    const float unit = units_[column];
+    for (std::size_t lane = 0; lane < lane_count; ++lane)
+      (*columns[column])[lane] = static_cast<float>(stored[lane]) * unit;
+  }
+  return found;
 }
 
 }  // namespace patina

@@ -92,7 +92,12 @@ PartialStack LayerOptics::bare(const MicroDetail& detail, const Lanes& polish) c
   stack.sheen = own.gloss;
   stack.translucent = material_.is_metal() ? 0 : material_.translucency.share;
   stack.tint = own.tint;
-  if (material_.pigment) apply_finish(stack, 1, own);
+  if (!material_.pigment) return stack;
+  // What lies on a pigment must see its true colour, or a white bloom on mortar would take the opposite of the brick's.
+  const Spectra factors = spectra_from_rgb(own.tint);
+  for (std::size_t band = 0; band < band_count; ++band)
+    stack.reflectance.diffuse[band] = min(stack.reflectance.diffuse[band] * max(factors[band], 0), 1);
+  apply_finish(stack, 1, {{1.0F, 1.0F, 1.0F}, own.roughness, own.gloss});
   return stack;
 }
 

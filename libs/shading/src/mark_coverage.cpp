@@ -8,22 +8,20 @@ namespace {
 /// Above this, the samples are made afresh for each frame.
 constexpr std::size_t most_kept_mark_bytes = std::size_t{1} << 28;
 
-std::shared_ptr<const std::vector<MarkSample>> site_samples(const Evaluator::Model& model, const MarkLaw& law,
-                                                            const MarkField& field,
-                                                            const std::vector<RestFrame>& frames) {
-  SiteMarks marks{law, std::vector<Imath::M44f>(frames.size()), nullptr};
-  std::ranges::transform(frames, marks.frames.begin(), &RestFrame::from_model);
+std::shared_ptr<const SiteMarks> site_samples(const Evaluator::Model& model, const ThicknessHeader& header,
+                                              const MarkField& field, const std::vector<RestFrame>& frames) {
+  KeptMarks marks{field.law(), {}, std::to_string(header.seed), nullptr};
+  for (const RestFrame& frame : frames) marks.frames.emplace_back(frame.from_model, frame.down);
+  for (const auto& [name, resolved] : header.layouts) marks.layouts += name + resolved;
+  for (const Stack& stack : header.stacks) marks.layouts += stack.layout + (stack.keeps_look ? "+" : "-");
   std::unique_lock lock(model.marks_mutex);
-  for (const SiteMarks& known : model.marks) {
-    if (known.law == law && known.frames == marks.frames) return known.samples;
+  for (const KeptMarks& known : model.marks) {
+    if (known.law == marks.law && known.frames == marks.frames && known.layouts == marks.layouts) return known.samples;
   }
   lock.unlock();
-  const SurfaceMap& surface = model.surface;
-  marks.samples = std::make_shared<const std::vector<MarkSample>>(
-      sample_sites(field, surface.vectors("position"), surface.vectors("normal"), surface.channel("area.Y"),
-                   [&](std::size_t site) -> const RestFrame& { return frames[surface.parts[site]]; }));
+  marks.samples = std::make_shared<const SiteMarks>(field, PatternSites::of(model.surface, frames));
   lock.lock();
-  if ((model.marks.size() + 1) * marks.samples->size() * sizeof(MarkSample) <= most_kept_mark_bytes)
+  if ((model.marks.size() + 1) * model.surface.site_count() * SiteMarks::bytes_per_site <= most_kept_mark_bytes)
     model.marks.push_back(marks);
   return marks.samples;
 }
@@ -34,12 +32,12 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
                    const std::vector<RestFrame>& frames)
     : sites_(map.layers.size() + 1) {
   const SurfaceMap& surface = model.surface;
-  std::vector<std::shared_ptr<const std::vector<MarkSample>>> samples;
+  std::vector<std::shared_ptr<const SiteMarks>> samples;
   for (const MarkFamily& family : map.header.marks) {
     fields_.emplace_back(family.law);
     const auto dose = map.state.find(family.dose_channel());
     doses_.push_back(dose != map.state.end() ? std::span(dose->second) : std::span<const float>());
-    samples.push_back(site_samples(model, family.law, fields_.back(), frames));
+    samples.push_back(site_samples(model, map.header, fields_.back(), frames));
   }
   if (fields_.empty()) return;
 
@@ -57,9 +55,14 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
     const auto part_of = [&](std::size_t site) { return surface.parts[site]; };
     for_each_run(begin, end, part_of, [&](std::size_t part, std::size_t first, std::size_t count) {
       for (const std::size_t family : stacks.of(part).families) {
-        std::copy_n(&(*samples[family])[first], count, families[family].samples.begin());
-        std::copy_n(&doses_[family][first], count, families[family].dose.values.begin());
-        families[family].shapes.clear();
+        FamilyLanes& lanes = families[family];
+        lanes.shapes.clear();
+        lanes.dose.reset();
+        Lanes dose;
+        std::copy_n(&doses_[family][first], count, dose.values.begin());
+        if (!dose.any_positive()) continue;
+        lanes.samples = samples[family]->samples(first);
+        lanes.dose = fields_[family].local_dose(lanes.samples, dose);
       }
       for_each_zoned(part, [&](const ZonedChannel& channel) {
         const MarkCoverage<Lanes> lanes = coverage(channel, families);
@@ -70,19 +73,15 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
   });
 }
 
-const FamilyLanes::Shape& MapMarks::shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead,
-                                          float softness) const {
+const ZoneShare& MapMarks::shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead,
+                                 float softness) const {
   for (const FamilyLanes::Shape& known : lanes.shapes) {
-    if (known.bleeds == bleeds && known.lead == lead && known.softness == softness) return known;
+    if (known.bleeds == bleeds && known.lead == lead && known.softness == softness) return known.share;
   }
-  FamilyLanes::Shape& found = lanes.shapes.emplace_back(FamilyLanes::Shape{bleeds, lead, softness});
   const MarkZone zone{.layer = {}, .bleeds = bleeds, .lead = lead, .softness = softness};
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    const ZoneShare share = fields_[family].share(lanes.samples[lane], lanes.dose[lane], zone);
-    found.cover[lane] = share.cover;
-    found.mean[lane] = share.mean;
-  }
-  return found;
+  lanes.shapes.push_back(
+      {bleeds, lead, softness, lanes.dose ? fields_[family].share(lanes.samples, *lanes.dose, zone) : ZoneShare()});
+  return lanes.shapes.back().share;
 }
 
 MarkCoverage<Lanes> MapMarks::coverage(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
@@ -91,7 +90,7 @@ MarkCoverage<Lanes> MapMarks::coverage(const ZonedChannel& channel, std::span<Fa
   Lanes clear = 1;
   bool has_spots = false;
   for (const auto& [family, zone] : channel.zones) {
-    const FamilyLanes::Shape& share = shape(family, families[family], zone.bleeds, zone.lead, zone.softness);
+    const ZoneShare& share = shape(family, families[family], zone.bleeds, zone.lead, zone.softness);
     const Lanes& cover = share.cover;
     if (zone.is_hole) {
       kept = kept * (1 - cover);

@@ -15,16 +15,15 @@ struct MarkCoverage {
 
 /// One family at some patches.
 struct FamilyLanes {
-  std::array<MarkSample, lane_count> samples;
-  Lanes dose;
+  MarkSamples samples;
+  std::optional<LocalDose> dose;  ///< none if it is 0 in all
 
   /// How much of the patches lies in a zone. Many layers have zones of one shape.
   struct Shape {
     bool bleeds;
     float lead;
     float softness;
-    Lanes cover{};
-    Lanes mean{};
+    ZoneShare share;
   };
   std::vector<Shape> shapes;  ///< clear it with each new sample
 };
@@ -48,8 +47,7 @@ class MapMarks {
   Lanes nearness_to_holes(const ZonedChannel& channel, std::span<FamilyLanes> families) const;
 
  private:
-  const FamilyLanes::Shape& shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead,
-                                  float softness) const;
+  const ZoneShare& shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead, float softness) const;
 
   std::vector<MarkField> fields_;
   std::vector<std::span<const float>> doses_;

@@ -2,16 +2,17 @@
 
 #include "on_demand.h"
 #include "patina/atlas/rasterise.h"
-#include "patina/patterns/marks.h"
+#include "patina/patterns/site_marks.h"
 #include "patina/shading/evaluator.h"
 
 namespace patina {
 
 /// A family's marks at each site. They hold at any age, so the frames of a time-lapse share them.
-struct SiteMarks {
+struct KeptMarks {
   MarkLaw law;
-  std::vector<Imath::M44f> frames;
-  std::shared_ptr<const std::vector<MarkSample>> samples;
+  std::vector<std::pair<Imath::M44f, V3f>> frames;
+  std::string layouts;
+  std::shared_ptr<const SiteMarks> samples;
 };
 
 struct Evaluator::Model {
@@ -25,7 +26,7 @@ struct Evaluator::Model {
   mutable OnDemand<std::vector<SurfacePoint>> site_points;
   mutable OnDemand<std::vector<V3f>> grain;  ///< by triangle
   mutable std::mutex marks_mutex;
-  mutable std::vector<SiteMarks> marks;
+  mutable std::vector<KeptMarks> marks;
 
   Model(const SurfaceMap& map, const Mesh& prepared, Journal& journal);
 

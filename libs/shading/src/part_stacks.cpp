@@ -16,6 +16,7 @@ ZonedChannel zoned_channel(const ThicknessMap& map, std::size_t index, std::span
       if (zone.layer != (is_loss ? "" : map.layers[index].name)) continue;
       channel.zones.push_back({family, zone});
       channel.has_holes = channel.has_holes || zone.is_hole;
+      channel.is_filled = channel.is_filled || zone.is_filled();
       if (!zone.is_hole) channel.elsewhere += zone.weight * zone.elsewhere;
     }
   }
@@ -95,7 +96,11 @@ void PartStacks::add(const Stack& stack) {
   const Material* base = stack.base.empty() ? nullptr : material(stack.base);
   stacks_.push_back({StackOptics(base, stack.keeps_look, materials, look_layer), std::nullopt, std::move(layers),
                      zoned_channel(map_, map_.layers.size(), families), std::move(families)});
-  if (base != nullptr && (!stack.keeps_look || look_layer)) stacks_.back().base.emplace(*base, key_of(""), key_of(""));
+  if (base == nullptr) return;
+  PreparedStack& prepared = stacks_.back();
+  prepared.shows_base = !stack.keeps_look || look_layer;
+  if (prepared.shows_base || !stack.layout.empty()) prepared.base.emplace(*base, key_of(""), key_of(""));
+  if (base->pigment) prepared.base_colour = rgb_from_spectrum(opaque_reflectance(*base->pigment));
 }
 
 }  // namespace patina

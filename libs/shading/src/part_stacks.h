@@ -1,7 +1,6 @@
 #pragma once
 
 #include "patina/maps/thickness_map.h"
-#include "patina/patterns/marks.h"
 #include "patina/patterns/site_marks.h"
 #include "patina/shading/stack_optics.h"
 
@@ -19,7 +18,8 @@ struct ZonedChannel {
   std::span<const float> values_um;
   std::vector<FamilyZone> zones;
   bool has_holes = false;
-  float elsewhere = 0;  ///< the weight that it has outside all marks
+  bool is_filled = false;  ///< marks make it, and give it a thickness
+  float elsewhere = 0;     ///< the weight that it has outside all marks
 
   bool shares_family_with(const ZonedChannel& other) const;
 };
@@ -35,10 +35,12 @@ struct StackLayer {
 /// A stack, ready to shade.
 struct PreparedStack {
   StackOptics optics;
-  std::optional<Microstructure> base;  ///< none if it has the asset's own look
+  std::optional<Microstructure> base;
   std::vector<StackLayer> layers;
   ZonedChannel loss;
   std::vector<std::size_t> families;
+  bool shows_base = false;  ///< else it has the asset's own look, and microstructure only where it is built of pieces
+  V3f base_colour{1};
 };
 
 /// A thickness map's stacks. Parts with equal stacks share one.

@@ -45,10 +45,14 @@ class PatchShader {
     if (!thickness_um.empty())
       report(stack, order, thickness_um, [&](std::size_t i) { return exposed_.layers[i].mean_um(); });
     exposed_.points.polish = taps_.mean_of(surface_.map.polish, 1);
-    exposed_.expose(stack, &micro_);
+    const std::optional<PieceTint> built =
+        pieces_ && pieces_->built.any_positive()
+            ? std::optional(PieceTint(*pieces_, surface_.frames[part].pieces->pattern(), stack.base_colour))
+            : std::nullopt;
+    exposed_.expose(stack, &micro_, built ? &*built : nullptr);
 
     const std::array<Shade, lane_count> lit = stack.optics.shade(exposed_.points, !masks.empty());
-    const Lanes height_um = exposed_.height_um - shared(stack.loss).mean_um();
+    const Lanes height_um = exposed_.height_um - shared(stack.loss).mean_um() * (built ? pieces_->lodging : 1);
     const Lanes exposure = exposures_.empty() ? 1 : taps_.mean_of(exposures_, 1);
     for (std::size_t lane = 0; lane < order.size(); ++lane) {
       PatchShade& shade = shades[order[lane]];
@@ -78,21 +82,16 @@ class PatchShader {
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       const SurfacePatch& patch = patches_[lane];
       const Triangle& triangle = mesh.triangles[patch.triangle];
-      MarkPoint& point = points_[lane];
-      frame.from_model.multDirMatrix(interpolate(mesh.positions, triangle, patch.weights), point.position);
-      point.position += frame.from_model.translation();
-      point.normal = frame.direction(interpolate(mesh.normals, triangle, patch.weights));
-      point.footprint_m = patch.footprint_m * frame.scale + 1e-9F;
-      const V3f grain = surface_.grain.empty() ? frame.down : frame.direction(surface_.grain[patch.triangle]);
-      for (int axis = 0; axis < 3; ++axis) {
-        micro_.grain[axis][lane] = grain[axis];
-        micro_.position[axis][lane] = point.position[axis];
-        micro_.normal[axis][lane] = point.normal[axis];
-      }
-      micro_.footprint_m[lane] = point.footprint_m;
+      frame.place(micro_, lane, interpolate(mesh.positions, triangle, patch.weights),
+                  interpolate(mesh.normals, triangle, patch.weights), patch.footprint_m);
       texel_m_[lane] = surface_.model.texel_widths_m[patch.triangle] * frame.scale + 1e-9F;
     }
-    micro_.down = frame.down;
+    pieces_ = frame.lay_out(micro_);
+    for (std::size_t lane = 0; lane < lane_count && !surface_.grain.empty(); ++lane) {
+      const bool is_built = pieces_ && pieces_->built[lane] > 0;
+      set_lane(micro_.grain, lane,
+               is_built ? lane_of(micro_.along, lane) : frame.direction(surface_.grain[patches_[lane].triangle]));
+    }
     micro_.octave_count = 0;
     if (has_noise) surface_.noise.draw(micro_);
   }
@@ -132,9 +131,12 @@ class PatchShader {
     for (const std::size_t family : stack.families) {
       FamilyLanes& lanes = families_[family];
       lanes.shapes.clear();
-      lanes.dose = taps_.mean([doses = surface_.marks.doses(family)](Site site) { return doses[site]; });
-      lanes.dose = Lanes::zip(lanes.dose, 0, [](float dose, float none) { return dose > none ? dose : none; });
-      if (lanes.dose.any_positive()) surface_.marks.field(family).sample(points_, micro_.down, lanes.samples);
+      lanes.dose.reset();
+      const Lanes dose = taps_.mean([doses = surface_.marks.doses(family)](Site site) { return doses[site]; });
+      if (!dose.any_positive()) continue;
+      const MarkField& field = surface_.marks.field(family);
+      lanes.samples = field.sample(micro_);
+      lanes.dose = field.local_dose(lanes.samples, dose);
     }
   }
 
@@ -164,9 +166,9 @@ class PatchShader {
   const SurfaceShader::Surface& surface_;
   std::span<const float> exposures_;
   std::array<SurfacePatch, lane_count> patches_;
-  std::array<MarkPoint, lane_count> points_;
   Lanes texel_m_;
   MicroPatches micro_;
+  std::optional<PieceDetail> pieces_;
   SiteTaps taps_;
   std::vector<FamilyLanes> families_;
   StackInPatches exposed_;

@@ -70,9 +70,11 @@ Lanes relief_through(const Microstructure& microstructure, const Lanes& above_um
 
 SharedLayer share_out(const ZonedChannel& channel, const Lanes& mean_um, const Lanes& mean_weight,
                       const MarkCoverage<Lanes>& coverage) {
-  // What the marks could hold only by standing taller than any does, lies evenly.
+  // What the marks could hold only by standing taller than they do, lies evenly.
   constexpr float tallest_mark_um = 3000;
-  const Lanes intact_um = min(mean_um / max(mean_weight, 1e-12F), 2 * mean_um + tallest_mark_um);
+  constexpr float as_declared = 1.01F;  // the weights are thicknesses then; a map may be stored in half floats
+  const Lanes intact_um =
+      min(mean_um / max(mean_weight, 1e-12F), channel.is_filled ? as_declared : 2 * mean_um + tallest_mark_um);
   const Lanes even_um =
       where_positive(mean_um - intact_um * mean_weight - 1e-4F * mean_um, mean_um - intact_um * mean_weight, 0);
   const Lanes& share = channel.has_holes ? coverage.kept : coverage.spotted;
@@ -82,8 +84,35 @@ SharedLayer share_out(const ZonedChannel& channel, const Lanes& mean_um, const L
   return {thin_um, thin_um + excess_um, where_positive(excess_um, share, 1)};
 }
 
-void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patches) {
+const MicroDetail& StackInPatches::base_detail(const PreparedStack& stack, const MicroPatches& patches) {
+  if (!base_detail_) base_detail_ = stack.base ? stack.base->detail(patches, 1e9F, 0) : MicroDetail();
+  return *base_detail_;
+}
+
+Lanes StackInPatches::holding(const PreparedStack& stack, const MicroPatches& patches, const Lanes& base_share) {
+  Lanes holds;
+  Lanes open = 1;
+  for (std::size_t index = layers.size(); index-- > 0;) {
+    const Microstructure& microstructure = stack.layers[index].microstructure;
+    const SharedLayer& shared = layers[index];
+    if (!microstructure.holds_deposits() || !shared.thick_um.any_positive()) continue;
+    MicroDetail& detail = points.layers[index].detail =
+        microstructure.detail(patches, shared.thick_um * 0.5F, shared.near_holes);
+    const Lanes covered = open * shared.share * stack.optics.layer(index).takeover(shared.thick_um);
+    holds = holds + covered * detail.holds;
+    open = open - covered;
+  }
+  const Lanes shown = where_positive(open - 0.01F, base_share, 0);
+  if (!stack.base || !stack.base->holds_deposits() || !shown.any_positive()) return holds + open;
+  return holds + open * blend(1, base_detail(stack, patches).holds, shown);
+}
+
+void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patches, const PieceTint* pieces) {
   points.layers.resize(layers.size());
+  base_detail_.reset();
+  const Lanes base_share = stack.shows_base ? 1 : pieces != nullptr ? pieces->detail.built : 0;
+  const Lanes holds =
+      patches != nullptr ? holding(stack, *patches, base_share) * (pieces != nullptr ? pieces->detail.lodging : 1) : 1;
   Lanes visibility = 1;
   Lanes above_um;
   Lanes relief_um;
@@ -98,13 +127,19 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
     laid.thick_um = laid.thin_um = laid.mask = shared.opacity = 0;
     if (!shared.thick_um.any_positive()) continue;
 
-    laid.detail = {};
+    const bool has_detail = patches != nullptr && layer.microstructure.holds_deposits();
+    if (!has_detail) laid.detail = {};
     const Lanes even_um = shared.mean_um();
     if (patches != nullptr) {
+      if (layer.material->lodging > 0) {
+        const Lanes factor = max(blend(1, holds, layer.material->lodging), 0.02F);
+        shared.thick_um = shared.thick_um * factor;
+        shared.thin_um = shared.thin_um * factor;
+      }
       const Lanes relief = max(relief_through(layer.microstructure, above_um), visibility);
       const Lanes is_needed = min(relief, shared.thick_um);
       if (!layer.microstructure.is_empty() && is_needed.any_positive()) {
-        laid.detail = layer.microstructure.detail(*patches, shared.thick_um * 0.5F, shared.near_holes);
+        if (!has_detail) laid.detail = layer.microstructure.detail(*patches, shared.thick_um * 0.5F, shared.near_holes);
         relief_um = relief_um + laid.detail.height_um * relief * shared.share;
         const Lanes factor = where_positive(visibility, laid.detail.thickness, 1);
         shared.thick_um = shared.thick_um * factor;
@@ -139,15 +174,21 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
 
   points.base = {};
   if (patches != nullptr && stack.base && !stack.base->is_empty()) {
-    const Lanes relief = max(relief_through(*stack.base, above_um), visibility);
+    const Lanes relief = max(relief_through(*stack.base, above_um), visibility) * base_share;
     if (relief.any_positive()) {
-      const MicroDetail detail = stack.base->detail(*patches, 1e9F, 0);
+      const MicroDetail& detail = base_detail(stack, *patches);
+      const Lanes shown = visibility * base_share;
       relief_um = relief_um + detail.height_um * relief;
-      for (int c = 0; c < 3; ++c) points.base.tint[c] = where_positive(visibility, detail.tint[c], 1);
-      points.base.roughness = where_positive(visibility, detail.roughness, 1);
+      for (int c = 0; c < 3; ++c) points.base.tint[c] = where_positive(shown, detail.tint[c], 1);
+      points.base.roughness = where_positive(shown, detail.roughness, 1);
     }
   }
   height_um = height_um + relief_um * (1 - points.polish);
+  points.shadow = 1;
+  if (pieces == nullptr) return;
+  for (int c = 0; c < 3; ++c) points.base.tint[c] = points.base.tint[c] * pieces->tint[c];
+  points.shadow = pieces->detail.shadow;
+  height_um = height_um + pieces->detail.height_um;
 }
 
 }  // namespace patina

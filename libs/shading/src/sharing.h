@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mark_coverage.h"
+#include "piece_tint.h"
 
 // From the means over texels to what lies in each patch.
 namespace patina {
@@ -28,8 +29,15 @@ struct StackInPatches {
   Lanes bare;       ///< how much shows of the base, or of the coat that has the asset's own look
 
   /// Goes from the top down, so that nothing is worked out for what is hidden. It gives `layers` their microstructure,
-  /// unless `patches` is null, and fills in all but the polish and the asset's look.
-  void expose(const PreparedStack& stack, const MicroPatches* patches);
+  /// unless `patches` is null, and fills in all but the polish and the asset's look. `pieces` may be null too.
+  void expose(const PreparedStack& stack, const MicroPatches* patches, const PieceTint* pieces);
+
+ private:
+  /// The factor by which the base and its coats hold deposits. It finds the microstructure of those that have a say.
+  Lanes holding(const PreparedStack& stack, const MicroPatches& patches, const Lanes& base_share);
+  const MicroDetail& base_detail(const PreparedStack& stack, const MicroPatches& patches);
+
+  std::optional<MicroDetail> base_detail_;
 };
 
 }  // namespace patina

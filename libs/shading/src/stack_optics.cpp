@@ -28,7 +28,7 @@ Material as_layer(Material material) {
   return material;
 }
 
-PartialStack own_look(const StackPoints& points) {
+PartialStack own_look(const StackPoints& points, const RgbLanes& tint) {
   constexpr float rubbed_roughness = 0.2F;
   PartialStack stack;
   RgbLanes diffuse;
@@ -38,7 +38,7 @@ PartialStack own_look(const StackPoints& points) {
     const MetallicRoughness& own = points.own[lane];
     const ReflectionParts parts = parts_of(own);
     for (int c = 0; c < 3; ++c) {
-      diffuse[c][lane] = parts.diffuse[c];
+      diffuse[c][lane] = std::min(parts.diffuse[c] * tint[c][lane], 1.0F);
       facing[c][lane] = parts.facing[c];
       oblique[c][lane] = parts.oblique[c];
     }
@@ -138,13 +138,13 @@ const LayerOptics& StackOptics::layer(std::size_t index) const {
 }
 
 std::array<Shade, lane_count> StackOptics::shade(StackPoints& points, bool fits_masks) const {
-  PartialStack stack = base_ ? base_->bare(points.base, points.polish) : own_look(points);
+  PartialStack stack = base_ ? base_->bare(points.base, points.polish) : own_look(points, points.base.tint);
   RgbLanes colour = fits_masks ? colour_of(stack) : RgbLanes{};
   for (std::size_t i = 0; i < layers_.size(); ++i) {
     LayerPoints& layer = points.layers[i];
     if (!layer.thick_um.any_positive()) continue;
     if (i == look_layer_) {
-      layers_[i].lay_as(own_look(points), stack, layer);
+      layers_[i].lay_as(own_look(points, {1.0F, 1.0F, 1.0F}), stack, layer);
     } else {
       layers_[i].lay(stack, layer, points.polish);
     }
@@ -152,6 +152,7 @@ std::array<Shade, lane_count> StackOptics::shade(StackPoints& points, bool fits_
     const RgbLanes before = std::exchange(colour, colour_of(stack));
     if (!layers_[i].is_clear() && i != look_layer_) fit_mask(before, colour, layers_[i].colour(), layer);
   }
+  for (Lanes& tint : stack.tint) tint = tint * points.shadow;
   return shades_of(stack, palette_);
 }
 

@@ -10,14 +10,15 @@ namespace {
 
 std::vector<RestFrame> rest_frames(const Evaluator::Model& model, const ThicknessHeader& header) {
   const std::vector<Part>& parts = model.mesh.parts;
-  std::vector<RestFrame> frames;
+  std::vector<RestFrame> frames = part_frames(header, model.surface);
   for (std::size_t part = 0; part < parts.size(); ++part) {
     // An instance with another's texels has that one's marks too.
     const int twin = parts[part].shares_with;
-    frames.emplace_back(twin < 0 ? rest_frame(header, model.surface.header, part)
-                                 : parts[part].placement.inverse() * parts[twin].placement *
-                                       rest_frame(header, model.surface.header, twin));
-    if (twin >= 0) frames[part].down = frames[twin].down;
+    if (twin < 0) continue;
+    frames[part] = RestFrame(parts[part].placement.inverse() * parts[twin].placement *
+                             rest_frame(header, model.surface.header, twin));
+    frames[part].down = frames[twin].down;
+    frames[part].pieces = frames[twin].pieces;
   }
   return frames;
 }
@@ -115,7 +116,7 @@ void SurfaceShader::shade_sites(std::span<const Site> sites,
       exposed.points.polish = values_at(surface_->map.polish, run, 1);
       for (std::size_t lane = 0; lane < count && stack.optics.keeps_look(); ++lane)
         exposed.points.own[lane] = varies[part] != 0 ? look_at(run[lane]) : model.plain_looks[part];
-      exposed.expose(stack, nullptr);
+      exposed.expose(stack, nullptr, nullptr);
       std::array<Shade, lane_count> shades = stack.optics.shade(exposed.points);
       for (std::size_t lane = 0; lane < count; ++lane) {
         shades[lane].finish.bare = exposed.bare[lane];

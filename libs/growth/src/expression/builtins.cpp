@@ -26,7 +26,7 @@ const std::vector<Builtin>& all_builtins() {
   static const std::vector<Builtin> builtins = [] {
     std::vector<Builtin> all;
     for (const auto& list : {surface_builtins(), state_builtins(), climate_builtins(), look_builtins(),
-                             pattern_builtins(), arithmetic_builtins()}) {
+                             layout_builtins(), pattern_builtins(), arithmetic_builtins()}) {
       all.insert(all.end(), list.begin(), list.end());
     }
     return all;

@@ -20,6 +20,7 @@ struct Scope {
   double pattern_size_m;
   Inputs& inputs;
   Journal& journal;
+  bool has_layout = false;
 };
 
 /// One use of a builtin.
@@ -52,6 +53,7 @@ struct Builtin {
 
 std::vector<Builtin> arithmetic_builtins();
 std::vector<Builtin> climate_builtins();
+std::vector<Builtin> layout_builtins();
 std::vector<Builtin> look_builtins();
 std::vector<Builtin> pattern_builtins();
 std::vector<Builtin> state_builtins();

@@ -43,10 +43,7 @@ NodeId add_marked(const Call& call) {
   const auto kernel = [family](const Block& block) {
     const RegionMarks::Field& field = block.moment.marks->field(family);
     const std::vector<float>& doses = block.moment.strata->doses[family];
-    const MarkZone inside;
-    for (std::size_t i = 0; i < block.count; ++i) {
-      block.out[i] = field.share(block.first + i, doses[block.first + i], inside).cover;
-    }
+    field.cover(block.first, std::span(doses).subspan(block.first, block.count), {}, block.out);
   };
   return call.graph.add({.key = fmt::format("marked {}", family),
                          .prepare = [kernel](Region& /*region*/) { return kernel; },

@@ -1,33 +1,12 @@
 // Random deposition in time: marks start at random places as a dose rises, and then grow and merge.
 #include "operator.h"
+#include "patina/optics/pattern_kind.h"
 
 namespace patina {
 namespace {
 
-/// How one kind of mark looks. The figures are artistic.
-struct MarkKind {
-  const char* name;
-  MarkLaw law;
-  float lag;       ///< of each deeper coat's hole behind that of the one above, in doublings of the dose
-  float lead;      ///< of what the mark holds, ahead of its holes
-  float softness;  ///< of that
-};
-
-// clang-format off
-constexpr std::array mark_kinds{
-    MarkKind{"spot",    {0, 0.001F,  0.016F, 3.5F, 0.2F, 1.25F, 0.6F, 0.55F, 1.8F, 2}, 0.4F,  0,    1},
-    MarkKind{"pit",     {0, 0.0003F, 0.003F, 5,    0.5F, 1.4F,  0,    0.9F,  5,    2.5F}, 0.15F, 0,    1.2F},
-    MarkKind{"blister", {0, 0.002F,  0.06F,  3.5F, 0.3F, 1.3F,  0.6F, 0.75F, 2.3F, 2}, 0.35F, 0.9F, 2.4F},
-    MarkKind{"chip",    {0, 0.0015F, 0.02F,  6,    0.2F, 1.7F,  0,    0.8F,  2.2F, 3}, 0.7F,  -0.9F, 1.5F},
-    MarkKind{"scratch", {0, 0.015F,  0.15F,  2,    0,    55,    0,    1.5F,  2,    1.5F}, 0.6F,  -0.6F, 0.6F},
-    MarkKind{"drip",    {0, 0.015F,  0.25F,  2,    0.1F, 14,    1,    0.6F,  1.6F, 1.5F}, 0.5F,  0,    2.5F},
-};
-// clang-format on
-
 struct Marks : Operator {
-  enum class Kind {};
-
-  Kind kind{};
+  std::string kind = "spot";
   double cover = 0;
   Age within{1};
   double power = 1;
@@ -47,10 +26,7 @@ struct Marks : Operator {
   std::vector<float> fills_um;
 
   void declare(Parameters& p) override {
-    std::vector<std::string> names;
-    names.reserve(mark_kinds.size());
-    for (const MarkKind& each : mark_kinds) names.emplace_back(each.name);
-    p.add_choice("kind", kind, names, "their shape, and their usual sizes");
+    p.add("kind", kind, "their shape, and their usual sizes: a preset or a file");
     p.add("cover", cover, "the share of the surface that they would cover if none overlapped").required().range(0, 100);
     p.add("within", within, "over a span with no end, the time in which they reach that cover").range(0.001, 1e4);
     p.add("power", power, "the cover goes with this power of the time; above 1, they come faster and faster")
@@ -71,19 +47,25 @@ struct Marks : Operator {
   bool is_iterative() const override { return true; }
   bool goes_first() const override { return true; }
 
-  MarkLaw law_of(const MarkKind& usual, const Climate& climate) const {
-    MarkLaw law = usual.law;
+  MarkLaw law_of(const PatternKind& usual, const Climate& climate) const {
+    MarkLaw law = mark_law(usual);
     const float range = law.largest_m / law.smallest_m;
     if (smallest) law.smallest_m = static_cast<float>(smallest->metres);
     law.largest_m = largest ? static_cast<float>(largest->metres) : law.smallest_m * range;
     if (!smallest) law.smallest_m = std::min(law.smallest_m, law.largest_m / 4);
     if (law.largest_m < law.smallest_m) fail("the largest marks must be no smaller than the smallest");
-    law.tail = mix(1.0F, law.tail, std::min(1.0F, static_cast<float>(climate.raininess(0))));
+    const float rain = std::min(1.0F, static_cast<float>(climate.raininess(0)));
+    law.tail = mix(1.0F, law.tail, rain);
+    law.run *= halo ? rain : 0;
     return law;
   }
 
   void plan(Planner& planner) override {
-    const MarkKind& usual = mark_kinds.at(static_cast<std::size_t>(kind));
+    const PatternKind usual = pattern_kind_from(planner.preset("kind", kind));
+    if (usual.form != PatternForm::marks)
+      fail("the kind '{}' is microstructure, and can't grow; give one whose form is marks", kind);
+    const auto lag = static_cast<float>(usual.lag);
+    const auto softness = static_cast<float>(usual.softness);
     PlannedMarks planned{{"", law_of(usual, planner.climate()), {}}, {}};
     const auto add = [&](std::optional<LayerId> id, const MarkZone& zone, Thickness fill) {
       planned.layers.push_back(id);
@@ -93,10 +75,10 @@ struct Marks : Operator {
     };
 
     std::optional<LayerId> deepest;
-    float lead = usual.lag;
+    float lead = lag;
     for (const std::string& name : removes) {
       deepest = planner.existing(name, "removes");
-      add(deepest, {.layer = "", .is_hole = true, .lead = lead -= usual.lag}, {});
+      add(deepest, {.layer = "", .is_hole = true, .lead = lead -= lag}, {});
     }
     lead = std::min(lead, 0.0F);
     for (const std::string& name : holds) add(planner.existing(name, "holds"), {.layer = "", .lead = lead}, {});
@@ -104,48 +86,78 @@ struct Marks : Operator {
     if (layer.has_value() != thickness.has_value()) fail("give the marks' layer and its thickness together");
     if (layer) {
       const LayerId id = deepest ? planner.under(*deepest, {*layer, material}) : planner.anywhere({*layer, material});
-      add(id, {.layer = "", .lead = deepest ? usual.lead : 0, .softness = usual.softness},
+      add(id, {.layer = "", .lead = deepest ? static_cast<float>(usual.lead) : 0, .softness = softness},
           thickness.value_or(Thickness{}));
     }
     if (halo) {
       const LayerId id = planner.anywhere({*halo}, "halo");
       add(id, {.layer = "", .bleeds = true, .lead = lead, .softness = 4}, halo_thickness);
-      if (deepest) add(id, {.layer = "", .is_hole = true, .lead = lead - usual.lag}, {});
+      if (deepest) add(id, {.layer = "", .is_hole = true, .lead = lead - lag}, {});
     }
     for (const std::string& name : clears) {
-      add(planner.existing(name, "clears"), {.layer = "", .is_hole = true, .lead = lead - usual.lag}, {});
+      add(planner.existing(name, "clears"), {.layer = "", .is_hole = true, .lead = lead - lag}, {});
     }
     // Other steps may take the base too, and not only in these marks.
-    if (depth.micrometres > 0) add({}, {.layer = "", .softness = usual.softness, .elsewhere = 0.15F}, depth);
+    if (depth.micrometres > 0) add({}, {.layer = "", .softness = softness, .elsewhere = 0.15F}, depth);
     family = planner.add_marks(planned);
   }
 
-  void apply(const Pass& pass) override {
-    const RegionMarks::Field& field = pass.marks.field(family);
+  /// Takes some sites from one dose to a greater.
+  void advance(const RegionMarks::Field& field, std::size_t first, std::size_t count, const Lanes& before,
+               const Lanes& after, Strata& strata) const {
     const std::vector<MarkZone>& zones = field.planned.family.zones;
-    Strata& strata = pass.strata;
+    const MarkSamples samples = field.sites.samples(first);
+    const LocalDose later = field.marks.local_dose(samples, after);
+    std::optional<LocalDose> earlier;
+    const MarkZone* last = nullptr;
+    Lanes now;
+    Lanes then;
+    for (std::size_t i = 0; i < zones.size(); ++i) {
+      const MarkZone& zone = zones[i];
+      if (!zone.is_hole && fills_um[i] == 0) continue;
+      if (last == nullptr ||
+          std::tie(zone.bleeds, zone.lead, zone.softness) != std::tie(last->bleeds, last->lead, last->softness)) {
+        then = now = field.marks.share(samples, later, zone).mean;
+        if (now.any_positive()) {
+          if (!earlier) earlier = field.marks.local_dose(samples, before);
+          then = min(field.marks.share(samples, *earlier, zone).mean, now);
+        }
+        last = &zone;
+      }
+      const Lanes gain = now - then;
+      if (!gain.any_positive()) continue;
+      const std::optional<LayerId> id = field.planned.layers[i];
+      if (id && zone.is_hole) {
+        const Lanes kept =
+            Lanes::zip(now, then, [](float to, float from) { return to > from ? (1 - to) / (1 - from) : 1; });
+        for (float* values : {&strata.thickness_um[*id][first], &strata.remaining[*id][first]}) {
+          for (std::size_t lane = 0; lane < count; ++lane) values[lane] *= kept[lane];
+        }
+      } else if (id) {
+        for (std::size_t lane = 0; lane < count; ++lane) strata.add(*id, first + lane, fills_um[i] * gain[lane]);
+      } else {
+        for (std::size_t lane = 0; lane < count; ++lane) strata.loss_um[first + lane] += fills_um[i] * gain[lane];
+      }
+    }
+  }
+
+  void apply(const Pass& pass) override {
     const auto dose_at = [&](double progress) {
       return cover * std::pow(progress / (pass.stride.has_end ? 1 : within.years), power);
     };
     const auto added = static_cast<float>(dose_at(pass.stride.to) - dose_at(pass.stride.from));
-    pass.for_each_site([&](std::size_t site, float where) {
-      float& dose = strata.doses[family][site];
-      const float before = dose;
-      dose = std::min(dose + added * where, full_dose);
-      for (std::size_t i = 0; dose > before && i < zones.size(); ++i) {
-        if (!zones[i].is_hole && fills_um[i] == 0) continue;
-        const float now = field.share(site, dose, zones[i]).mean;
-        const float then = now > 0 ? std::min(field.share(site, before, zones[i]).mean, now) : 0;
-        const std::optional<LayerId> id = field.planned.layers[i];
-        if (now == then) continue;
-        if (!id) {
-          strata.loss_um[site] += fills_um[i] * (now - then);
-        } else if (zones[i].is_hole) {
-          strata.thickness_um[*id][site] *= (1 - now) / (1 - then);
-          strata.remaining[*id][site] *= (1 - now) / (1 - then);
-        } else {
-          strata.add(*id, site, fills_um[i] * (now - then));
-        }
+    std::vector<float>& doses = pass.strata.doses[family];
+    parallel_blocks(doses.size(), 8192, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t first = begin; first < end; first += lane_count) {
+        const std::size_t count = std::min(lane_count, end - first);
+        Lanes before;
+        Lanes where;
+        std::copy_n(&doses[first], count, before.values.begin());
+        std::copy_n(&pass.where[first], count, where.values.begin());
+        const Lanes after = max(min(before + max(where, 0) * added, full_dose), before);
+        if (!(after - before).any_positive()) continue;
+        std::copy_n(after.values.begin(), count, &doses[first]);
+        advance(pass.marks.field(family), first, count, before, after, pass.strata);
       }
     });
   }

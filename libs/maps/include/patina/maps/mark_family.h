@@ -18,6 +18,17 @@ struct MarkLaw {
   float ragged = 0.5F;
   float halo = 1;  ///< how many times as wide as a mark its bleed is,
   float tail = 1;  ///< and how many times further again that reaches downhill
+  float run = 0;   ///< how far the larger marks bleed down the slope, in their radii
+
+  /// The marks crowd by a noise, whose deviation this is, beside that of their own chance.
+  float clumping = 0;
+  std::uint32_t clump_key = 0;  ///< families with one key crowd in the same places
+  float clump_m = 0.256F;       ///< the noise's coarsest octave
+  float clump_stretch = 1;      ///< along gravity
+  float clump_gain = 0.8F;      ///< the strength of each octave, beside the last
+  float lag_spread = 0;         ///< how much the zones' leads vary from place to place
+  float grain_stretch = 1;      ///< of the whole pattern along the grain, on wood
+  float joints = 0;             ///< standard deviations by which marks come sooner at a layout's joints
 
   bool operator==(const MarkLaw&) const = default;
 };
@@ -32,6 +43,8 @@ struct MarkZone {
   float weight = 1;      ///< its thickness inside, against that of other families' zones of the layer
   float elsewhere = 0;   ///< its thickness outside the marks, as a share of that inside
 
+  /// Whether the marks themselves make the layer, and so `weight` is the most micrometres that it has in them.
+  bool is_filled() const { return !is_hole && softness > 0; }
   bool operator==(const MarkZone&) const = default;
 };
 

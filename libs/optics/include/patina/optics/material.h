@@ -53,6 +53,7 @@ struct Material {
   float patchiness = 0;    ///< how far a layer too thin to hide its ground breaks into islands that do
   float patch_size_m = 0;  ///< of those islands
   float lip_um = 0;        ///< how far a coat curls up at the rim of a hole
+  float lodging = 0;       ///< how far a deposit of it follows the joints, the pieces and the pores of its ground
 
   /// The material as TOML that needs no other file. `parse_material` gives exactly the same material back.
   std::string resolved;

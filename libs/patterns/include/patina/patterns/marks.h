@@ -1,49 +1,47 @@
 #pragma once
 
-#include <Imath/ImathMatrix.h>
-
-#include <array>
-#include <span>
+#include <memory>
 #include <vector>
 
-#include "patina/core/vectors.h"
 #include "patina/maps/mark_family.h"
+#include "patina/patterns/patches.h"
 
 // Marks are born at random places as a dose rises, and then grow and merge (Johnson and Mehl 1939). So each point has a
 // level of the dose at which the first mark reaches it. That level is fixed in time, and only the dose is state.
 namespace patina {
 
-/// A patch of surface, in the rest frame.
-struct MarkPoint {
-  V3f position;
-  V3f normal;             ///< unit and smooth, with no bumps
-  float footprint_m = 0;  ///< its width: a texel's is the root of its area, and 0 is a point
+struct PatternKind;
+
+/// When marks reach some patches. It holds at any age, so keep it from frame to frame.
+struct MarkSamples {
+  /// The levels at which marks touch a patch, cover half of it and cover all.
+  std::array<Lanes, 3> mark;
+  std::array<Lanes, 3> bleed;  ///< likewise, of the halos and the tails
+  Lanes unresolved;  ///< how many of the family's sizes are too fine for the footprint, and count as their mean
+  /// Where marks crowd: the probit of a patch's cover is `gain` times that of the whole surface's, plus `clump`.
+  Lanes gain;
+  Lanes clump;
+  Lanes bleed_clump;
+  Lanes lag;  ///< a factor of the zones' leads
 };
 
-/// The levels at which marks touch a patch, cover half of it and cover all.
-using MarkArrival = std::array<float, 3>;
-
-/// When marks reach a patch. It holds at any age, so keep it from frame to frame.
-struct MarkSample {
-  MarkArrival mark{};
-  MarkArrival bleed{};  ///< of the halos and the tails
-  /// How many of the family's sizes are too fine for the footprint, and count as their mean.
-  std::uint32_t unresolved = 0;
+/// A dose as the marks and the bleeds of some patches have it, in steps of its logarithm.
+struct LocalDose {
+  Lanes mark;
+  Lanes bleed;
 };
 
-/// How much of a patch lies in a zone.
+/// How much of each patch lies in a zone.
 struct ZoneShare {
-  float cover = 0;  ///< of the area
-  float mean = 0;   ///< the same, weighted by the zone's thickness; less than `cover` only if the zone is soft
+  Lanes cover;  ///< of the area
+  Lanes mean;   ///< the same, weighted by the zone's thickness; less than `cover` only if the zone is soft
 };
 
-/// Marks of one size: one in each cube of a lattice, which is turned and shifted at random.
-struct MarkLattice {
-  Imath::M33f turn;
-  V3f shift;
-  float cell_m = 1;
-  float delay = 0;  ///< in levels
-  std::uint32_t key = 0;
+/// The mark that first reaches each patch, or that would.
+struct FirstMarks {
+  std::array<std::uint32_t, lane_count> keys{};  ///< 0 where there is none
+  LaneVectors centre;                            ///< in the patch's plane
+  Lanes birth;                                   ///< a level
 };
 
 /// A family's marks, for growth at a texel and for shading at a point. Zones of one family are nested.
@@ -55,25 +53,22 @@ class MarkField {
  public:
   explicit MarkField(const MarkLaw& law);
 
-  /// `down` is the unit direction of gravity in the rest frame. Points go 16 at a time, so pass many.
-  void sample(std::span<const MarkPoint> points, const V3f& down, std::span<MarkSample> samples) const;
+  const MarkLaw& law() const;
+  MarkSamples sample(const Patches& patches, FirstMarks* first = nullptr) const;
+  LocalDose local_dose(const MarkSamples& samples, const Lanes& dose) const;
+  ZoneShare share(const MarkSamples& samples, const LocalDose& dose, const MarkZone& zone) const;
+  /// The dose at which a patch comes to a level.
+  float dose_at(const MarkSamples& samples, std::size_t lane, float level) const;
+  /// No sample has a level further from 0.
+  float highest_level() const;
 
-  ZoneShare share(const MarkSample& sample, float dose, const MarkZone& zone) const;
-
-  static constexpr std::size_t max_sizes = 12;
+  struct Tables;
 
  private:
-  /// By steps of the dose's logarithm.
-  using Table = std::vector<float>;
-
-  void tabulate();
-  float resolved_cover(const MarkArrival& arrival, float level, float softness) const;
-
-  MarkLaw law_;
-  std::vector<MarkLattice> lattices_;  ///< from the finest
-  Table levels_;
-  /// What the finest n sizes cover together, by n: the marks, and their bleeds.
-  std::vector<std::array<Table, 2>> mean_covers_;
+  std::shared_ptr<const Tables> tables_;
 };
+
+/// The marks of a kind whose form is `marks`, at its usual sizes.
+MarkLaw mark_law(const PatternKind& kind);
 
 }  // namespace patina

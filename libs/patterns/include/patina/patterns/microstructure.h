@@ -2,10 +2,11 @@
 
 #include <Imath/ImathMatrix.h>
 
+#include <optional>
 #include <vector>
 
-#include "patina/optics/lanes.h"
 #include "patina/optics/material.h"
+#include "patina/patterns/marks.h"
 
 // What a material looks like within a texel. All of it is solid in the rest frame, at real sizes, and whatever is finer
 // than a patch fades to its mean. The octaves of noise are drawn once for a patch, and all materials weigh the same.
@@ -19,13 +20,9 @@ constexpr float micro_octave_m(std::size_t octave) {
   return 0.256F / static_cast<float>(1U << octave);
 }
 
-/// Patches of surface, in the rest frame, and the noise on them.
-struct MicroPatches {
-  std::array<Lanes, 3> position;
-  std::array<Lanes, 3> normal;
-  std::array<Lanes, 3> grain;  ///< the unit direction of wood; needed only by what `has_grain`
-  Lanes footprint_m;
-  V3f down{0, -1, 0};
+/// Patches, and the noise on them.
+struct MicroPatches : Patches {
+  LaneVectors grain;  ///< the unit direction of wood; needed only by what `has_grain`
 
   std::size_t octave_count = 0;            ///< the finer ones show in no lane
   std::array<Lanes, micro_octaves> shown;  ///< how much of each octave outlasts the mean over the patch
@@ -53,6 +50,8 @@ std::array<Lanes, 2> texel_jitter(const MicroPatches& patches, const Lanes& texe
 struct OctaveBlend {
   std::array<float, micro_octaves> weights{};
   std::array<std::uint8_t, micro_octaves> channels{};
+  std::size_t first = micro_octaves;  ///< the octaves outside these have no weight
+  std::size_t end = 0;
 };
 
 /// What microstructure does to a material at some patches. The mean of each is its first value.
@@ -60,6 +59,7 @@ struct MicroDetail {
   std::array<Lanes, 3> tint{1.0F, 1.0F, 1.0F};  ///< factors
   Lanes roughness = 1;
   Lanes thickness = 1;
+  Lanes holds = 1;  ///< of the deposits on it
   Lanes height_um;
 };
 
@@ -72,7 +72,8 @@ struct KeyedFeature {
   OctaveBlend hue;
   OctaveBlend cluster;
   std::array<OctaveBlend, 3> bend;
-  std::vector<Imath::M44f> to_lattices;
+  std::vector<Imath::M44f> to_lattices{};  ///< for each of its sizes
+  std::optional<MarkField> marks{};        ///< if that is its form
 };
 
 class Microstructure {
@@ -82,6 +83,8 @@ class Microstructure {
 
   bool is_empty() const { return features_.empty(); }
   bool has_grain() const;
+  /// Whether deposits lie unevenly on it.
+  bool holds_deposits() const { return holds_deposits_; }
   /// The height of its tallest feature.
   float relief_um() const { return relief_um_; }
 
@@ -95,6 +98,7 @@ class Microstructure {
   std::vector<KeyedFeature> features_;
   OctaveBlend islands_;
   float relief_um_ = 0;
+  bool holds_deposits_ = false;
 };
 
 }  // namespace patina

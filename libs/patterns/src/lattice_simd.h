@@ -1,0 +1,240 @@
+// Random lattices, on which all patterns are drawn. Highway includes this once for each target, so its guard toggles.
+#if defined(PATINA_LATTICE_SIMD_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PATINA_LATTICE_SIMD_H
+#undef PATINA_LATTICE_SIMD_H
+#else
+#define PATINA_LATTICE_SIMD_H
+#endif
+
+#include <Imath/ImathMatrix.h>
+#include <hwy/contrib/math/math-inl.h>
+
+#include "patina/patterns/mix_bits_simd.h"
+#include "patina/patterns/patches.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace patina::HWY_NAMESPACE {
+inline namespace lattice {
+
+static_assert(hn::MaxLanes(FloatTag()) <= lane_count);
+inline constexpr std::size_t vector_lanes = hn::MaxLanes(FloatTag());
+inline constexpr std::array<std::uint32_t, 3> axis_primes{0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
+
+struct Vectors {
+  Floats x, y, z;
+
+  HWY_INLINE Vectors operator+(const Vectors& b) const { return {x + b.x, y + b.y, z + b.z}; }
+  HWY_INLINE Vectors operator-(const Vectors& b) const { return {x - b.x, y - b.y, z - b.z}; }
+  HWY_INLINE Vectors operator*(Floats b) const { return {x * b, y * b, z * b}; }
+  HWY_INLINE Vectors operator*(const Vectors& b) const { return {x * b.x, y * b.y, z * b.z}; }
+};
+
+HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
+  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
+}
+
+HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+HWY_INLINE Vectors unit(const Vectors& v) {
+  return v * (floats(1) / hn::Sqrt(dot(v, v) + floats(1e-12F)));
+}
+
+HWY_INLINE Vectors in_plane(const Vectors& v, const Vectors& normal) {
+  return v - normal * dot(v, normal);
+}
+
+/// Where a pattern must be read for it to be this many times as long in a unit direction.
+HWY_INLINE Vectors drawn_out(const Vectors& position, const Vectors& direction, float times) {
+  return position - direction * (dot(position, direction) * floats(1 - 1 / times));
+}
+
+HWY_INLINE Vectors vectors(const V3f& v) {
+  return {floats(v.x), floats(v.y), floats(v.z)};
+}
+
+HWY_INLINE Floats load(const Lanes& lanes, std::size_t first) {
+  return hn::LoadU(FloatTag(), &lanes.values[first]);
+}
+
+HWY_INLINE Vectors load(const LaneVectors& lanes, std::size_t first) {
+  return {load(lanes[0], first), load(lanes[1], first), load(lanes[2], first)};
+}
+
+HWY_INLINE void store(Floats values, Lanes& lanes, std::size_t first) {
+  hn::StoreU(values, FloatTag(), &lanes.values[first]);
+}
+
+HWY_INLINE void store(const Vectors& values, LaneVectors& lanes, std::size_t first) {
+  store(values.x, lanes[0], first);
+  store(values.y, lanes[1], first);
+  store(values.z, lanes[2], first);
+}
+
+HWY_INLINE Floats clamped(Floats x, float low, float high) {
+  return hn::Min(hn::Max(x, floats(low)), floats(high));
+}
+
+HWY_INLINE Floats saturated(Floats x) {
+  return clamped(x, 0, 1);
+}
+
+HWY_INLINE Floats mixed(Floats a, Floats b, Floats t) {
+  return hn::MulAdd(b - a, t, a);
+}
+
+HWY_INLINE Vectors mixed(const Vectors& a, const Vectors& b, Floats t) {
+  return a + (b - a) * t;
+}
+
+HWY_INLINE Floats exponential(Floats x) {
+  return hn::Exp(FloatTag(), clamped(x, -20, 20));
+}
+
+HWY_INLINE bool any_positive(Floats x) {
+  return !hn::AllFalse(FloatTag(), x > floats(0));
+}
+
+/// `Matrix` is 3 by 3, or 4 by 4.
+template <class Matrix>
+HWY_INLINE Vectors turned(const Vectors& v, const Matrix& m) {
+  return {dot(v, vectors({m[0][0], m[1][0], m[2][0]})), dot(v, vectors({m[0][1], m[1][1], m[2][1]})),
+          dot(v, vectors({m[0][2], m[1][2], m[2][2]}))};
+}
+
+HWY_INLINE Vectors placed(const Vectors& p, const Imath::M44f& m) {
+  return turned(p, m) + vectors(m.translation());
+}
+
+/// How much of a noise with cubes of this size outlasts the mean over a patch.
+HWY_INLINE Floats shown_share(float size, Floats per_footprint) {
+  return saturated(floats(1.1F * size) * per_footprint - floats(0.35F));
+}
+
+/// How much of a patch lies on a line of this width, whose middle is `distance` away.
+HWY_INLINE Floats on_line(Floats distance, Floats width, Floats footprint) {
+  return saturated(hn::Min((width + footprint) * floats(0.5F) - distance, width) / footprint);
+}
+
+/// The cube of a unit lattice that holds a point: its hash, and the point's place in it.
+struct Cube {
+  Bits hash;
+  Vectors within;
+
+  /// The random bits of the cube that is these steps away.
+  HWY_INLINE Bits neighbour(int x, int y, int z) const {
+    return mix_lanes(hash + bits(x * axis_primes[0] + y * axis_primes[1] + z * axis_primes[2]));
+  }
+  HWY_INLINE Bits corner(int index) const { return neighbour(index & 1, index >> 1 & 1, index >> 2); }
+};
+
+HWY_INLINE Bits axis_hash(Floats whole, int axis) {
+  return hn::Mul(hn::BitCast(BitsTag(), hn::ConvertTo(IntTag(), whole)), bits(axis_primes[axis]));
+}
+
+HWY_INLINE Cube cube_at(const Vectors& p, std::uint32_t key) {
+  const Vectors whole{hn::Floor(p.x), hn::Floor(p.y), hn::Floor(p.z)};
+  return {axis_hash(whole.x, 0) + axis_hash(whole.y, 1) + axis_hash(whole.z, 2) + bits(key), p - whole};
+}
+
+/// From -2^31 to 2^31, with its leading digits from one byte of the hash.
+template <int Byte>
+HWY_INLINE Floats whole_field(Bits hash) {
+  return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftLeft<8 * Byte>(hash)));
+}
+
+/// From -1 to 1.
+template <int Byte>
+HWY_INLINE Floats field(Bits hash) {
+  return whole_field<Byte>(hash) * floats(0x1p-31F);
+}
+
+HWY_INLINE Vectors vector_field(Bits hash) {
+  return {field<0>(hash), field<1>(hash), field<2>(hash)};
+}
+
+/// The hash's ten bits that end `Skip` bits from the top, as a number from -512 to 511.
+template <int Skip>
+HWY_INLINE Floats ten_bits(Bits hash) {
+  return hn::ConvertTo(FloatTag(), hn::ShiftRight<22>(hn::BitCast(IntTag(), hn::ShiftLeft<Skip>(hash))));
+}
+
+HWY_INLINE Vectors ten_bit_vector(Bits hash) {
+  return {ten_bits<0>(hash), ten_bits<10>(hash), ten_bits<20>(hash)};
+}
+
+struct FourNoises {
+  Vectors first;
+  Floats last;
+};
+
+/// Independent, smooth between the corners of a unit lattice, and with a deviation of 1.
+HWY_INLINE FourNoises value_noises(const Vectors& p, std::uint32_t key) {
+  constexpr float own_deviation = 0.37F * 0x1p31F;
+  const Cube cube = cube_at(p, key);
+  const auto eased = [](Floats t) HWY_ATTR { return t * t * hn::NegMulAdd(floats(2), t, floats(3)); };
+  const Floats one = floats(1);
+  const Floats scale = floats(1 / own_deviation);
+  const Vectors far{eased(cube.within.x), eased(cube.within.y), eased(cube.within.z) * scale};
+  const Vectors near{one - far.x, one - far.y, scale - far.z};
+  FourNoises sum{vectors(V3f(0)), floats(0)};
+#pragma GCC unroll 8
+  for (int corner = 0; corner < 8; ++corner) {
+    const Bits hash = cube.corner(corner);
+    const Floats share = ((corner & 1) != 0 ? far.x : near.x) * ((corner & 2) != 0 ? far.y : near.y) *
+                         ((corner & 4) != 0 ? far.z : near.z);
+    sum = {{hn::MulAdd(whole_field<0>(hash), share, sum.first.x), hn::MulAdd(whole_field<1>(hash), share, sum.first.y),
+            hn::MulAdd(whole_field<2>(hash), share, sum.first.z)},
+           hn::MulAdd(whole_field<3>(hash), share, sum.last)};
+  }
+  return sum;
+}
+
+/// The two nearest of one random point in each cube (Worley 1996).
+struct Cells {
+  Bits nearest;
+  Bits second;
+  Floats nearest2;  ///< the squares of their distances, in cubes
+  Floats second2;
+  Vectors offset;  ///< to the nearest
+
+  /// About the distance to the wall between them.
+  HWY_INLINE Floats wall() const { return (second2 - nearest2) * floats(0.55F); }
+};
+
+/// It asks `Side` cubes a side. With 2, the points keep near the corners, and what that misses is one more straight
+/// break.
+template <int Side>
+HWY_INLINE Cells cells_at(const Vectors& point, std::uint32_t key) {
+  constexpr int least = 2 - Side;
+  constexpr float middle = Side == 2 ? 0 : 0.5F;
+  constexpr float scatter = (Side == 2 ? 0.84F : 1) / 1024;
+  const Cube cube = cube_at(point, key);
+  Cells cells{cube.hash, cube.hash, floats(100), floats(100), vectors(V3f(0))};
+#pragma GCC unroll 8
+  for (int n = 0; n < Side * Side * Side; ++n) {
+    const Imath::V3i step(least + n % Side, least + n / Side % Side, least + n / (Side * Side));
+    const Bits hash = cube.neighbour(step.x, step.y, step.z);
+    const Vectors offset = ten_bit_vector(hash) * floats(scatter) + vectors(V3f(step) + V3f(middle)) - cube.within;
+    const Floats distance2 = dot(offset, offset);
+    const auto is_nearest = distance2 < cells.nearest2;
+    cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), distance2 < cells.second2), hash, cells.second);
+    cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), cells.nearest, cells.second);
+    cells.nearest = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), hash, cells.nearest);
+    cells.offset = {hn::IfThenElse(is_nearest, offset.x, cells.offset.x),
+                    hn::IfThenElse(is_nearest, offset.y, cells.offset.y),
+                    hn::IfThenElse(is_nearest, offset.z, cells.offset.z)};
+    cells.second2 = hn::Min(cells.second2, hn::Max(cells.nearest2, distance2));
+    cells.nearest2 = hn::Min(cells.nearest2, distance2);
+  }
+  cells.nearest = mix_lanes(cells.nearest);
+  cells.second = mix_lanes(cells.second);
+  return cells;
+}
+
+}  // namespace lattice
+}  // namespace patina::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
