@@ -104,10 +104,10 @@ TEST(Parts, ObjectsOfOneNameStayApartAndKeepTheirFrames) {
 }
 
 TEST(ModelSpace, ADoubtedSizeGetsAWarningUnlessItWasGiven) {
-  const std::string tower = to_obj(box(V3f(0), {10, 100, 10}));
+  const std::string tower = to_obj(box(V3f(0), {1e4, 1e5, 1e4}));
   const Imported doubted = import_bytes("a.obj", tower);
-  EXPECT_DOUBLE_EQ(decode_mesh(encode_mesh(doubted.mesh)).detail_scale, 0.02);
-  EXPECT_THAT(doubted.said, HasSubstr("a size of 100 m is doubtful"));
+  EXPECT_DOUBLE_EQ(decode_mesh(encode_mesh(doubted.mesh)).detail_scale, 2e-5);
+  EXPECT_THAT(doubted.said, HasSubstr("a size of 100000 m is doubtful"));
   ImportOptions options;
   options.scale = 1;
   EXPECT_EQ(import_bytes("a.obj", tower, options).mesh.detail_scale, 1);

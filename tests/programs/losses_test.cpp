@@ -87,6 +87,40 @@ TEST(Losses, TilesOfAnEarlierModelAreNotLeftAmongTheNew) {
   EXPECT_EQ(shop.must("echo *.png *tile*"), "a_orm.1001.png a_orm.1002.png a.tile2_1002.exr s.tile2_1002.exr\n");
 }
 
+TEST(Losses, ARepaintedTileMakesFramesOutOfDate) {
+  const Workshop shop;
+  shop.write("m.obj", "mtllib m.mtl\nusemtl m\n" + obj_on_tiles(1));
+  shop.write("m.mtl", "newmtl m\nmap_Kd p.<UDIM>.png\n");
+  shop.must("oiiotool --pattern noise 4x4 3 -d uint8 -o p.1001.png\npatina preprocess m.obj -o s.exr" + tiny_bake +
+            "\npatina grow s.exr -o %d.exr --years 9 --frame-count 2 thicken --layer wax --rate 1um");
+  const std::string stages[] = {"patina render %d.exr -o f/%d.png --size 16 --samples 1"};
+  for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage + "\n" + stage).err, HasSubstr("skipped 2 of 2"));
+  shop.must("echo repainted >>p.1001.png");
+  for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage).err, HasSubstr("has changed since the bake"));
+}
+
+TEST(Losses, AnyMaterialsNameCanNameItsTextures) {
+  const Workshop shop;
+  std::string obj;
+  for (const std::string& name : {std::string(400, 'a'), std::string(400, 'a') + "b", std::string("x\xef\xbf\xbf")}) {
+    obj += fmt::format("usemtl {0}\nv 0 0 {1}\nv 1 0 {1}\nv 0 1 {1}\nf -3 -2 -1\n", name, name.size() % 7);
+  }
+  shop.write("m.obj", obj);
+  shop.must("patina preprocess m.obj -o s.exr --texture-sets" + tiny_bake + "\npatina grow s.exr -o a.exr" + waxing +
+            "\npatina export a.exr -o t/a.mtlx");
+  EXPECT_EQ(shop.must("ls t/*basecolor* | wc -l"), "3\n");
+  EXPECT_THAT(shop.read("t/a.mtlx"), testing::Not(HasSubstr("\xef\xbf\xbf")));
+}
+
+TEST(Losses, NoCommentOfAFileThatARecipeNamesReachesAMap) {
+  const Workshop shop;
+  shop.write("private/m.toml", "# swordfish\nreflectance-file = 'r.csv'\n");
+  shop.write("private/r.csv", "# swordfish\n400,0.2\n700,0.4\n");
+  shop.write("recipe/r.toml", "base = '../private/m.toml'\n");
+  shop.must("patina preprocess ball.obj -o s.exr" + tiny_bake + "\npatina grow s.exr -o a.exr --recipe recipe/r.toml");
+  EXPECT_THAT(shop.read("a.exr"), testing::AllOf(HasSubstr("reflectance"), testing::Not(HasSubstr("swordfish"))));
+}
+
 TEST(Losses, ARerunRemakesAFrameThatIsCutShort) {
   const Workshop shop;
   shop.must("patina preprocess ball.obj -o s.exr" + tiny_bake +
@@ -134,7 +168,7 @@ TEST(Losses, APartWithNoRecipeTakesNoTexelsAndStillCountsForTheSize) {
 
 TEST(Losses, DroppedFacesAndADoubtedSizeShowWhenQuietAndReachTheManifest) {
   const Workshop shop;
-  shop.write("vast.obj", "v 0 0 0\nv 900 0 0\nv 0 900 0\nv nan 0 0\nf 1 2 3\nf 2 3 4\n");
+  shop.write("vast.obj", "v 0 0 0\nv 90000 0 0\nv 0 90000 0\nv nan 0 0\nf 1 2 3\nf 2 3 4\n");
   const Outcome outcome =
       shop.run("patina preprocess \"$PWD/vast.obj\" -o s.exr --quiet --manifest m.json" + tiny_bake);
   for (const std::string& text : {outcome.err, shop.read("m.json")}) {

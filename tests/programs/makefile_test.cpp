@@ -65,6 +65,29 @@ TEST_F(Batch, WritesTextureSetsWhenAsked) {
   EXPECT_EQ(make("EXPORT=textures/" + one), "\n");
 }
 
+TEST_F(Batch, RemakesAnyOutputThatIsGone) {
+  const std::string one = "EXPORT=textures/ ONLY=yard/tiles.obj export";
+  make(one);
+  for (const auto& [file, rerun] :
+       std::map<std::string, std::vector<std::string>>{{"textures/aged_orm.1001.png", {"export"}},
+                                                       {"aged.tile2_1002.exr", {"grow", "export"}},
+                                                       {"surface.mesh.glb", {"preprocess", "grow", "export"}}}) {
+    shop.must("rm aged/yard/tiles.obj/" + file);
+    EXPECT_EQ(make(one), stages("yard/tiles.obj", rerun)) << file;
+  }
+  EXPECT_EQ(make(one), "\n");
+}
+
+TEST_F(Batch, NamesTheProjectsFilesByRelativePaths) {
+  shop.write("props/yard/tiles.mtl", "newmtl m\nmap_Kd ../paint.<UDIM>.png\nmap_Pr gone.png\n");
+  shop.must("sed -i '1i mtllib tiles.mtl\\nusemtl m' props/yard/tiles.obj; cp props/clay.png props/paint.1001.png");
+  make("ONLY=yard/tiles.obj export");
+  const std::string rules = shop.must("cat aged/yard/tiles.obj/*.d");
+  EXPECT_THAT(rules,
+              testing::AllOf(testing::HasSubstr(" props/paint.1001.png"), testing::HasSubstr(" props/paint.1002.png")));
+  EXPECT_THAT(rules, testing::Not(testing::HasSubstr((shop / "").string())));
+}
+
 TEST_F(Batch, GetsPastABrokenMesh) {
   shop.write("props/Broken.OBJ", "this is no mesh\n");
   const Outcome outcome = shop.run("MAKEFLAGS= make -k");

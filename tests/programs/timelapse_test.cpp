@@ -35,6 +35,19 @@ TEST(Timelapse, WritesVideosThatAnotherProgramReads) {
   }
 }
 
+TEST(Timelapse, AFastGifHasNoDelayThatBrowsersWouldLengthen) {
+  const Workshop shop;
+  shop.must(
+      "patina timelapse ball.obj --years 0:9 --frame-count 12 --fps 60 --size 16 --samples 1 -o fast.gif "
+      "--resolution 16 --maps incline --base copper thicken --layer wax --rate 1um");
+  const std::string gif = shop.read("fast.gif");
+  std::vector<int> hundredths;
+  for (std::size_t at = gif.find("!\xf9\x04"); at != std::string::npos; at = gif.find("!\xf9\x04", at + 1)) {
+    hundredths.push_back(gif.at(at + 4));
+  }
+  EXPECT_EQ(hundredths, std::vector<int>(10, 2));
+}
+
 TEST(Timelapse, AVideoOfOddSizeIsTaggedAndHasNoBlackEdge) {
   const Workshop shop;
   shop.must(film_ball + " --size 41x31 -o film.mp4\nffmpeg -v error -i film.mp4 -frames:v 1 first.png");

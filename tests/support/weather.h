@@ -17,6 +17,7 @@ struct WeatherRow {
   std::string bearing = hour == 1 ? "225" : "45";
   std::string speed = "4.5";
   std::string rain = hour == 1 ? "2.0" : "0.0";
+  std::string rain_hours = "1";
   bool is_left_out = false;
 };
 
@@ -34,8 +35,9 @@ inline std::string weather_text(const std::function<void(WeatherRow&)>& edit = {
       WeatherRow row{month, hour / 24 + 1, hour % 24 + 1};
       if (edit) edit(row);
       if (row.is_left_out) continue;
-      text += fmt::format("2015,{},{},{},0,?9,{},2,{},101000,0,0,0,0,0,0,0,0,0,0,{},{},5,5,9,7,9,9,1,0,0,88,0,{},1\n",
-                          month, row.day, row.hour, row.temperature, row.humidity, row.bearing, row.speed, row.rain);
+      text += fmt::format("2015,{},{},{},0,?9,{},2,{},101000,0,0,0,0,0,0,0,0,0,0,{},{},5,5,9,7,9,9,1,0,0,88,0,{},{}\n",
+                          month, row.day, row.hour, row.temperature, row.humidity, row.bearing, row.speed, row.rain,
+                          row.rain_hours);
     }
   }
   return text;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "patina/weather/climate.h"
 #include "patina/weather/weather_file.h"
 #include "support/scratch.h"
 
@@ -63,11 +64,57 @@ TEST(Weather, MakesUpForMissingHoursAndSaysSo) {
 
 TEST(Weather, WithNoUsableRainIsNoDesert) {
   const Weather dry = weather_of(weather_text([](WeatherRow& row) { row.rain = "0"; }));
-  EXPECT_EQ(dry.rainfall_mm, std::nullopt);
-  EXPECT_THAT(dry.rain_fault, HasSubstr("0 in every hour"));
+  EXPECT_THAT(dry.faults.at("rainfall"), HasSubstr("0 in every hour"));
   EXPECT_NEAR(dry.wind_rose.value_or(WindRose{}).driven[2], 23.0 / 24, 1e-4);
-  EXPECT_THAT(weather_of(weather_text([](WeatherRow& row) { row.rain = row.hour > 6 ? "999" : row.rain; })).rain_fault,
+  EXPECT_THAT(weather_of(weather_text([](WeatherRow& row) {
+                row.rain = row.hour > 6 ? "999" : row.rain;
+              })).faults.at("rainfall"),
               HasSubstr("missing in 6570 of 8760 hours"));
+}
+
+TEST(Weather, InOtherUnitsNeedsItsFigureFromTheUser) {
+  const Scratch scratch;
+  const auto refusal = [&](const std::function<void(WeatherRow&)>& edit, const ClimateChoice& choice = {}) {
+    Journal journal;
+    return error_of([&] { with_choices(load_climate(scratch.write("a.epw", weather_text(edit)), journal), choice); });
+  };
+  const auto in_tenths = [](WeatherRow& row) { row.rain = row.hour == 1 ? "20" : "0"; };
+  const auto in_fractions = [](WeatherRow& row) { row.humidity = "0.75"; };
+  EXPECT_THAT(refusal(in_tenths), testing::AllOf(HasSubstr("tenths"), HasSubstr("--rainfall")));
+  EXPECT_THAT(refusal([](WeatherRow& row) { row.rain = row.month + row.day + row.hour == 3 ? "338" : "0.1"; }),
+              HasSubstr("338 in one hour"));
+  EXPECT_THAT(refusal(in_fractions), HasSubstr("--humidity"));
+  EXPECT_THAT(refusal([](WeatherRow& row) { row.temperature = "54"; }), HasSubstr("--temperature"));
+  ClimateChoice given;
+  given.humidity_percent = 75;
+  EXPECT_EQ(refusal(in_fractions, given), "no error");
+}
+
+TEST(Weather, AWindFromZeroIsUnknownUnlessTheFileHasNoOtherNorth) {
+  const auto rose = [](const char* usual, const char* in_june, const char* in_july) {
+    return weather_of(weather_text([&](WeatherRow& row) {
+             row.bearing = row.month == 6 ? in_june : row.month == 7 ? in_july : usual;
+           }))
+        .wind_rose;
+  };
+  EXPECT_FALSE(rose("0", "0", "0"));
+  const auto northerly = [](const std::optional<WindRose>& found) {
+    return found.value_or(WindRose()).driven[0] / found.value_or(WindRose()).total();
+  };
+  EXPECT_NEAR(northerly(rose("225", "0", "360")), 31.0 / 335, 1e-3);
+  EXPECT_NEAR(northerly(rose("225", "0", "225")), 30.0 / 365, 1e-3);
+}
+
+TEST(Weather, TotalsOfRainAreSpreadOverTheirHours) {
+  // The day's total includes that of its first six hours.
+  const Weather weather = weather_of(weather_text([](WeatherRow& row) {
+    row.rain = row.hour == 6 ? "0.5" : row.hour == 24 ? "2" : "999";
+    row.rain_hours = row.hour == 6 ? "6" : row.hour == 24 ? "24" : "99";
+  }));
+  EXPECT_THAT(weather.faults, testing::IsEmpty());
+  EXPECT_EQ(weather.rainfall_mm, 730);
+  const WindRose rose = weather.wind_rose.value_or(WindRose());
+  EXPECT_NEAR(rose.driven[10] / rose.total(), 1.0 / 24, 1e-3);
 }
 
 TEST(Weather, ThatIsCutOrDamagedIsRefusedWithTheLine) {

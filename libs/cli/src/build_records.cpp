@@ -38,8 +38,8 @@ bool can_make_name(const std::filesystem::path& file) {
   return std::ranges::none_of(file.native(), [](unsigned char letter) { return letter < ' ' || letter == '\\'; });
 }
 
-/// A rule that makes the targets stale once a missing file is there, however old its date.
-std::string rule_for_missing(const std::string& targets, const std::filesystem::path& file) {
+/// A rule that makes the targets stale while a file is there, however old its date; or else while it is not.
+std::string rule_for_presence(const std::string& targets, const std::filesystem::path& file, bool is_stale_if_there) {
   // The name goes by a variable, so that its commas and brackets are not taken for the function's.
   std::string pattern;
   for (const char letter : file.native()) {
@@ -47,8 +47,22 @@ std::string rule_for_missing(const std::string& targets, const std::filesystem::
     if (std::string_view(" #*?[").find(letter) != std::string_view::npos) pattern += '\\';
     pattern += letter;
   }
-  return fmt::format("patina_missing := {}\n{}: $(if $(wildcard $(patina_missing)),patina_appeared)\n", pattern,
-                     targets);
+  return fmt::format("patina_file := {}\n{}: $(if $(wildcard $(patina_file)),{}patina_stale)\n", pattern, targets,
+                     is_stale_if_there ? "" : ",");
+}
+
+/// A job finds some files, such as the tiles of a texture, by absolute paths. If it was given its own by relative ones,
+/// these become relative too, so that the project can move. The installed presets don't move with it.
+void make_relative(std::vector<std::filesystem::path>& files, std::span<const char* const> arguments) {
+  const std::filesystem::path here = std::filesystem::current_path();
+  const std::string installed = program_folder().parent_path() / "share/patina/";
+  for (std::filesystem::path& file : files) {
+    const bool is_typed = std::ranges::any_of(
+        arguments, [&](std::string_view argument) { return argument.find(file.native()) != std::string_view::npos; });
+    if (file.is_relative() || is_typed || file.native().starts_with(installed)) continue;
+    const std::filesystem::path top = *std::next(file.begin());
+    if (!here.has_relative_path() || top == *std::next(here.begin())) file = path_from(here / "depfile", file);
+  }
 }
 
 /// A message names files as the user or the asset did. In a manifest they lead from its folder.
@@ -90,7 +104,8 @@ std::vector<std::string> portable_warnings(const std::filesystem::path& manifest
 
 }  // namespace
 
-std::string depfile_text(const std::vector<std::filesystem::path>& targets, const Journal& journal) {
+std::string depfile_text(const std::vector<std::filesystem::path>& targets, const Journal& journal,
+                         std::span<const char* const> arguments) {
   std::string target_words;
   for (const std::filesystem::path& target : targets) {
     target_words += (target_words.empty() ? "" : " ") + make_word(target, true);
@@ -101,6 +116,10 @@ std::string depfile_text(const std::vector<std::filesystem::path>& targets, cons
     std::error_code unknown;
     if (can_make_name(file)) (exists(file, unknown) ? inputs : missing).push_back(file);
   }
+  if (!inputs.empty() && inputs[0].is_relative()) {
+    make_relative(inputs, arguments);
+    make_relative(missing, arguments);
+  }
   std::string rule = target_words + ":";
   std::string empty_rules;
   // Files may be read side by side, in any order.
@@ -110,8 +129,13 @@ std::string depfile_text(const std::vector<std::filesystem::path>& targets, cons
     rule += " \\\n  " + make_word(input, false);
     empty_rules += "\n" + make_word(input, true) + ":\n";
   }
-  if (!missing.empty()) empty_rules += "\n.PHONY: patina_appeared\n";
-  for (const std::filesystem::path& file : missing) empty_rules += rule_for_missing(target_words, file);
+  std::string checks;
+  for (const std::filesystem::path& file : missing) checks += rule_for_presence(target_words, file, true);
+  for (const std::filesystem::path& output : journal.outputs()) {
+    const bool is_sole_target = targets.size() == 1 && output == targets[0];
+    if (!is_sole_target && can_make_name(output)) checks += rule_for_presence(target_words, output, false);
+  }
+  if (!checks.empty()) empty_rules += "\n.PHONY: patina_stale\n" + checks;
   const bool has_semicolon = rule.find("$(patina_semicolon)") != std::string::npos;
   return (has_semicolon ? "patina_semicolon := ;\n" : "") + rule + "\n" + empty_rules;
 }

@@ -52,7 +52,7 @@ void reserve_build_records(const SharedOptions& options, Journal& journal) {
   if (!options.depfile.empty() && !options.manifest.empty()) depfile_text({options.manifest}, journal);
 }
 
-void write_build_records(const SharedOptions& options, Journal& journal) {
+void write_build_records(const SharedOptions& options, std::span<const char* const> arguments, Journal& journal) {
   for (const std::filesystem::path& record : {options.manifest, options.depfile}) journal.release(record);
   const std::vector<std::filesystem::path> outputs = journal.outputs();
   const std::string manifest = options.manifest.empty() ? "" : manifest_text(options.manifest, journal);
@@ -61,7 +61,7 @@ void write_build_records(const SharedOptions& options, Journal& journal) {
     if (!outputs.empty()) targets.push_back(outputs.back());
     if (!options.manifest.empty()) targets.push_back(options.manifest);
     if (targets.empty()) targets.push_back(options.depfile);
-    write_file(options.depfile, depfile_text(targets, journal), journal);
+    write_file(options.depfile, depfile_text(targets, journal, arguments), journal);
   }
   if (!options.manifest.empty()) write_file(options.manifest, manifest, journal);
 }
@@ -86,7 +86,7 @@ int run_program(Program& program, int argc, const char* const* argv, const std::
       const auto recorded_job = [&](Journal& journal) {
         reserve_build_records(options, journal);
         job(journal);
-        write_build_records(options, journal);
+        write_build_records(options, std::span(argv, argc), journal);
       };
       if (program.watches) watch(recorded_job, console_listener(console, options), console);
       Journal journal(console_listener(console, options));

@@ -1,13 +1,17 @@
+#include <Imath/ImathBox.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/Importer.hpp>
 
 #include "assimp_scene.h"
+#include "collada_text.h"
+#include "fbx_records.h"
 #include "mtl_file.h"
 #include "obj_text.h"
 #include "patina/core/files.h"
 #include "patina/core/text.h"
 #include "patina/scene/gltf_file.h"
+#include "stl_text.h"
 
 namespace patina {
 namespace {
@@ -29,39 +33,6 @@ class OneFile : public Assimp::IOSystem {
   std::string name_;
   std::string bytes_;
 };
-
-void overwrite_all(std::string& bytes, std::string_view from, std::string_view to) {
-  for (std::size_t at = bytes.find(from); at != std::string::npos; at = bytes.find(from, at + to.size())) {
-    std::ranges::copy(to, bytes.begin() + static_cast<std::ptrdiff_t>(at));
-  }
-}
-
-/// Assimp drops a property of the type Visibility, and gives one of the type Number as a node's metadata. The label
-/// after the type takes up the difference in length.
-void expose_fbx_visibility(std::string& bytes) {
-  using namespace std::string_view_literals;
-  overwrite_all(bytes, "VisibilityS\x0a\0\0\0VisibilityS\0\0\0\0"sv, "VisibilityS\x06\0\0\0NumberS\x04\0\0\0    "sv);
-  overwrite_all(bytes, R"("Visibility", "Visibility")", R"("Visibility", "Number"    )");
-}
-
-/// What COLLADA allows and Assimp misreads: white space round a list, a camera with no name, and a skin with no matrix.
-std::string plain_collada(std::string_view xml) {
-  std::string plain;
-  plain.reserve(xml.size());
-  while (!xml.empty()) {
-    const std::size_t start = std::min(xml.find('<'), xml.size());
-    const std::string_view tag = xml.substr(start, std::min(xml.find('>', start), xml.size()) - start + 1);
-    plain.append(trim(xml.substr(0, start))).append(tag);
-    xml.remove_prefix(start + tag.size());
-    if (!tag.ends_with('>') || tag.ends_with("/>")) continue;
-    if (tag.starts_with("<camera ") && tag.find("name") == std::string_view::npos) {
-      plain.insert(plain.size() - 1, R"( name="camera")");
-    }
-    // Its own comes later, if it has one.
-    if (tag.starts_with("<skin ")) plain += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
-  }
-  return plain;
-}
 
 std::unique_ptr<aiScene> run_assimp(std::string bytes, const std::string& format) {
   Assimp::Importer importer;
@@ -123,20 +94,66 @@ std::vector<int> convert_materials(const aiScene& scene, const std::string& form
   return numbers;
 }
 
+std::vector<const aiNode*> all_nodes(const aiScene& scene) {
+  std::vector<const aiNode*> nodes{scene.mRootNode};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const aiNode& node = *nodes[i];
+    nodes.insert(nodes.end(), node.mChildren, node.mChildren + node.mNumChildren);
+  }
+  return nodes;
+}
+
+void set_morph_weights(const MorphWeights& weights, aiScene& scene) {
+  for (const aiNode* node : all_nodes(scene)) {
+    for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
+      for (aiAnimMesh* target : std::span(scene.mMeshes[mesh]->mAnimMeshes, scene.mMeshes[mesh]->mNumAnimMeshes)) {
+        const auto found = weights.find({node->mName.C_Str(), target->mName.C_Str()});
+        target->mWeight = found != weights.end() ? found->second : 0;
+      }
+    }
+  }
+}
+
+/// Floats are 4 mm apart at this distance. Where nothing could bring a model nearer first, its shape is already lost.
+void refuse_lost_digits(const aiScene& scene, bool has_rounded_nodes, const SourceFile& source) {
+  const double far = 32'768 / source.stated_metres_per_unit.value_or(1);
+  bool is_lost = false;
+  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+    Imath::Box3d bounds;
+    for (const aiVector3D& point : std::span(mesh->mVertices, mesh->mNumVertices))
+      bounds.extendBy(V3d(vector_of(point)));
+    const double distance = bounds.center().length();
+    is_lost = is_lost || (std::isfinite(distance) && distance > std::max(far, 16 * bounds.size().length()));
+  }
+  // One node alone only moves the whole model a little.
+  const std::vector<const aiNode*> nodes = all_nodes(scene);
+  const auto far_nodes = std::ranges::count_if(nodes, [&](const aiNode* node) {
+    return node->mNumMeshes + node->mNumChildren > 0 && matrix_of(node->mTransformation).translation().length() > far;
+  });
+  if (is_lost || (has_rounded_nodes && far_nodes > 1)) {
+    fail(
+        "it stands at survey coordinates, whose last digits this format's reader loses; move it to the origin, or "
+        "export it as OBJ");
+  }
+}
+
 }  // namespace
 
 void read_with_assimp(std::string bytes, SourceFile& source, Journal& journal) {
   const std::string format = extension_of(source.path);
-  // Some CAD programs write a text STL in capitals, which Assimp doesn't know. A binary one may start with any word.
-  if (format == ".stl" && trim(bytes).starts_with("SOLID") && bytes.find('\0') == std::string::npos) {
-    bytes = lower_case(bytes);
-  }
   if (format == ".fbx") expose_fbx_visibility(bytes);
-  if (format == ".dae") bytes = plain_collada(bytes);
+  const MorphWeights weights = format == ".fbx" ? fbx_morph_weights(bytes) : MorphWeights();
+  const BindShapes bind_shapes = format == ".dae" ? mend_collada(bytes) : BindShapes();
   const ObjNotes obj = format == ".obj" ? mend_obj(bytes, source.path) : ObjNotes();
+  const V3d offset = format == ".stl" ? mend_stl(bytes) : obj.offset;
+
   const std::unique_ptr<aiScene> scene = run_assimp(std::move(bytes), format);
   read_axis_and_unit(*scene, format, source);
-  convert_nodes(*scene, convert_materials(*scene, format, obj, source, journal), obj.offset, source, journal);
+  if (format == ".fbx") set_morph_weights(weights, *scene);
+  place_bind_shapes(bind_shapes, *scene);
+  if (format == ".fbx" || format == ".dae")
+    refuse_lost_digits(*scene, format == ".fbx" || scene->HasAnimations(), source);
+  convert_nodes(*scene, convert_materials(*scene, format, obj, source, journal), offset, source, journal);
 }
 
 }  // namespace patina

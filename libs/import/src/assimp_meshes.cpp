@@ -160,8 +160,7 @@ void convert_mesh(const aiScene& scene, std::span<const unsigned> meshes, std::s
   }
   if (!converted.contains("primitives")) return;
   for (const aiAnimMesh* shape : std::span(first.mAnimMeshes, morphs_agree ? first.mNumAnimMeshes : 0)) {
-    // Assimp gives each of an FBX's a weight of 1, whatever the file says.
-    converted["weights"].push_back(extension_of(source.path) == ".fbx" ? 0 : unit_factor(shape->mWeight));
+    converted["weights"].push_back(std::isfinite(shape->mWeight) ? shape->mWeight : 0);
     converted["extras"]["targetNames"].push_back(text_of(shape->mName));
   }
   const int number = source.scene.append("meshes", std::move(converted));

@@ -6,12 +6,15 @@
 
 #include "patina/scene/side_files.h"
 #include "source_file.h"
+#include "text_lines.h"
 
 // The conversion of what Assimp has read.
 namespace patina {
 
 inline std::string text_of(const aiString& text) {
-  return utf8_text({text.data, text.length});
+  std::string bytes(text.data, text.length);
+  std::ranges::replace(bytes, hidden_blank, ' ');
+  return utf8_text(bytes);
 }
 
 inline V3f vector_of(const aiVector3D& vector) {

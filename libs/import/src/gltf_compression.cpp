@@ -1,51 +1,21 @@
 #include "gltf_compression.h"
 
 #include <draco/compression/decode.h>
-#include <meshoptimizer.h>
 
+#include "meshopt.h"
 #include "patina/core/error.h"
-#include "patina/core/memory.h"
 #include "patina/scene/accessors.h"
 #include "patina/scene/glb_format.h"
+#include "patina/scene/gltf_file.h"
 
 namespace patina {
 namespace {
 
-constexpr const char* meshopt_name = "EXT_meshopt_compression";
 constexpr const char* draco_name = "KHR_draco_mesh_compression";
 
 void erase_extension(Json& owner, const char* name) {
   owner["extensions"].erase(name);
   if (owner["extensions"].empty()) owner.erase("extensions");
-}
-
-/// The library asserts what this checks.
-std::string meshopt_decoded(const Json& format, const std::string& packed) {
-  const std::size_t count = whole_number(format.at("count"));
-  const std::size_t stride = whole_number(format.at("byteStride"));
-  const std::string mode = format.at("mode");
-  const std::string filter = format.value("filter", "NONE");
-  const bool is_sound = mode == "ATTRIBUTES"
-                            ? stride % 4 == 0 && stride > 0 && stride <= 256 &&
-                                  (filter == "NONE" || filter == "EXPONENTIAL" ||
-                                   (filter == "OCTAHEDRAL" && stride <= 8) || (filter == "QUATERNION" && stride == 8))
-                            : (stride == 2 || stride == 4) && filter == "NONE" &&
-                                  (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
-  // The codec keeps at least 2 bits for each 16 bytes.
-  if (!is_sound || count * stride > 64 * packed.size()) fail("its meshopt data is damaged");
-  require_memory(static_cast<double>(count * stride), "its meshopt data", "decimate the mesh");
-  std::string bytes(count * stride, '\0');
-  const auto decode = mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer
-                      : mode == "TRIANGLES"
-                          ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)
-                          : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
-  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
-    fail("its meshopt data is damaged");
-  }
-  if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
-  if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
-  if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
-  return bytes;
 }
 
 /// In the number format that the accessor states, if Draco has it so, and otherwise as floats.
@@ -108,13 +78,15 @@ void decode_draco_primitive(Scene& scene, Json& primitive) {
 }  // namespace
 
 void decompress_meshopt(Scene& scene) {
-  for (std::size_t i = 0; i < scene.views.size(); ++i) {
-    Json& view = scene.document["bufferViews"][i];
-    if (extension(view, meshopt_name).is_null()) continue;
-    scene.views[i] = meshopt_decoded(extension(view, meshopt_name), scene.views[i]);
-    erase_extension(view, meshopt_name);
+  for (const char* name : meshopt_extensions) {
+    for (std::size_t i = 0; i < scene.views.size(); ++i) {
+      Json& view = scene.document["bufferViews"][i];
+      if (extension(view, name).is_null()) continue;
+      scene.views[i] = meshopt_decoded(extension(view, name), scene.views[i]);
+      erase_extension(view, name);
+    }
+    scene.forget_extension(name);
   }
-  scene.forget_extension(meshopt_name);
 }
 
 void decompress_draco(Scene& scene) {

@@ -1,8 +1,11 @@
+#include <set>
+
 #include "gltf_compression.h"
 #include "gltf_materials.h"
 #include "patina/scene/glb_format.h"
 #include "patina/scene/gltf_file.h"
 #include "patina/scene/references.h"
+#include "patina/scene/side_files.h"
 #include "source_file.h"
 
 namespace patina {
@@ -11,6 +14,7 @@ namespace {
 /// Those that Patina reads, or carries through to the export with no loss.
 constexpr std::array known_extensions{"KHR_draco_mesh_compression",
                                       "EXT_meshopt_compression",
+                                      "KHR_meshopt_compression",
                                       "KHR_mesh_quantization",
                                       "EXT_mesh_gpu_instancing",
                                       "EXT_texture_webp",
@@ -67,15 +71,39 @@ void check_scene(Scene& scene) {
   }
 }
 
-/// Moves the images out of the scene.
-void take_images(SourceFile& source, Journal& journal) {
+/// The images that materials may be shaded with. Throws for a texture that has none in a format that Patina reads.
+std::set<std::size_t> images_in_use(Scene& scene, const std::filesystem::path& file) {
+  std::set<std::size_t> images;
+  const std::vector<bool> used = referenced_items(scene, "textures");
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    const Json& texture = scene.item("textures", i);
+    bool is_readable = false;
+    for (const Json* owner : {&texture, &extension(texture, "EXT_texture_webp")}) {
+      if (!used[i] || !owner->contains("source")) continue;
+      images.insert(whole_number(owner->at("source")));
+      is_readable = true;
+    }
+    for (const auto& [name, other] : member(texture, "extensions").items()) {
+      if (!used[i] || is_readable || !other.contains("source")) continue;
+      fail("{}: its textures need {}{}, which Patina doesn't read; convert them to PNG, JPEG or WebP", file.string(),
+           one_line(name), name == "KHR_texture_basisu" ? " (KTX2)" : "");
+    }
+  }
+  return images;
+}
+
+/// Moves the images out of the scene. One that is outside the asset's folder and not in use is left empty.
+void take_images(const std::set<std::size_t>& in_use, SourceFile& source, Journal& journal) {
   Scene& scene = source.scene;
   for (std::size_t i = 0; i < member(scene.document, "images").size(); ++i) {
     Json& image = scene.document["images"][i];
     const std::string uri = image.value("uri", "");
     image.erase("uri");
     if (!image.contains("bufferView") && !uri.starts_with("data:")) {
-      source.textures.push_back(read_texture(uri, source.path, source, journal));
+      const auto file = in_use.contains(i) ? std::nullopt : find_side_file(uri, source.path, journal);
+      const bool is_read = in_use.contains(i) || (file && source.folder.holds(*file));
+      source.textures.push_back(is_read ? read_texture(uri, source.path, source, journal)
+                                        : SourceTexture{one_line(std::filesystem::path(uri).filename()), ""});
       if (!image.contains("name")) image["name"] = std::filesystem::path(source.textures.back().name).stem();
       continue;
     }
@@ -108,11 +136,11 @@ void read_gltf(std::string_view bytes, SourceFile& source, Journal& journal) {
     scene = parse_gltf(bytes);
     scene.document.erase(converted_key);
     check_extensions(scene, source.path);
-    load_views(scene, bytes, source.path, journal);
+    load_views(scene, bytes, source.path, source.folder, journal);
     decompress_meshopt(scene);
     decompress_draco(scene);
     check_scene(scene);
-    take_images(source, journal);
+    take_images(images_in_use(scene, source.path), source, journal);
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with(source.path.string())) throw;
     fail("can't be read as a mesh ({}); export it again", error.what());

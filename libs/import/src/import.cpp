@@ -1,13 +1,13 @@
 #include "patina/import/import.h"
 
 #include "assembly.h"
-#include "missing_tiles.h"
 #include "model_space.h"
 #include "patina/mesh/normals.h"
 #include "patina/scene/gltf_file.h"
 #include "patina/scene/references.h"
 #include "repair.h"
 #include "selection.h"
+#include "tile_sets.h"
 
 namespace patina {
 namespace {
@@ -29,7 +29,7 @@ struct RawMesh {
 };
 
 RawMesh read_model(const std::filesystem::path& file, const ImportOptions& options, Journal& journal) {
-  SourceFile source = read_source_file(file, journal);
+  SourceFile source = read_source_file(file, options, journal);
   Scene& scene = source.scene;
   const Selection selection = select_parts(source, options, journal);
   check_uv_set(scene, selection.ageing, options.uv_set);
@@ -42,6 +42,7 @@ RawMesh read_model(const std::filesystem::path& file, const ImportOptions& optio
                     mesh);
   check_size(scene, selection.occluding, mesh);
   append_placements(scene, selection.occluding, {Role::occluding, mesh.source_to_model}, mesh);
+  settle_tile_sets(mesh, 0, source, journal);
   for (const char* array : {"accessors", "bufferViews"}) {
     if (can_renumber(scene)) keep_items(scene, array, referenced_items(scene, array));
   }
@@ -51,16 +52,18 @@ RawMesh read_model(const std::filesystem::path& file, const ImportOptions& optio
 }
 
 /// Two files that both declare their units meet in those; otherwise they share their coordinates.
-void add_surroundings(const std::filesystem::path& file, RawMesh& raw, Journal& journal) {
-  SourceFile source = read_source_file(file, journal);
+void add_surroundings(const std::filesystem::path& file, const ImportOptions& options, RawMesh& raw, Journal& journal) {
+  SourceFile source = read_source_file(file, options, journal);
   const std::vector<Placement> placements = select_parts(source, {}, journal).ageing;
   Mesh& mesh = raw.mesh;
   check_size(source.scene, placements, mesh);
   const Imath::M44d to_source = raw.states_unit && source.stated_metres_per_unit
                                     ? source_to_declared(source) * mesh.declared_to_source
                                     : Imath::M44d();
+  const std::size_t first_texture = mesh.textures.size();
   append_placements(source.scene, placements,
                     {Role::surrounding, to_source * mesh.source_to_model, take_materials(source, mesh)}, mesh);
+  settle_tile_sets(mesh, first_texture, source, journal);
   raw.unsound_faces += source.unsound_faces;
 }
 
@@ -102,7 +105,7 @@ Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options
   if (options.scale && options.model_height) fail_usage("--scale and --model-height both set the size; give only one");
   RawMesh raw = blaming(file, [&] { return read_model(file, options, journal); });
   for (const std::filesystem::path& occluder : options.occluders) {
-    blaming(occluder, [&] { add_surroundings(occluder, raw, journal); });
+    blaming(occluder, [&] { add_surroundings(occluder, options, raw, journal); });
   }
 
   Mesh mesh = std::move(raw.mesh);

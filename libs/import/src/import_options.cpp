@@ -15,6 +15,10 @@ void ImportOptions::declare(Parameters& p) {
   p.add_each("exclude", exclude, "leave out these objects, groups or materials").shown_as("NAME");
   p.add_each("occlude-only", occlude_only, "these parts shelter the others, and don't age").shown_as("NAME");
   p.add_each("occluder", occluders, "a mesh of the surroundings, in the model file's coordinates; it doesn't age");
+  p.add_each("allow-folder", allowed_folders,
+             "the asset may name any file in this folder; otherwise, outside its own, it may name only images")
+      .shown_as("FOLDER")
+      .incidental();
 }
 
 }  // namespace patina

@@ -26,23 +26,39 @@ std::string metres_text(double metres) {
   return metres >= 100 ? fmt::format("{:.0f}", metres) : fmt::format("{:.3g}", metres);
 }
 
+constexpr double millimetre = 0.001;
+
+bool is_believed(double across_m) {
+  return detail_scale_of(across_m, SizeSource::unitless_file) == 1;
+}
+
+/// Of a file that doesn't say: metres, unless only millimetres give a size that is believed.
+double guess_unit(const V3d& extent) {
+  const double across = std::max({extent.x, extent.y, extent.z});
+  return !is_believed(across) && is_believed(across * millimetre) ? millimetre : 1;
+}
+
 /// Files lie about their units, so outside a plausible range the marks are sized as on a model 2 m across.
-double choose_detail_scale(const SourceFile& source, const ImportOptions& options, const V3d& size, Journal& journal) {
+double choose_detail_scale(const SourceFile& source, const ImportOptions& options, const V3d& size, double unit,
+                           Journal& journal) {
   const SizeSource origin = options.scale || options.model_height ? SizeSource::user
                             : source.stated_metres_per_unit       ? SizeSource::file
                                                                   : SizeSource::unitless_file;
   // Centimetres are FBX's default, and many files that say so hold metres.
   const bool may_hold_metres =
       std::abs(source.stated_metres_per_unit.value_or(1) - 0.01) < 1e-6 && size.length() < doubtful_size_m;
-  const char* mend =
-      may_hold_metres ? "if its centimetres are really metres, add --scale 100" : "--model-height corrects it";
-  const std::string said =
-      origin == SizeSource::user
-          ? "as asked"
-          : fmt::format("{}; {}", origin == SizeSource::file ? "as the file says" : "taking its units as metres", mend);
+  const double across = std::max({size.x, size.y, size.z});
+  const bool is_guessed = origin == SizeSource::unitless_file;
+  const char* mend = may_hold_metres                    ? "if its centimetres are really metres, add --scale 100"
+                     : is_guessed && unit == millimetre ? "if they are metres, add --scale 1"
+                     : is_guessed && is_believed(across * millimetre) ? "if they are millimetres, add --scale 0.001"
+                                                                      : "--model-height corrects it";
+  const char* basis = !is_guessed          ? "as the file says"
+                      : unit == millimetre ? "taking its units as millimetres"
+                                           : "taking its units as metres";
+  const std::string said = origin == SizeSource::user ? "as asked" : fmt::format("{}; {}", basis, mend);
   journal.notice(
       fmt::format("size {} x {} x {} m, {}", metres_text(size.x), metres_text(size.y), metres_text(size.z), said));
-  const double across = std::max({size.x, size.y, size.z});
   const double scale = detail_scale_of(across, origin);
   if (scale != 1) {
     journal.warn(fmt::format("{}: a size of {} m is doubtful, so it ages as a model {} m across; {}",
@@ -72,8 +88,9 @@ void choose_model_space(const SourceFile& source, const std::vector<Placement>& 
     fail("{}: the model is flat, so --model-height can't size it; use --scale, or check --up", name);
   }
 
-  const double scale = options.model_height ? options.model_height->metres / extent.y
-                                            : source.stated_metres_per_unit.value_or(1) * options.scale.value_or(1);
+  const double unit = source.stated_metres_per_unit.value_or(options.scale ? 1 : guess_unit(extent));
+  const double scale =
+      options.model_height ? options.model_height->metres / extent.y : unit * options.scale.value_or(1);
   const V3d size = extent * scale;
   if (!(size.length() >= least_size_m && size.length() <= greatest_size_m)) {
     fail("{}: the model would be {:.3g} m across, and the limits are {:g} and {:g} m; use --scale or --model-height",
@@ -81,7 +98,7 @@ void choose_model_space(const SourceFile& source, const std::vector<Placement>& 
   }
   matrix *= Imath::M44d().setScale(scale);
 
-  mesh.detail_scale = choose_detail_scale(source, options, size, journal);
+  mesh.detail_scale = choose_detail_scale(source, options, size, unit, journal);
   constexpr std::array<const char*, 7> axis_names{"", "+X", "+Y", "+Z", "-X", "-Y", "-Z"};
   journal.notice(fmt::format("up is {}, {}", axis_names[static_cast<std::size_t>(up)],
                              is_up_given        ? "as asked"

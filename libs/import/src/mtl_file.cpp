@@ -180,8 +180,9 @@ std::map<std::string, SourceMaterial> read_material_files(const std::vector<std:
                                source.path.string(), one_line(name)));
       continue;
     }
+    source.folder.require(*file, source.path);
     std::string text = read_file(*file, journal);
-    refuse_utf16(text, *file);
+    make_utf8(text, *file);
     strip_byte_order_mark(text);
     for (const auto& [material, entry] : parse_mtl(text)) {
       if (used.contains(material) && !materials.contains(material)) {

@@ -6,51 +6,10 @@
 #include "far_offset.h"
 #include "patina/core/error.h"
 #include "patina/core/text.h"
+#include "text_lines.h"
 
 namespace patina {
 namespace {
-
-bool is_blank(char letter) {
-  return letter == ' ' || letter == '\t' || letter == '\r';
-}
-
-std::string_view take_word(std::string_view& line) {
-  const auto* begin = line.begin();
-  while (begin != line.end() && is_blank(*begin)) ++begin;
-  const auto* end = begin;
-  while (end != line.end() && !is_blank(*end)) ++end;
-  line = {end, line.end()};
-  return {begin, end};
-}
-
-/// Takes three numbers off the line. They may have decimal commas.
-std::optional<V3d> take_point(std::string_view& line) {
-  V3d point;
-  for (int axis = 0; axis < 3; ++axis) {
-    std::string_view word = take_word(line);
-    std::string with_point;
-    if (word.find(',') != std::string_view::npos) {
-      std::ranges::replace_copy(word, std::back_inserter(with_point), ',', '.');
-      word = with_point;
-    }
-    const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, point[axis]);
-    if (error == std::errc::invalid_argument || (stop != end && *stop != '#')) return std::nullopt;
-    // 1.#QNAN and 1.#INF are how Microsoft's C library printed them.
-    if (error != std::errc() || (stop != end && stop[-1] == '.')) point[axis] = NAN;
-  }
-  return point;
-}
-
-/// Calls `visit(number, line)`, without the line's end.
-template <class Visit>
-void for_each_line(std::string_view text, const Visit& visit) {
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    visit(number, text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-}
 
 /// Assimp takes ".5" for no number at all, and passes over a line that is indented or has more than six.
 bool is_misread(std::string_view line) {
@@ -115,6 +74,10 @@ ObjNotes mend_obj(std::string& text, const std::filesystem::path& file) {
       notes.material_files.emplace_back(trim(line));
       std::fill_n(text.begin() + (whole.data() - text.data()), whole.size(), '#');
     }
+    if (keyword == "o") {
+      const std::string_view name = trim(line.substr(0, line.find(" # ")));
+      if (!name.empty()) std::ranges::copy(as_one_word(name), text.begin() + (name.data() - text.data()));
+    }
     if (keyword != "v" && keyword != "f") return;
     const bool is_continued = line.find('\\') != std::string_view::npos;
     if (keyword == "v") {
@@ -149,7 +112,7 @@ ObjNotes mend_obj(std::string& text, const std::filesystem::path& file) {
          file.string(), vertex_count);
   }
 
-  notes.offset = first ? V3d(far_offset(first->x), far_offset(first->y), far_offset(first->z)) : V3d(0);
+  notes.offset = first ? far_offset(*first) : V3d(0);
   if (needs_rewriting || notes.offset != V3d(0)) text = rewritten(text, notes.offset);
   text += '\n';
   return notes;

@@ -1,9 +1,12 @@
 #include "source_file.h"
 
+#include <iconv.h>
+
+#include "outside_images.h"
 #include "patina/core/files.h"
-#include "patina/core/hash.h"
 #include "patina/core/memory.h"
 #include "patina/core/text.h"
+#include "patina/core/udim.h"
 #include "patina/mesh/materials.h"
 #include "patina/scene/gltf_file.h"
 #include "patina/scene/side_files.h"
@@ -24,9 +27,16 @@ void mark_main_mapping(SourceMaterial& material) {
   });
 }
 
+std::vector<TextureTile> tiles_of(const std::map<int, std::filesystem::path>& files) {
+  std::vector<TextureTile> tiles;
+  tiles.reserve(files.size());
+  for (const auto& [udim, file] : files) tiles.push_back({udim, absolute(file), ""});
+  return tiles;
+}
+
 }  // namespace
 
-SourceFile read_source_file(const std::filesystem::path& file, Journal& journal) {
+SourceFile read_source_file(const std::filesystem::path& file, const ImportOptions& options, Journal& journal) {
   const std::string format = extension_of(file);
   require_file(file, journal);
   if (std::ranges::find(mesh_formats, format) == mesh_formats.end()) {
@@ -35,15 +45,15 @@ SourceFile read_source_file(const std::filesystem::path& file, Journal& journal)
   require_memory(memory_per_file_byte * static_cast<double>(std::filesystem::file_size(file)), "reading it",
                  "decimate the mesh");
   std::string bytes = read_file(file, journal);
+  // A binary STL starts with any bytes at all.
+  if (format != ".stl" || bytes.find(std::string_view("s\0o\0l\0i\0d", 9)) < 4) make_utf8(bytes, file);
   strip_byte_order_mark(bytes);
   if (bytes.empty()) fail("the file is empty");
   if (bytes.starts_with("version https://git-lfs")) {
     fail("a Git LFS pointer, and not the mesh itself; fetch it with 'git lfs pull'");
   }
-  // A binary STL starts with any bytes at all.
-  if (format != ".stl" || bytes.find(std::string_view("s\0o\0l\0i\0d", 9)) < 4) refuse_utf16(bytes, file);
 
-  SourceFile source{file};
+  SourceFile source{file, AssetFolder(file, options.allowed_folders)};
   if (format == ".gltf" || format == ".glb") {
     read_gltf(bytes, source, journal);
   } else {
@@ -61,10 +71,19 @@ SourceFile read_source_file(const std::filesystem::path& file, Journal& journal)
   return source;
 }
 
-void refuse_utf16(std::string_view bytes, const std::filesystem::path& file) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    fail("{}: the file is in UTF-16; save it as UTF-8", file.string());
-  }
+void make_utf8(std::string& text, const std::filesystem::path& file) {
+  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return;
+  std::string converted(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = converted.data();
+  std::size_t unread = text.size();
+  std::size_t room = converted.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) fail("{}: its UTF-16 text is damaged or cut short; save it again, as UTF-8", file.string());
+  converted.resize(converted.size() - room);
+  text = std::move(converted);
 }
 
 TextureUse add_texture(SourceTexture texture, SourceFile& source) {
@@ -81,12 +100,7 @@ SourceTexture read_texture(const std::string& name, const std::filesystem::path&
                            Journal& journal) {
   if (const auto files = find_udim_tiles(name, owner, source.path); !files.empty()) {
     const std::string pattern = unescaped_uri(name);
-    SourceTexture set{utf8_text(pattern.substr(pattern.find_last_of("/\\") + 1)), ""};
-    for (const auto& [udim, file] : files) {
-      require_file(file, journal);
-      set.tiles.push_back({udim, absolute(file), hash_file(file)});
-    }
-    return set;
+    return {utf8_text(pattern.substr(pattern.find_last_of("/\\") + 1)), "", tiles_of(files)};
   }
   const auto file = find_side_file(name, owner, journal, source.path);
   SourceTexture texture{utf8_text(file ? file->filename().string() : name), file ? read_file(*file, journal) : ""};
@@ -94,6 +108,11 @@ SourceTexture read_texture(const std::string& name, const std::filesystem::path&
     journal.warn(fmt::format("{}: the texture {} is {}, so a plain colour stands in; put it beside the mesh",
                              source.path.string(), one_line(name), file ? "empty" : "missing"));
   }
+  if (!file || texture.bytes.empty()) return texture;
+  if (const std::optional<std::string> pattern = udim_pattern_of(file->filename())) {
+    texture.tiles = tiles_of(udim_files(file->parent_path() / *pattern));
+  }
+  if (!source.folder.holds(*file)) admit_outside_image(texture, *file, source, journal);
   return texture;
 }
 

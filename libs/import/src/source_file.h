@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "patina/core/asset_folder.h"
 #include "patina/core/journal.h"
 #include "patina/import/import.h"
 #include "patina/scene/pose.h"
@@ -11,6 +12,7 @@ namespace patina {
 /// A mesh file of any format, as a scene in the file's own coordinates.
 struct SourceFile {
   std::filesystem::path path;
+  AssetFolder folder{};
   Scene scene{};
   std::vector<SourceMaterial> materials{};  ///< one for each of the scene's
   std::vector<SourceTexture> textures{};
@@ -22,7 +24,7 @@ struct SourceFile {
 };
 
 /// Throws an error that may not name the file: see `blaming`.
-SourceFile read_source_file(const std::filesystem::path& file, Journal& journal);
+SourceFile read_source_file(const std::filesystem::path& file, const ImportOptions& options, Journal& journal);
 
 /// Each format's reader fills a source that has its path.
 void read_gltf(std::string_view bytes, SourceFile& source, Journal& journal);
@@ -31,13 +33,14 @@ void read_usd(SourceFile& source, Journal& journal);
 /// OBJ, STL, FBX and DAE.
 void read_with_assimp(std::string bytes, SourceFile& source, Journal& journal);
 
-/// Throws if a text is in UTF-16, which would otherwise be taken for damage.
-void refuse_utf16(std::string_view bytes, const std::filesystem::path& file);
+/// Turns text that starts with the mark of UTF-16 into UTF-8. Throws if it is damaged.
+void make_utf8(std::string& text, const std::filesystem::path& file);
 
 /// Adds an image to the source's textures, unless it is there already.
 TextureUse add_texture(SourceTexture texture, SourceFile& source);
 
-/// The image file or UDIM set that `owner` names. One that is missing gets a warning, and has no bytes.
+/// The image file or UDIM set that `owner` names. One that is missing gets a warning, and has no bytes. From outside
+/// the asset's folder it takes only the pixels, and throws if it is no image. See `settle_tile_sets` too.
 SourceTexture read_texture(const std::string& name, const std::filesystem::path& owner, const SourceFile& source,
                            Journal& journal);
 

@@ -2,6 +2,7 @@
 
 #include "patina/core/error.h"
 #include "patina/core/text.h"
+#include "patina/core/udim.h"
 #include "patina/mesh/materials.h"
 #include "patina/scene/side_files.h"
 
@@ -72,7 +73,7 @@ class UsdInputs {
       return {utf8_text(std::filesystem::path(file).filename().string()), {bytes.begin(), bytes.end()}};
     }
     const std::string owner = input.at("owner");
-    if (owner.find(".usdz") != std::string::npos && with_udim(file, 1001) != file) {
+    if (owner.find(".usdz") != std::string::npos && has_udim(file)) {
       fail("its UDIM set {} is inside a package, where the texture cache can't read it; unzip the .usdz file", file);
     }
     return read_texture(file, owner.empty() ? source_.path : std::filesystem::path(owner), source_, journal_);

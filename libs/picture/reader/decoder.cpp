@@ -1,3 +1,4 @@
+#include <OpenEXR/ImfEnvmap.h>
 #include <OpenImageIO/filesystem.h>
 
 #include "oiio.h"
@@ -73,21 +74,37 @@ void turn_upright(int orientation, Image& image) {
   }
 }
 
-void divide_by_alpha(Image& image) {
-  for (std::size_t i = 0; i < image.values.size(); i += image.channels) {
-    const float alpha = image.values[i + image.channels - 1];
-    for (int c = 0; c < image.channels - 1 && alpha > 0; ++c)
-      image.values[i + c] = saturate(image.values[i + c] / alpha);
+/// From OpenEXR's six faces to its latitude and longitude.
+void unfold_cube(Image& image) {
+  const Image cube = image;
+  const Imath::Box2i faces({0, 0}, {cube.width - 1, cube.height - 1});
+  image.width = 4 * cube.width;
+  image.height = 2 * cube.width;
+  image.values.assign(image.pixel_count() * image.channels, 0);
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      // OpenEXR's own grid has pixels on the poles and on the seam, so each of ours is half a pixel further.
+      const V3f direction = Imf::LatLongMap::direction({{0, 0}, {image.width, image.height}}, {x + 0.5F, y + 0.5F});
+      Imf::CubeMapFace face{};
+      V2f within;
+      Imf::CubeMap::faceAndPixelPosition(direction, faces, face, within);
+      const V2f at = Imf::CubeMap::pixelPosition(face, faces, within);
+      for (int corner = 0; corner < 4; ++corner) {
+        const Imath::V2i pixel(static_cast<int>(at.x) + corner % 2, static_cast<int>(at.y) + corner / 2);
+        const float weight = (1 - std::abs(at.x - pixel.x)) * (1 - std::abs(at.y - pixel.y));
+        if (!faces.intersects(pixel)) continue;
+        for (int c = 0; c < image.channels; ++c) image.at(x, y)[c] += weight * cube.at(pixel.x, pixel.y)[c];
+      }
+    }
   }
 }
 
 }  // namespace
 
-void patina_read_image(std::string_view bytes, const std::string& extension,
+void patina_read_image(std::string_view bytes, const std::string& extension, bool heeds_exif,
                        const std::function<void(int, int, int)>& check, Image& image) {
   keep_to_one_thread();
-  OIIO::ImageSpec hints;
-  hints["oiio:UnassociatedAlpha"] = 1;
+  OIIO::ImageSpec hints = reading_hints();
   OIIO::Filesystem::IOMemReader memory(const_cast<char*>(bytes.data()), bytes.size());
   void* proxy = &memory;
   hints.attribute("oiio:ioproxy", OIIO::TypeDesc::PTR, &proxy);  // where version 2.4 looks for it
@@ -109,11 +126,17 @@ void patina_read_image(std::string_view bytes, const std::string& extension,
   check(image.width, image.height, image.channels);
   read_pixels(*input, spec, window, channels, image);
 
-  note_format(spec, image);
-  const bool may_be_associated = (format == "tiff" || format == "webp") && !image.is_linear && image.channels % 2 == 0;
-  if (may_be_associated && spec.get_int_attribute("oiio:UnassociatedAlpha") == 0) divide_by_alpha(image);
-  // No viewer of models heeds a photograph's EXIF.
-  if (format == "tiff" || format == "hdr") turn_upright(spec.get_int_attribute("Orientation", 1), image);
+  note_format(*input, image);
+  if (image.is_premultiplied && !spec.format.is_floating_point()) {
+    unpremultiply(image);
+    for (float& value : image.values) value = saturate(value);
+  }
+  if (heeds_exif || format == "tiff" || format == "hdr") turn_upright(spec.get_int_attribute("Orientation", 1), image);
+  if (is_exr && spec.get_string_attribute("textureformat") == "CubeFace Environment") {
+    if (image.height != 6 * image.width) refuse("it says that it is a cube, and is not six times as high as wide");
+    check(4 * image.width, 2 * image.width, image.channels);
+    unfold_cube(image);
+  }
   if (const float exposure = spec.get_float_attribute("hdr:exposure"); exposure > 0) {
     for (float& value : image.values) value /= exposure;
   }

@@ -1,15 +1,26 @@
 #include "oiio.h"
 
-#include <OpenEXR/ImfChromaticities.h>
+#include "named_primaries.h"
 
 namespace patina {
 namespace {
 
+Imf::Chromaticities chromaticities_of(const OIIO::ImageSpec& spec) {
+  if (std::array<Imath::V2f, 4> xy;
+      spec.getattribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), xy.data())) {
+    return {xy[0], xy[1], xy[2], xy[3]};
+  }
+  // The ASWF Color Interop Forum's names are "TRANSFER_PRIMARIES_STATE".
+  const std::string name = spec.get_string_attribute("colorInteropID");
+  for (const auto& [primaries, chromaticities] : named_primaries) {
+    if (name.find(std::string("_") + primaries + "_") != std::string::npos) return chromaticities;
+  }
+  return {};
+}
+
 /// White is adapted by Bradford's transform (Lam 1985).
 Imath::M33f matrix_to_rec709(const OIIO::ImageSpec& spec) {
-  std::array<Imath::V2f, 4> xy;
-  if (!spec.getattribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8), xy.data())) return {};
-  const Imf::Chromaticities own(xy[0], xy[1], xy[2], xy[3]);
+  const Imf::Chromaticities own = chromaticities_of(spec);
   if (own == Imf::Chromaticities()) return {};
   const Imath::M44f cones(0.8951F, -0.7502F, 0.0389F, 0, 0.2664F, 1.7135F, -0.0685F, 0, -0.1614F, 0.0367F, 1.0296F, 0,
                           0, 0, 0, 1);
@@ -25,10 +36,21 @@ void keep_to_one_thread() {
   [[maybe_unused]] static const bool is_set_up = OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
 }
 
-void note_format(const OIIO::ImageSpec& spec, Image& image) {
-  image.is_linear = spec.format.is_floating_point();
+OIIO::ImageSpec reading_hints() {
+  OIIO::ImageSpec hints;
+  hints["oiio:UnassociatedAlpha"] = 1;
+  return hints;
+}
+
+void note_format(const OIIO::ImageInput& input, Image& image) {
+  const OIIO::ImageSpec& spec = input.spec();
+  const std::string format = input.format_name();
+  const bool is_float = spec.format.is_floating_point();
+  image.is_linear = is_float && !std::string(spec.get_string_attribute("colorInteropID")).starts_with("srgb_");
   image.is_eight_bit = spec.format == OIIO::TypeUInt8;
-  if (image.is_linear) image.to_rec709 = matrix_to_rec709(spec);
+  image.is_premultiplied = image.channels % 2 == 0 && (format == "openexr" || format == "tiff" || format == "webp") &&
+                           spec.get_int_attribute("oiio:UnassociatedAlpha") == 0;
+  if (is_float) image.to_rec709 = matrix_to_rec709(spec);
 }
 
 std::string short_cause(const std::string& error) {

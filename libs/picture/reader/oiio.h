@@ -10,8 +10,11 @@ namespace patina {
 /// Call it before anything else. Patina has threads of its own.
 void keep_to_one_thread();
 
-/// Sets what a header says of the pixels' depth and colours.
-void note_format(const OIIO::ImageSpec& spec, Image& image);
+/// With these, colours are given as they are stored, and not multiplied by alpha.
+OIIO::ImageSpec reading_hints();
+
+/// Sets what a header says of the pixels' depth, colours and alpha. The image has its count of channels already.
+void note_format(const OIIO::ImageInput& input, Image& image);
 
 /// One line of an error's text, which may be empty.
 std::string short_cause(const std::string& error);

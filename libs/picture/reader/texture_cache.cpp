@@ -26,7 +26,8 @@ class OiioTextureCache final : public TextureCache {
   }
 
   File open(const std::string& name) override {
-    const auto input = OIIO::ImageInput::open(name);
+    const OIIO::ImageSpec hints = reading_hints();
+    const auto input = OIIO::ImageInput::open(name, &hints);
     if (!input) fail_to_read(name, OIIO::geterror());
     const OIIO::ImageSpec spec = input->spec();
     if (spec.deep || spec.depth > 1 || std::max(spec.full_width, spec.full_height) > max_image_size) {
@@ -39,7 +40,7 @@ class OiioTextureCache final : public TextureCache {
     file.format.width = spec.full_width;
     file.format.height = spec.full_height;
     file.format.channels = std::min(spec.nchannels, 4);
-    note_format(spec, file.format);
+    note_format(*input, file.format);
     if (!file.is_tiled) make_room_for(static_cast<float>(spec.image_bytes()) / (1 << 20));
     return file;
   }

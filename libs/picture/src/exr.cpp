@@ -6,6 +6,7 @@
 #include <OpenEXR/ImfStdIO.h>
 #include <OpenEXR/ImfThreading.h>
 
+#include "named_primaries.h"
 #include "patina/core/parallel.h"
 #include "patina/picture/row_encoder.h"
 
@@ -26,11 +27,11 @@ Imf::Slice channel_slice(const Value* first, const Image& image, const Imath::Bo
 }
 
 Imf::Header exr_header(int width, int height, Primaries primaries, const ImageNotes& notes) {
-  // ACES AP1 and the ACES white, from the Academy's S-2014-004. OpenEXR's default is Rec.709 with D65.
-  const Imf::Chromaticities acescg({0.713F, 0.293F}, {0.165F, 0.830F}, {0.128F, 0.044F}, {0.32168F, 0.33767F});
+  const std::string name = primaries == Primaries::acescg ? "ap1" : "rec709";
   Imf::Header header(width, height);
   header.compression() = Imf::PIZ_COMPRESSION;
-  Imf::addChromaticities(header, primaries == Primaries::acescg ? acescg : Imf::Chromaticities());
+  Imf::addChromaticities(header, named_primaries.at(name));
+  header.insert("colorInteropID", Imf::StringAttribute("lin_" + name + "_scene"));
   for (const auto& [key, value] : notes) header.insert(key, Imf::StringAttribute(value));
   return header;
 }

@@ -48,6 +48,7 @@ V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap) {
 }
 
 Image linear_colours(Image image) {
+  unpremultiply(image);
   if (image.channels >= 3 && image.to_rec709 != Imath::M33f()) {
     parallel_for(image.pixel_count(), [&](std::size_t pixel) {
       float* values = &image.values[pixel * image.channels];

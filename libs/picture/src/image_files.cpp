@@ -20,15 +20,13 @@ Function* from_reader_module(const char* symbol) {
   return reinterpret_cast<Function*>(function);
 }
 
-}  // namespace
-
-Image decode_image(std::string_view bytes, const std::string& name) {
+Image decode_by_module(std::string_view bytes, const std::string& name, bool heeds_exif) {
   // A broken installation is no fault of the image, so it is not an Error, which would only leave a texture out.
   static const auto read = from_reader_module<decltype(patina_read_image)>("patina_read_image");
   try {
     if (bytes.empty()) fail("the file is empty");
     Image image;
-    read(bytes, extension_of(name), check_image_size, image);
+    read(bytes, extension_of(name), heeds_exif, check_image_size, image);
     if (image.is_linear && !std::ranges::all_of(image.values, [](float value) { return std::isfinite(value); })) {
       fail("a pixel is infinite or not a number; clamp its values");
     }
@@ -36,6 +34,16 @@ Image decode_image(std::string_view bytes, const std::string& name) {
   } catch (const std::runtime_error& error) {
     fail("{}: can't read the image: {}", name, error.what());
   }
+}
+
+}  // namespace
+
+Image decode_image(std::string_view bytes, const std::string& name) {
+  return decode_by_module(bytes, name, false);
+}
+
+Image read_photograph(const std::filesystem::path& file, Journal& journal) {
+  return decode_by_module(read_file(file, journal), file.string(), true);
 }
 
 Image read_image(const std::filesystem::path& file, Journal& journal) {

@@ -8,7 +8,7 @@
 namespace patina {
 
 /// `check(width, height, channels)` throws if the image is too large. Any other fault is a std::runtime_error.
-extern "C" void patina_read_image(std::string_view bytes, const std::string& extension,
+extern "C" void patina_read_image(std::string_view bytes, const std::string& extension, bool heeds_exif,
                                   const std::function<void(int, int, int)>& check, Image& image);
 
 /// The caller owns it.

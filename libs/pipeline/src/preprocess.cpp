@@ -10,9 +10,11 @@ namespace {
 /// None unless the climate is a real place's.
 std::optional<Climate> place_of(const ClimateChoice& choice, Journal& journal) {
   if (!choice.name) return std::nullopt;
-  ClimateChoice rain_alone;
-  rain_alone.rainfall_mm = choice.rainfall_mm;
-  Climate climate = with_choices(load_climate(*choice.name, journal), rain_alone);
+  ClimateChoice weather_alone;
+  weather_alone.temperature_c = choice.temperature_c;
+  weather_alone.humidity_percent = choice.humidity_percent;
+  weather_alone.rainfall_mm = choice.rainfall_mm;
+  Climate climate = with_choices(load_climate(*choice.name, journal), weather_alone);
   return climate.place ? std::optional(std::move(climate)) : std::nullopt;
 }
 
@@ -27,9 +29,13 @@ void PreprocessJob::declare(Parameters& p) {
   p.add("climate", climate.name,
         "an .epw weather file, or a climate file that names one, for its wind and its latitude")
       .shown_as("CLIMATE");
-  Parameter& rainfall = p.add("rainfall", climate.rainfall_mm, "in mm a year, for a weather file that lacks it");
-  rainfall.assign = all.find("rainfall")->assign;
-  rainfall.limits = all.find("rainfall")->limits;
+  for (const auto& [figure, value] : {std::pair("temperature", &climate.temperature_c),
+                                      {"humidity", &climate.humidity_percent},
+                                      {"rainfall", &climate.rainfall_mm}}) {
+    Parameter& own = p.add(figure, *value, "in place of a weather file's that is missing or wrong");
+    own.assign = all.find(figure)->assign;
+    own.limits = all.find(figure)->limits;
+  }
 }
 
 PreparedSurface bake_in_climate(Asset asset, const PreprocessJob& job, Journal& journal) {

@@ -4,6 +4,7 @@
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/pipeline/stored_maps.h"
+#include "patina/scene/prepared.h"
 #include "patina/shading/evaluator.h"
 #include "patina/stamps/leftovers.h"
 #include "picture_stamps.h"
@@ -18,10 +19,9 @@ void render_still(const RenderJob& job, WithPasses passes, Journal& journal) {
   }
   const ThicknessHeader header = read_thickness_header(job.input, journal);
   const std::filesystem::path surface_file = locate_surface(job.input, header, job.surface.value_or(""), journal);
-  require_memory_to_shade(surface_file, journal);
   PreparedSurface surface;
   ThicknessMap layers;
-  parallel_invoke([&] { surface = load_surface(surface_file, journal, Evaluator::needs_channel); },
+  parallel_invoke([&] { surface = load_surface_to_shade(surface_file, journal, Evaluator::needs_channel); },
                   [&] { layers = read_thickness_map(job.input, journal); });
   journal.check_output(job.output);
   write_picture(job.output, render_picture(surface, layers, job.options, passes, journal), job.options.film, journal);
@@ -58,7 +58,8 @@ void render_frames(const RenderJob& job, WithPasses passes, Journal& journal) {
   // This tells the journal what the map was made from.
   read_surface_header(surface_file, journal);
 
-  const JobHash shot = hash_of_shot(job.options, journal);
+  JobHash shot = hash_of_shot(job.options, journal);
+  add_texture_tiles(decode_mesh(read_prepared_mesh(surface_file, journal), surface_file), shot, journal);
   std::map<int, std::string> stamps;
   std::vector<int> stale;
   std::string map_hash;
@@ -75,8 +76,7 @@ void render_frames(const RenderJob& job, WithPasses passes, Journal& journal) {
   tell_skipped_frames(input.numbers.size() - stale.size(), input.numbers.size(), journal);
   if (stale.empty()) return;
 
-  require_memory_to_shade(surface_file, journal);
-  const PreparedSurface surface = load_surface(surface_file, journal, Evaluator::needs_channel);
+  const PreparedSurface surface = load_surface_to_shade(surface_file, journal, Evaluator::needs_channel);
   const Renderer renderer(surface.mesh, surface.map, job.options, passes, journal);
   renderer.sequence(
       stale, [&](int frame) { return read_thickness_map(frame_path(job.input, frame), journal); },

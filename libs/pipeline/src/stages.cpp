@@ -4,6 +4,7 @@
 
 #include "levelled_surface.h"
 #include "patina/atlas/stacks.h"
+#include "patina/core/asset_folder.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
@@ -63,9 +64,10 @@ Asset import_asset(const std::filesystem::path& mesh, const ImportOptions& optio
     record_hash(asset.hashes, file.filename().string(), file);
     asset.files.push_back({absolute(file)});
   }
+  const AssetFolder folder(mesh, options.allowed_folders);
   for (const std::filesystem::path& file : own.named()) {
-    asset.files.push_back(
-        {absolute(file), access(file.c_str(), R_OK) == 0 && is_regular_file(file) ? hash_file(file) : ""});
+    const bool is_readable = folder.holds(file) && access(file.c_str(), R_OK) == 0 && is_regular_file(file);
+    asset.files.push_back({absolute(file), is_readable ? hash_file(file) : ""});
   }
   // They may have been read side by side, in any order.
   std::ranges::sort(asset.files.begin() + 1, asset.files.end(), {}, &AssetFile::path);

@@ -29,6 +29,12 @@ void require_memory_to_shade(const std::filesystem::path& file, Journal& journal
                  "shading " + file.string(), "bake at a lower resolution");
 }
 
+PreparedSurface load_surface_to_shade(const std::filesystem::path& file, Journal& journal,
+                                      const std::function<bool(std::string_view channel)>& wanted) {
+  require_memory_to_shade(file, journal);
+  return load_surface(file, journal, wanted);
+}
+
 SurfaceMap load_surface_to_grow(const std::filesystem::path& file, const Growth& growth, Journal& journal) {
   const CancellationScope scope(&journal);
   const auto is_wanted = [&](std::string_view name) {

@@ -31,7 +31,7 @@ void drop_flags(Parameters& p, std::initializer_list<std::string_view> names) {
 
 void declare_bake_and_growth(Parameters& p, PreprocessJob& preprocess, GrowJob& grow) {
   preprocess.declare(p);
-  drop_flags(p, {"climate", "rainfall"});
+  drop_flags(p, {"climate", "temperature", "humidity", "rainfall"});
   grow.declare(p);
 }
 

@@ -147,7 +147,8 @@ GltfCamera read_gltf_camera(const std::filesystem::path& file, const std::string
   strip_byte_order_mark(bytes);
   return blaming(file, [&] {
     Scene scene = parse_gltf(bytes);
-    if (scene.document.contains("animations")) load_views(scene, bytes, file, journal);
+    // Nothing of a camera's file is copied, so its data may be anywhere.
+    if (scene.document.contains("animations")) load_views(scene, bytes, file, AssetFolder(file, {"/"}), journal);
     return find_camera(scene, name);
   });
 }

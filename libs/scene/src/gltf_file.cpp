@@ -49,7 +49,8 @@ Scene parse_gltf(std::string_view bytes) {
   return scene;
 }
 
-void load_views(Scene& scene, std::string_view bytes, const std::filesystem::path& file, Journal& journal) {
+void load_views(Scene& scene, std::string_view bytes, const std::filesystem::path& file, const AssetFolder& folder,
+                Journal& journal) {
   std::map<std::size_t, std::string> loaded;
   const auto buffer = [&](const Json& index) -> std::string_view {
     const Json& uri = member(scene.item("buffers", index), "uri");
@@ -60,14 +61,17 @@ void load_views(Scene& scene, std::string_view bytes, const std::filesystem::pat
     if (text.starts_with("data:")) return entry->second = data_of_uri(text);
     const auto found = find_side_file(text, file, journal);
     if (!found) fail("{}: its data file {} is missing; put it back beside the mesh", file.string(), one_line(text));
+    folder.require(*found, file);
     return entry->second = read_file(*found, journal);
   };
   std::vector<std::string_view> slices;
   double total = 0;
   for (const Json& view : member(scene.document, "bufferViews")) {
-    const Json& compressed = extension(view, "EXT_meshopt_compression");
-    const Json& place = compressed.is_null() ? view : compressed;
-    total += static_cast<double>(slices.emplace_back(view_bytes(place, buffer(place.at("buffer")))).size());
+    const Json* place = &view;
+    for (const char* name : meshopt_extensions) {
+      if (!extension(view, name).is_null()) place = &extension(view, name);
+    }
+    total += static_cast<double>(slices.emplace_back(view_bytes(*place, buffer(place->at("buffer")))).size());
   }
   require_memory(2 * total, "reading " + file.string(), "decimate the mesh");
   scene.views = {slices.begin(), slices.end()};

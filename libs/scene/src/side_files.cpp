@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "patina/core/text.h"
+#include "patina/core/udim.h"
 
 namespace patina {
 namespace {
@@ -44,26 +45,6 @@ std::vector<fs::path> side_places(std::string name, const fs::path& owner, const
   return places;
 }
 
-constexpr std::string_view udim_token = "<udim>";
-
-std::map<int, fs::path> tiles_at(const fs::path& place) {
-  const std::string pattern = lower_case(place.filename().string());
-  const std::size_t token = pattern.find(udim_token);
-  const std::optional<fs::path> folder = path_in_any_case(place.parent_path());
-  std::map<int, fs::path> tiles;
-  if (token == std::string::npos || !folder) return tiles;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder->empty() ? "." : *folder, error)) {
-    const std::string name = entry.path().filename();
-    int udim = 0;
-    if (name.size() >= token + 4) std::from_chars(&name[token], &name[token] + 4, udim);
-    if (udim < 1001 || lower_case(name) != with_udim(pattern, udim) || !entry.is_regular_file(error)) continue;
-    const auto [tile, is_new] = tiles.try_emplace(udim, *folder / name);
-    if (!is_new) tile->second = std::min(tile->second, *folder / name);
-  }
-  return tiles;
-}
-
 }  // namespace
 
 std::optional<fs::path> find_side_file(std::string name, const fs::path& owner, Journal& journal,
@@ -76,21 +57,18 @@ std::optional<fs::path> find_side_file(std::string name, const fs::path& owner, 
       return found;
     }
   }
-  for (const fs::path& place : places) journal.note_named(place);
+  for (const fs::path& place : places) journal.note_named(with_udim(place, 1001));
   return std::nullopt;
 }
 
 std::map<int, fs::path> find_udim_tiles(const std::string& name, const fs::path& owner, const fs::path& mesh_file) {
-  if (lower_case(unescaped_uri(name)).find(udim_token) == std::string::npos) return {};
+  if (!has_udim(name) && !has_udim(unescaped_uri(name))) return {};
   for (const fs::path& place : side_places(name, owner, mesh_file)) {
-    if (std::map<int, fs::path> tiles = tiles_at(place); !tiles.empty()) return tiles;
+    const std::optional<fs::path> folder = path_in_any_case(place.parent_path());
+    if (!folder) continue;
+    if (std::map<int, fs::path> tiles = udim_files(*folder / place.filename()); !tiles.empty()) return tiles;
   }
   return {};
-}
-
-std::string with_udim(std::string name, int udim) {
-  const std::size_t token = lower_case(name).find(udim_token);
-  return token == std::string::npos ? name : name.replace(token, udim_token.size(), std::to_string(udim));
 }
 
 std::string utf8_text(std::string_view text) {

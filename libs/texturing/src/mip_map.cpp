@@ -43,6 +43,7 @@ MipMap::MipMap(Image image, TextureScale scale)
     : is_eight_bit_(image.is_eight_bit),
       has_alpha_(image.channels % 2 == 0),
       is_colour_(scale == TextureScale::colour) {
+  if (is_colour_) unpremultiply(image);
   for (int i = 0; i < 256; ++i) from_byte_[i] = is_colour_ ? linear_from_srgb(i / 255.0F) : i / 255.0F;
   Level& finest = levels_.emplace_back(Level{image.width, image.height});
   finest.bytes.reserve(is_eight_bit_ ? image.pixel_count() : 0);

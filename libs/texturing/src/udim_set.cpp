@@ -79,6 +79,7 @@ std::optional<V4f> UdimSet::sample(int udim, const V2f& uv, float width) const {
   const V4f stored = cache_.sample(*file, uv - udim_origin(udim), std::min(width, 1.0F));
   if (scale_ == TextureScale::data) return stored;
   V3f rgb(stored.x, stored.y, stored.z);
+  if (format.is_premultiplied && stored.w > 0) rgb /= stored.w;
   for (int c = 0; c < 3 && !format.is_linear; ++c) rgb[c] = linear_from_srgb(rgb[c]);
   rgb *= format.to_rec709;
   return V4f(std::max(rgb.x, 0.0F), std::max(rgb.y, 0.0F), std::max(rgb.z, 0.0F), stored.w);

@@ -45,6 +45,8 @@ std::vector<std::string> VideoWriter::first_pass(double frames_a_second) const {
   std::vector<std::string> words =
       split(fmt::format("-f ppm_pipe -probesize 32 -framerate {} -i pipe:0", frames_a_second), " ");
   if (gif_) {
+    // A GIF's delays are hundredths of a second, and browsers take any under 2 for 10. So faster frames are thinned.
+    if (frames_a_second > 50) words.insert(words.end(), {"-vf", "fps=50:round=down:eof_action=pass"});
     append_arguments(words, "-c:v ffv1 -f nut", gif_->frames);
     append_arguments(words, "-vf palettegen -c:v png -f image2pipe", gif_->palette);
     return words;

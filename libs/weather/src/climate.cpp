@@ -63,7 +63,8 @@ void declare_built(Parameters& p, std::optional<double>& built) {
       .range(earliest_calendar_year, 9999);
 }
 
-void forget_assumption(Climate& climate, const std::string& name) {
+void note_as_given(Climate& climate, const std::string& name) {
+  climate.faults.erase(name);
   if (!climate.assumed) return;
   std::erase(*climate.assumed, name);
   if (climate.assumed->empty()) climate.assumed.reset();
@@ -89,12 +90,12 @@ Climate climate_of_weather(const std::filesystem::path& file, Journal& journal) 
   climate.description = climate.place.emplace(weather.place);
   climate.temperature_c = weather.temperature_c;
   climate.humidity_percent = weather.humidity_percent;
-  climate.rainfall_mm = weather.rainfall_mm.value_or(0);
+  climate.rainfall_mm = weather.rainfall_mm;
   climate.so2 = 4;
   climate.latitude = weather.latitude;
   climate.wind_rose = weather.wind_rose;
   climate.assumed = {{"so2", "chloride", "rain-ph"}};
-  if (!weather.rainfall_mm) climate.rain_fault = fmt::format("{}: {}", file.string(), weather.rain_fault);
+  for (const auto& [figure, fault] : weather.faults) climate.faults[figure] = file.string() + ": " + fault;
   return climate;
 }
 
@@ -206,9 +207,8 @@ Climate read_climate(TomlNode table, Journal& journal) {
   climate.declare(parameters);
   apply_toml(table, parameters, {"weather"});
   for (const Parameter& parameter : parameters.list()) {
-    if (parameter.was_set) forget_assumption(climate, parameter.name);
+    if (parameter.was_set) note_as_given(climate, parameter.name);
   }
-  if (parameters.find("rainfall")->was_set) climate.rain_fault.clear();
   if (!climate.place && (climate.latitude || climate.wind_rose)) climate.place = file.stem().string();
   return climate;
 }
@@ -231,14 +231,12 @@ Climate with_choices(Climate climate, const ClimateChoice& choice) {
     const std::optional<Trend>& chosen = choice.*figure.choice;
     if (!chosen) continue;
     climate.*figure.value = *chosen;
-    forget_assumption(climate, figure.name);
+    note_as_given(climate, figure.name);
   }
   if (choice.built) climate.built = choice.built;
-  if (!climate.rain_fault.empty() && !choice.rainfall_mm) {
-    fail("{}, which is a gap in the record and not a desert; give the place's mm a year with --rainfall",
-         climate.rain_fault);
+  for (const auto& [figure, fault] : climate.faults) {
+    fail("{}; give the place's {} with --{}", fault, figure == "rainfall" ? "mm a year" : "yearly mean", figure);
   }
-  climate.rain_fault.clear();
   return climate;
 }
 

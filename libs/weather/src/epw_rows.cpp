@@ -31,6 +31,7 @@ constexpr EpwField humidity_field{9, "humidity", 0, 110, 999};
 constexpr EpwField bearing_field{21, "wind direction", 0, 360, 999};
 constexpr EpwField speed_field{22, "wind speed", 0, 90, 99};
 constexpr EpwField rain_field{34, "rain", 0, 998, 999};
+constexpr EpwField span_field{35, "count of hours of rain", -98, 98, 99};
 constexpr EpwField latitude_field{7, "latitude", -90, 90, 1e9};
 
 /// One line's fields. A spreadsheet may have saved it with semicolons or tabs, and then with decimal commas too.
@@ -147,7 +148,8 @@ class EpwReader {
     last_hour_ = of_year;
     last_date_ = fmt::format("day {} of month {} at hour {}", day, month + 1, hour);
     rows_.hours.push_back({month, line.value(temperature_field), line.value(humidity_field), line.value(bearing_field),
-                           line.value(speed_field), line.value(rain_field)});
+                           line.value(speed_field), line.value(rain_field),
+                           static_cast<int>(line.value(span_field).value_or(0))});
   }
 
   EpwRows rows_;

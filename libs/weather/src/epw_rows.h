@@ -16,6 +16,7 @@ struct WeatherHour {
   std::optional<double> wind_bearing;
   std::optional<double> wind_speed;  ///< in m/s
   std::optional<double> rain_mm;
+  int rain_hours = 0;  ///< the rain is the total of so many, up to this one; under 1 if the file doesn't say
 };
 
 struct EpwRows {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "epw_rows.h"
 #include "patina/core/error.h"
@@ -74,10 +75,71 @@ std::optional<WindRose> rose_of(const EpwRows& rows, bool has_rain) {
   return rose;
 }
 
+/// A total over several hours is shared among those of them that have no figure of their own. Shorter totals go first,
+/// since a day's may include them.
+void spread_rain_totals(std::vector<WeatherHour>& hours) {
+  std::multimap<int, std::pair<std::size_t, double>> totals;
+  for (std::size_t i = 0; i < hours.size(); ++i) {
+    const WeatherHour& hour = hours[i];
+    // Some files give every hour its own rain, whatever count stands beside it.
+    const auto is_alike = [&](std::size_t j) {
+      return j < hours.size() && hours[j].rain_mm && hours[j].rain_hours == hour.rain_hours;
+    };
+    if (hour.rain_mm && hour.rain_hours > 1 && !is_alike(i - 1) && !is_alike(i + 1)) {
+      totals.insert({hour.rain_hours, {i, *hour.rain_mm}});
+    }
+  }
+  for (const auto& entry : totals) hours[entry.second.first].rain_mm.reset();
+  const auto is_open = [](const WeatherHour& hour) {
+    return !hour.rain_mm || (hour.rain_mm == 0 && hour.rain_hours < 1);
+  };
+  for (const auto& [count, total] : totals) {
+    const auto span = std::span(hours).first(total.first + 1).last(std::min<std::size_t>(count, total.first + 1));
+    double left_mm = total.second;
+    for (const WeatherHour& hour : span) left_mm -= hour.rain_mm.value_or(0);
+    const double each_mm = std::max(left_mm, 0.0) / static_cast<double>(std::ranges::count_if(span, is_open));
+    for (WeatherHour& hour : span) {
+      if (!is_open(hour)) continue;
+      hour.rain_mm = each_mm;
+      hour.rain_hours = 1;
+    }
+  }
+}
+
+/// Stations write 0 for a wind that is calm, variable or not measured, and 360 for north. Only in a file that has other
+/// bearings, and never 360, is 0 north.
+void forget_unknown_bearings(std::vector<WeatherHour>& hours) {
+  const double most = std::ranges::max(hours, {}, &WeatherHour::wind_bearing).wind_bearing.value_or(0);
+  for (WeatherHour& hour : hours) {
+    if (hour.wind_bearing == 0 && (most == 0 || most == 360)) hour.wind_bearing.reset();
+  }
+}
+
+/// Why the record of rain can't be right, or empty. 305 mm is the most that has been measured in an hour, and the
+/// wettest cities have a few hours a year over 50 mm.
+std::string rain_fault(const EpwRows& rows, double rainfall_mm) {
+  if (rainfall_mm == 0) return "its rain is 0 in every hour, which is a gap in the record and not a desert";
+  double most_mm = 0;
+  int downpours = 0;
+  bool is_whole = true;
+  for (const WeatherHour& hour : rows.hours) {
+    const double mm = hour.rain_mm.value_or(0);
+    most_mm = std::max(most_mm, mm);
+    downpours += mm > 50 ? 1 : 0;
+    is_whole = is_whole && mm == std::floor(mm);
+  }
+  if (most_mm <= 305 && downpours < 15 * rows.years && rainfall_mm <= (is_whole ? 4000 : 12'000)) return "";
+  return fmt::format(
+      "its rain adds up to {:.0f} mm, with {:g} in one hour, so it seems to be in tenths of a millimetre", rainfall_mm,
+      most_mm);
+}
+
 }  // namespace
 
 Weather parse_weather(std::string_view text, const std::string& name, Journal& journal) {
-  const EpwRows rows = parse_epw_rows(text, name);
+  EpwRows rows = parse_epw_rows(text, name);
+  spread_rain_totals(rows.hours);
+  forget_unknown_bearings(rows.hours);
   const YearlyMean temperature(rows, &WeatherHour::temperature_c);
   const YearlyMean humidity(rows, &WeatherHour::humidity_percent);
   const YearlyMean rain(rows, &WeatherHour::rain_mm);
@@ -89,23 +151,28 @@ Weather parse_weather(std::string_view text, const std::string& name, Journal& j
                   .latitude = rows.latitude,
                   .temperature_c = to_places(temperature.mean(), 2),
                   .humidity_percent = to_places(std::min(humidity.mean(), 100.0), 2),
-                  .rainfall_mm = {},
-                  .rain_fault = rain.fault("rain"),
+                  .rainfall_mm = to_places(rain.mean() * hours_a_year, 1),
+                  .faults = {},
                   .wind_rose = {}};
-  const double rainfall_mm = to_places(rain.mean() * hours_a_year, 1);
-  if (weather.rain_fault.empty() && rainfall_mm == 0) weather.rain_fault = "its rain is 0 in every hour";
-  if (weather.rain_fault.empty() && rainfall_mm > 20'000)
-    weather.rain_fault = fmt::format("its rain adds up to {} mm, which no place has", rainfall_mm);
-  if (weather.rain_fault.empty()) weather.rainfall_mm = rainfall_mm;
+  const std::string gap = rain.fault("rain");
+  const std::string bad_rain = gap.empty() ? rain_fault(rows, weather.rainfall_mm) : gap;
+  if (!bad_rain.empty()) weather.faults["rainfall"] = bad_rain;
+  if (humidity.mean() < 2) {
+    weather.faults["humidity"] = fmt::format("its mean humidity is {:.2g}, so it is not in per cent", humidity.mean());
+  }
+  if (temperature.mean() > 36) {
+    weather.faults["temperature"] =
+        fmt::format("its mean temperature is {:.0f}, so it is not in degrees Celsius", temperature.mean());
+  }
 
-  const int missing = std::max({temperature.missing(), humidity.missing(), weather.rainfall_mm ? rain.missing() : 0});
+  const int missing = std::max({temperature.missing(), humidity.missing(), bad_rain.empty() ? rain.missing() : 0});
   if (missing > 0) {
     journal.warn(fmt::format("{}: {} of its hours are missing or have gaps; each month's other hours stand in for them",
                              name, missing));
   }
-  weather.wind_rose = rose_of(rows, weather.rainfall_mm.has_value());
+  weather.wind_rose = rose_of(rows, bad_rain.empty());
   if (!weather.wind_rose)
-    journal.warn(fmt::format("{}: its wind is missing, so rain comes from all sides alike", name));
+    journal.warn(fmt::format("{}: its wind is missing or has no bearings, so rain comes from all sides alike", name));
   return weather;
 }
 

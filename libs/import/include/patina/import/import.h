@@ -24,6 +24,7 @@ struct ImportOptions {
   std::vector<std::string> exclude;
   std::vector<std::string> occlude_only;
   std::vector<std::filesystem::path> occluders;
+  std::vector<std::filesystem::path> allowed_folders;  ///< see `AssetFolder`
 
   void declare(Parameters& p);
 };

@@ -16,10 +16,11 @@ struct Image {
   int width = 0;
   int height = 0;
   int channels = 0;
-  std::vector<float> values;  ///< interleaved; as the file had them, with integers scaled to 0..1
-  bool is_linear = false;     ///< it came from a floating-point file, so its colours have no sRGB curve
-  bool is_eight_bit = false;  ///< it came from a file with at most 256 levels
-  Imath::M33f to_rec709;      ///< from the primaries that its file states, as `colour * to_rec709`
+  std::vector<float> values;      ///< interleaved; as the file had them, with integers scaled to 0..1
+  bool is_linear = false;         ///< it came from a floating-point file, so its colours have no sRGB curve
+  bool is_eight_bit = false;      ///< it came from a file with at most 256 levels
+  bool is_premultiplied = false;  ///< if its values are colours, they have been multiplied by its alpha
+  Imath::M33f to_rec709;          ///< from the primaries that its file states, as `colour * to_rec709`
 
   Image() = default;
   Image(int columns, int rows, int channel_count, float value = 0);
@@ -44,7 +45,17 @@ enum class Wrap { repeat, clamp };
 /// As `Image::rgba`, between pixels. V is up: pixel (x, y) is at u = (x + 0.5) / width, v = 1 - (y + 0.5) / height.
 V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap = Wrap::repeat);
 
-/// The image as linear Rec.709: takes the sRGB curve off all channels but alpha, unless it `is_linear` already.
+/// Divides the colours by alpha, if the image `is_premultiplied`. Those whose alpha is 0 stay as they are.
+inline void unpremultiply(Image& image) {
+  for (std::size_t i = 0; image.is_premultiplied && i < image.values.size(); i += image.channels) {
+    const float alpha = image.values[i + image.channels - 1];
+    for (int c = 0; c + 1 < image.channels && alpha > 0; ++c) image.values[i + c] /= alpha;
+  }
+  image.is_premultiplied = false;
+}
+
+/// The image as straight, linear Rec.709: takes the sRGB curve off all channels but alpha, unless it `is_linear`
+/// already.
 Image linear_colours(Image image);
 
 }  // namespace patina

@@ -10,9 +10,12 @@
 // No curve is applied on the way in or out, and equal pixels give equal bytes.
 namespace patina {
 
-/// Reads what OpenImageIO does, upright, with the alpha of integer formats straight. `name` starts any error's message.
+/// Reads what OpenImageIO does, with the alpha of integer formats straight, and a cube map as latitude and longitude.
+/// `name` starts any error's message.
 Image decode_image(std::string_view bytes, const std::string& name);
 Image read_image(const std::filesystem::path& file, Journal& journal);
+/// Turned upright as its EXIF says. No viewer of models does that to a texture.
+Image read_photograph(const std::filesystem::path& file, Journal& journal);
 
 /// Short texts that a picture carries in its header.
 using ImageNotes = std::map<std::string, std::string>;

@@ -18,7 +18,10 @@ StoredMap save_surface(const std::filesystem::path& file, const PreparedSurface&
 PreparedSurface load_surface(const std::filesystem::path& file, Journal& journal,
                              const std::function<bool(std::string_view channel)>& wanted = {});
 
-/// Refuses a surface map that is too large to render or export in this process's memory, before any of it is read.
+/// Likewise, but it refuses one that is too large to render or export in this process's memory, before reading any.
+PreparedSurface load_surface_to_shade(const std::filesystem::path& file, Journal& journal,
+                                      const std::function<bool(std::string_view channel)>& wanted);
+
 void require_memory_to_shade(const std::filesystem::path& file, Journal& journal);
 
 /// All that `growth` needs of a surface map.

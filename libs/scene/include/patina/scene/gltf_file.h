@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "patina/core/asset_folder.h"
 #include "patina/core/error.h"
 #include "patina/core/journal.h"
 #include "patina/scene/scene.h"
@@ -11,8 +12,13 @@ namespace patina {
 /// The document of a .gltf or .glb file, with no views yet.
 Scene parse_gltf(std::string_view bytes);
 
-/// Fills the views from the file's buffers. One that meshopt has compressed gets its bytes as they are.
-void load_views(Scene& scene, std::string_view bytes, const std::filesystem::path& file, Journal& journal);
+/// Fills the views from the file's buffers, which must be in `folder`. One that meshopt has compressed gets its bytes
+/// as they are.
+void load_views(Scene& scene, std::string_view bytes, const std::filesystem::path& file, const AssetFolder& folder,
+                Journal& journal);
+
+/// The names that meshopt compression has had.
+inline constexpr std::array meshopt_extensions{"EXT_meshopt_compression", "KHR_meshopt_compression"};
 
 /// The bytes in a "data:" URI.
 std::string data_of_uri(std::string_view uri);

@@ -16,12 +16,9 @@ namespace patina {
 std::optional<std::filesystem::path> find_side_file(std::string name, const std::filesystem::path& owner,
                                                     Journal& journal, const std::filesystem::path& mesh_file = {});
 
-/// The files of a name with `<UDIM>` in it, by their numbers, from the first of those places that has any.
+/// The files of a name with a UDIM token in it, by their numbers, from the first of those places that has any.
 std::map<int, std::filesystem::path> find_udim_tiles(const std::string& name, const std::filesystem::path& owner,
                                                      const std::filesystem::path& mesh_file);
-
-/// The name of one tile.
-std::string with_udim(std::string name, int udim);
 
 /// A URI's %20 and the like, as bytes.
 std::string unescaped_uri(std::string_view uri);

@@ -34,7 +34,7 @@ struct Climate {
   std::optional<WindRose> wind_rose;
 
   std::optional<std::vector<std::string>> assumed;  ///< the figures that neither a file nor the user gave
-  std::string rain_fault;                           ///< why the rainfall is unknown, if it is
+  Settings faults;                                  ///< why a figure is unknown, by its name
 
   void declare(Parameters& p);
   /// How long the rain keeps things wet: 0 with none, 1 with the usual amount, and never over 1.4.
@@ -65,7 +65,7 @@ struct TomlNode;
 /// From the keys of a climate file, in a table of another file.
 Climate read_climate(TomlNode table, Journal& journal);
 
-/// `climate` with the figures that the user chose in place of its own. Throws if its rainfall is then still unknown.
+/// `climate` with the figures that the user chose in place of its own. Throws if one is then still unknown.
 Climate with_choices(Climate climate, const ClimateChoice& choice);
 
 /// The same, ready for growth: calendar years become ages. It says what was assumed, and warns if ISO 9223 doesn't

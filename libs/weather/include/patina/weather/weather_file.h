@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "patina/core/journal.h"
@@ -13,8 +14,9 @@ struct Weather {
   double latitude = 0;  ///< in degrees; south is negative
   double temperature_c = 0;
   double humidity_percent = 0;
-  std::optional<double> rainfall_mm;  ///< none if the record of rain can't be used,
-  std::string rain_fault;             ///< and then why, as "it has no rain in any hour"
+  double rainfall_mm = 0;
+  /// Why a figure can't be used, by the name of the flag that replaces it: "its rain is 0 in every hour".
+  std::map<std::string, std::string> faults;
   /// Of all hours if the rain can't be used, and none if the wind can't.
   std::optional<WindRose> wind_rose;
 };
