@@ -32,7 +32,7 @@ include(scripts/cmake/Targets.cmake)
 # One line a row. A library may use only those in the rows above its own.
 patina_row(core)
 patina_row(cli picture optics maps mesh weather)
-patina_row(recipe patterns texturing scene video)
+patina_row(recipe patterns exemplar texturing scene video)
 patina_row(trace volume atlas import)
 patina_row(shading stamps)
 patina_row(shape)

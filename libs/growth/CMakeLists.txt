@@ -1,1 +1,1 @@
-patina_library(growth PUBLIC Patina::recipe Patina::weather Patina::patterns Patina::optics PRIVATE Patina::picture Patina::volume hwy::hwy)
+patina_library(growth PUBLIC Patina::recipe Patina::weather Patina::patterns Patina::optics PRIVATE Patina::exemplar Patina::picture Patina::volume hwy::hwy)

@@ -139,13 +139,13 @@ TEST_F(MapFiles, OtherFilesAreRefusedByName) {
   scratch.write("empty.exr", "");
   scratch.write("mesh.obj", "v 0 0 0\n");
   write_patched("huge.exr", "dataWindow", {0, 0, 999'999'999, 999'999'999});
-  write_patched("newer.exr", "patina:version", {3});
+  write_patched("newer.exr", "patina:version", {4});
   EXPECT_THAT(surface_error("absent.exr"), HasSubstr("no such file"));
   EXPECT_THAT(surface_error("empty.exr"), HasSubstr("is empty"));
   EXPECT_THAT(surface_error("mesh.obj"), HasSubstr("no EXR file"));
   EXPECT_THAT(surface_error("t.exr"), HasSubstr("this is a thickness map"));
   EXPECT_THAT(surface_error("huge.exr"), HasSubstr("claims 1000000000 x 1000000000 texels"));
-  EXPECT_THAT(surface_error("newer.exr"), HasSubstr("format version 3"));
+  EXPECT_THAT(surface_error("newer.exr"), HasSubstr("format version 4"));
 }
 
 TEST(SiteGraphs, JoinChartsAndSeamsButNotChartsThatMerelyTouch) {

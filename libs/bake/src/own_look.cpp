@@ -42,17 +42,22 @@ PartLook measure_look(const Baking& baking, std::size_t part, std::span<const st
   look.is_coloured = baking.map.header.parts[part].textured || !is_default_grey(material.base_colour);
   if (material.base_colour_texture) look.texture = mesh.textures[material.base_colour_texture.texture].name;
 
-  const std::size_t count = look.varies ? std::clamp<std::size_t>((1U << 20) / mesh.parts.size(), 64, 4096) : 1;
+  const std::size_t count = look.varies ? std::clamp<std::size_t>((1U << 20) / mesh.parts.size(), 64, 16'384) : 1;
   const double each_m2 = area_of(mesh, triangles) / static_cast<double>(count);
   const float share = 1 / static_cast<float>(count);
   std::vector<SourceLook> metal;
   std::vector<SourceLook> other;
+  const auto surroundings_m = static_cast<float>(std::sqrt(each_m2 * static_cast<double>(count)) / 40);
   std::uint32_t taken = 0;
   double passed_m2 = 0;
   for (const std::uint32_t t : triangles) {
     for (passed_m2 += area_vector(mesh, t).length(); taken < count && (taken + 0.5) * each_m2 <= passed_m2; ++taken) {
       const float along = random_unit(2, taken);
-      const SourceLook sample = baking.source.at(t, V2f(along, 1 - along) * std::sqrt(random_unit(1, taken)), 0);
+      const V2f weights = V2f(along, 1 - along) * std::sqrt(random_unit(1, taken));
+      const SourceLook sample = baking.source.at(t, weights, 0);
+      // A scratch is often too thin to make its texels wholly metal.
+      if (sample.metalness > 0.25F && baking.source.at(t, weights, surroundings_m).metalness < 0.5F * sample.metalness)
+        look.scratched_share += share;
       (sample.metalness > 0.5F ? metal : other).push_back(sample);
       const bool is_veil = material.alpha_mode == AlphaMode::blend && sample.alpha > 0.02F && sample.alpha < 0.9F;
       if (is_veil || sample.transmission > 0.3F) look.clear_share += share;

@@ -1,5 +1,8 @@
 #include "patina/exemplar/exemplar_ages.h"
 
+#include <span>
+
+#include "grid_filters.h"
 #include "patina/optics/colour.h"
 #include "stage_texels.h"
 
@@ -11,6 +14,9 @@ constexpr float stained_share = 0.3F;
 
 /// The degree by which the sound surface has all of its own unevenness.
 constexpr float worn_in_degree = 0.01F;
+
+/// Of the grains that are finer than a pixel, in its widths.
+constexpr float grit_height = 0.06F;
 
 template <class Texel>
 ExemplarLook look_in(const Texel& texel, int field) {
@@ -31,6 +37,16 @@ template <class Visit>
 void survey(const TexelGrid& texels, const Visit& visit) {
   const std::size_t stride = texels.values.size() / 100'000 | 1;
   for (std::size_t i = 0; i + 1 < texels.values.size(); i += stride) visit(texels.values[i], texels.values[i + 1]);
+}
+
+/// The mean of c (1 - c), where c is the cover as photographed.
+float mean_between(const TexelGrid& texels) {
+  V2f sum(1e-3F);
+  survey(texels, [&](const auto& texel, const auto& /*next*/) {
+    const float cover = texel[ExemplarAges::covers] / 255.0F;
+    sum += V2f(cover * (1 - cover), 1);
+  });
+  return sum.x / sum.y;
 }
 
 void add_bilinear(const TexelGrid& texels, const V2f& share_of_side, float weight, ExemplarAges::Texel& sum) {
@@ -63,6 +79,12 @@ ExemplarAges::ExemplarAges(const Exemplar& exemplar)
   int stage_count = 0;
   levels_.push_back(stage_texels(exemplar, periods_, stage_count));
   while (std::min(levels_.back().width, levels_.back().height) > 2) levels_.push_back(halved_texels(levels_.back()));
+  // What lies between the ends at a level, beyond what does at the finest, has come of averaging.
+  const float stains = mean_between(levels_[0]);
+  for (TexelGrid& level : std::span(levels_).subspan(1)) {
+    const std::uint8_t mixture = nearest_byte(255 * (1 - stains / mean_between(level)));
+    for (auto& texel : level.values) texel[coarseness] = mixture;
+  }
   measure_ends();
   measure_stages(stage_count);
 }
@@ -70,7 +92,7 @@ ExemplarAges::ExemplarAges(const Exemplar& exemplar)
 void ExemplarAges::measure_ends() {
   std::array<float, ramp_steps + 1> counts{};
   V2f end_counts(1e-6F);
-  V3d covers_sum(0);  // the count, the sum of the covers and that of their squares
+  V2f covers_sum(0);  // and their count
   const auto add = [&](const ExemplarLook& look, std::size_t step, float weight) {
     counts[step] += weight;
     ramp_[step] = mixed_look(ramp_[step], look, weight / counts[step]);
@@ -82,7 +104,7 @@ void ExemplarAges::measure_ends() {
     // A stain is smooth, and a pixel on the rim of a wound is only a mean of both ends.
     const float weight = 1 / (square(texel[covers] - next[covers]) + square(texel[covers] - texel[claim]) * 4 + 30);
     if (const auto step = static_cast<std::size_t>(std::lround(cover * ramp_steps)); step > 0) add(own, step, weight);
-    covers_sum += V3d(1, cover, square(cover));
+    covers_sum += V2f(cover, 1);
     const int end = cover > 0.5F ? 1 : 0;
     const V2f pair(luminance(own.colour), luminance(look_in(next, own_look).colour));
     grain_[end] += std::min(std::abs(pair.x - pair.y) / (pair.x + pair.y + 0.004F), 0.2F);
@@ -93,8 +115,8 @@ void ExemplarAges::measure_ends() {
   }
   grain_ = grain_ * 1.5F / end_counts;
   // Paint that flakes has few pixels between its ends, and a stain has many.
-  const double mean = covers_sum.y / covers_sum.x;
-  const auto between = static_cast<float>((mean - covers_sum.z / covers_sum.x) / (mean * (1 - mean) + 1e-6));
+  const float mean = covers_sum.x / covers_sum.y;
+  const float between = mean_between(levels_[0]) / (mean * (1 - mean) + 1e-6F);
   softness_ = order_deviation * (has_sound_end_ ? std::clamp(4 * (between - 0.28F), 0.25F, 0.7F) : 0.35F);
 }
 
@@ -148,11 +170,11 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   const float threshold =
       static_cast<float>(stage.shares.end() - above) - saturate((way - above[-1]) / (*above - above[-1] + 1e-12F));
   const float spread = square(2.2F * texel[order_spread]);
-  const float coarseness = spread / (spread + square(softness_));
+  const float mixture = texel[coarseness] / 255;
   const float softness = std::sqrt(square(softness_) + spread);
   const float turned = smoothstep(-softness, softness, texel[order] + 0.15F * order_deviation * grit - threshold);
   const float stained = smoothstep(-softness - 0.6F * order_deviation, softness, texel[order_below] - threshold);
-  float share = mix(has_sound_end_ ? stained_share * stained : 0, 1.0F, turned);
+  float share = mix(has_sound_end_ && index == 0 ? stained_share * stained : 0, 1.0F, turned);
   // The few that lie beyond the ends of the order turn as a stage starts and ends.
   share = mix(share * saturate(way * 500), 1.0F, saturate(way * 30 - 29));
 
@@ -175,7 +197,7 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   if (has_sound_end_) {
     // A pixel that is half turned has the colour of a stain. A wide texel that is half turned has a mean of both ends.
     const V3f departure = mix(from.colour / ramp_colour(from.cover), to.colour / ramp_colour(to.cover), share);
-    result.colour = mix(ramp_colour(result.cover) * departure, result.colour, coarseness);
+    result.colour = mix(ramp_colour(result.cover) * departure, result.colour, mixture);
   }
   result.colour *= std::max(1 + grit * mix(grain_.x, grain_.y, result.cover), 0.0F);
   if (paint != nullptr && !has_sound_end_) {
@@ -189,13 +211,14 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
     for (int c = 0; c < 3; ++c) {
       const float left = std::min(kept * sound_look.colour[c], result.colour[c]);
       result.colour[c] +=
-          mix(shown * result.colour[c], left, coarseness) * (paint->colour[c] / std::max(sound().colour[c], 1e-5F) - 1);
+          mix(shown * result.colour[c], left, mixture) * (paint->colour[c] / std::max(sound().colour[c], 1e-5F) - 1);
     }
     result.roughness = saturate(result.roughness + kept * (paint->roughness - sound().roughness));
     result.metalness = saturate(result.metalness + kept * (paint->metalness - sound().metalness));
   }
   for (int c = 0; c < 3; ++c) result.colour[c] = saturate(result.colour[c]);
   result.height = (result.height - (has_sound_end_ ? sound().height : 0)) * height_step_;
+  result.height += grit_height * grit * result.cover;
   return result;
 }
 

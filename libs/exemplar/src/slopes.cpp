@@ -28,7 +28,7 @@ FloatGrid heights_from(const FloatGrid& right, const FloatGrid& down, float cell
     for (int x = 1; x + 1 < width; ++x) relax(x, x - 1, x + 1);
     relax(width - 1, width - 2, 0);
   };
-  for (int sweep = 0; sweep < (cell > 1 ? 6 : 3); ++sweep) {
+  for (int sweep = 0; sweep < (cell > 1 ? 12 : 8); ++sweep) {
     parallel_for(height, relax_row, 16);
     std::swap(heights, next);
   }

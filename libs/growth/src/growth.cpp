@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "exemplars.h"
 #include "patina/core/hash.h"
 #include "patina/core/memory.h"
 #include "patina/core/presets.h"
@@ -124,6 +125,7 @@ void GrowthOptions::declare(Parameters& p) {
              "a name for expressions: an image in the mesh's own UVs, with <UDIM>, <SET> or :#rrggbb; a .vdb volume; "
              "or MAP.exr:LAYER")
       .shown_as("NAME=FILE");
+  declare_exemplars(p, *this);
   p.add("seed", seed, "another seed gives other random patterns; 1 unless given");
   p.add("pattern-size", pattern_size, "the length that 100% stands for; by default the model's diagonal")
       .range(1e-6, 1e6);

@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "exemplars.h"
 #include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
@@ -48,6 +49,14 @@ void confine(PartGroup& group, Compiler& compiler) {
     if (has_own_coat && (is_preparing || step.next_event(-1) == 0.0)) continue;
     step.fields["where"] = apply_symbol(group.graph, "*", {step.fields["where"], mask});
   }
+}
+
+/// Of the `count` steps that a recipe has once its processes are written out.
+std::size_t steps_before_overlay(const Recipe& recipe, std::size_t count) {
+  if (!recipe.first_overlay || *recipe.first_overlay >= recipe.steps.size()) return count;
+  Recipe own = recipe;
+  own.steps.resize(*recipe.first_overlay);
+  return expand_processes(own).steps.size();
 }
 
 }  // namespace
@@ -114,6 +123,7 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   for (const auto& [material, resolved] : catalogue.tints) {
     if (header.materials.contains(material)) header.materials[material] = resolved;
   }
+  add_exemplars(options, {surface.parts, groups, catalogue.layer_materials}, header, inputs, assignment.verdicts);
   for (const auto& [name, hash] : inputs.hashes()) header.inputs[name] = hash;
 }
 
@@ -225,8 +235,10 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   const bool is_first_of_recipe = &group == &*std::find_if(groups.begin(), groups.end(), [&](const PartGroup& other) {
     return other.recipe == group.recipe;
   });
+  const std::size_t first_overlay = own_count > 0 || start ? steps_before_overlay(recipe, own_count) : steps.size();
   for (std::size_t i = 0; i < steps.size(); ++i) {
     Step& step = steps[i];
+    if (i == first_overlay) group.layers.first_overlay = group.layers.names.size();
     const bool is_typed = i >= own_count;
     const std::size_t position = is_typed ? first_typed + i - own_count : header.step_count + i;
     step.key = random_bits(header.seed, step.options.name ? name_key(*step.options.name) : position);

@@ -54,6 +54,7 @@ struct LayerPlan {
   std::map<std::string, float> run_gatherings{};  ///< as the stack's
   std::string layout{};                           ///< a key of `Catalogue::layouts`, or empty
   bool has_chosen_layout = false;                 ///< and not a default one
+  std::size_t first_overlay = max_layers;         ///< the first of `names` that an overlay or a typed step added
 
   std::string own_name(const std::string& name) const { return aliases.contains(name) ? aliases.at(name) : name; }
 };

@@ -85,6 +85,7 @@ void write_tile(const PendingFile& file, MapHeader header, const Layout& layout,
   channels.push_back({coverage_name, Imf::HALF, {}});
   header.set_tile(layout.tiles[tile]);
   header.set("tile_index", tile);
+  if (tile > 0) header.drop_bytes();
   Imf::Header exr_header = header.exr();
   // Each packs its kind as small as the other does, or smaller, in less time. Higher levels of ZIP make a file a tenth
   // smaller, and take three times as long.

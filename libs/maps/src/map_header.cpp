@@ -2,6 +2,7 @@
 
 #include <OpenEXR/ImfDoubleAttribute.h>
 #include <OpenEXR/ImfIntAttribute.h>
+#include <OpenEXR/ImfOpaqueAttribute.h>
 #include <OpenEXR/ImfStdIO.h>
 #include <OpenEXR/ImfStringAttribute.h>
 #include <OpenEXR/ImfVersion.h>
@@ -14,6 +15,8 @@ namespace patina {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SideFile, name, hash)
 
 namespace {
+
+constexpr const char* bytes_type = "patinaBytes";
 
 const char* kind_name(MapKind kind) {
   return kind == MapKind::surface ? "surface" : "thickness";
@@ -108,6 +111,28 @@ nlohmann::json MapHeader::attribute(const std::string& name, bool is_text) const
   const auto* text = exr_.findTypedAttribute<Imf::StringAttribute>(key);
   if (text == nullptr) damaged("it has no attribute " + key);
   return is_text ? nlohmann::json(text->value()) : nlohmann::json::parse(text->value());
+}
+
+void MapHeader::set_bytes(const std::string& name, std::string_view bytes) {
+  Imf::StdISStream stream;
+  stream.str(std::string(bytes));
+  Imf::OpaqueAttribute attribute(bytes_type);
+  attribute.readValueFrom(stream, static_cast<int>(bytes.size()), Imf::EXR_VERSION);
+  exr_.insert("patina:" + name, attribute);
+}
+
+void MapHeader::drop_bytes() {
+  std::vector<std::string> names;
+  for (auto attribute = exr_.begin(); attribute != exr_.end(); ++attribute) {
+    if (std::string_view(attribute.attribute().typeName()) == bytes_type) names.emplace_back(attribute.name());
+  }
+  for (const std::string& name : names) exr_.erase(name);
+}
+
+std::string MapHeader::bytes(const std::string& name) const {
+  const auto* opaque = exr_.findTypedAttribute<Imf::OpaqueAttribute>("patina:" + name);
+  if (opaque == nullptr) damaged("it has no attribute patina:" + name);
+  return {static_cast<const char*>(opaque->data()), static_cast<std::size_t>(opaque->dataSize())};
 }
 
 void MapHeader::set_side_files(const std::string& name, const std::vector<SideFile>& files) {

@@ -10,7 +10,7 @@
 
 namespace patina {
 
-inline constexpr int map_format_version = 2;
+inline constexpr int map_format_version = 3;
 
 /// A file that belongs to a map and lies beside it.
 struct SideFile {
@@ -36,6 +36,9 @@ class MapHeader {
 
   void set(const std::string& name, const nlohmann::json& value);
   void set_side_files(const std::string& name, const std::vector<SideFile>& files);
+  /// Bytes that are no text. Only the first tile has them.
+  void set_bytes(const std::string& name, std::string_view bytes);
+  void drop_bytes();
   void set_tile(const Tile& tile);
 
   template <class T>
@@ -51,6 +54,7 @@ class MapHeader {
   T get_or(const std::string& name, T fallback) const {
     return exr_.find("patina:" + name) == exr_.end() ? std::move(fallback) : get<T>(name);
   }
+  std::string bytes(const std::string& name) const;
   std::vector<SideFile> side_files(const std::string& name) const;
   /// Forbids outputs to replace the side files, read or not.
   void protect_side_files(Journal& journal) const;

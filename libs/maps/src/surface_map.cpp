@@ -13,7 +13,8 @@ namespace patina {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, object, material, occluder, textured)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeanLook, share, colour, roughness, metalness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartLook, metal, other, clear_share, is_coloured, varies, texture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartLook, scratched_share, metal, other, clear_share, is_coloured,
+                                                varies, texture)
 
 namespace {
 

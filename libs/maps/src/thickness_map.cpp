@@ -6,8 +6,9 @@
 
 namespace patina {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stack, base, keeps_look, layers, marks, look_layer, recipe, gauge_um,
-                                                is_hollow, layout, run_gatherings, region, regions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExemplarUse, name, size_m, paint, layer_count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stack, exemplar, base, keeps_look, layers, marks, look_layer, recipe,
+                                                gauge_um, is_hollow, layout, run_gatherings, region, regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MarkLaw, key, smallest_m, largest_m, spacing, rarity, stretch, downhill,
                                                 ragged, halo, tail, run, clumping, clump_key, clump_m, clump_stretch,
                                                 clump_gain, lag_spread, grain_stretch, joints)
@@ -61,6 +62,16 @@ void check_marks(const MapHeader& stored, const ThicknessHeader& header) {
   }
 }
 
+void read_exemplars(const MapHeader& stored, ThicknessHeader& header) {
+  for (const Stack& stack : header.stacks) {
+    const ExemplarUse& use = stack.exemplar;
+    if (use.name.empty()) continue;
+    if (!(use.size_m >= 1e-3F && use.size_m <= 1e4F)) stored.damaged("the size of an exemplar is out of range");
+    std::shared_ptr<const std::string>& packed = header.exemplars[use.name];
+    if (!packed) packed = std::make_shared<const std::string>(stored.bytes("exemplar_" + use.name));
+  }
+}
+
 ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   stored.require_kind(MapKind::thickness);
   ThicknessHeader header;
@@ -68,6 +79,7 @@ ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   header.marks = stored.get_or("marks", header.marks);
   header.layouts = stored.get_or("layouts", header.layouts);
   check_marks(stored, header);
+  read_exemplars(stored, header);
   for (const StoredMatrix& frame : stored.get_or("rest_frames", std::vector<StoredMatrix>())) {
     std::ranges::copy(frame, header.rest_frames.emplace_back().getValue());
   }
@@ -122,6 +134,7 @@ std::string write_thickness_map(const std::filesystem::path& file, const Thickne
   MapHeader header(MapKind::thickness);
   for_each_field(map.header, [&](const char* name, const auto& field) { header.set(name, field); });
   header.set("layers", map.layers);
+  for (const auto& [name, packed] : map.header.exemplars) header.set_bytes("exemplar_" + name, *packed);
   header.set("budgets", map.budgets);
   header.set("marks", map.header.marks);
   std::vector<StoredMatrix> frames;

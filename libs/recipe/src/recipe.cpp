@@ -51,6 +51,8 @@ void Recipe::set(const std::string& name, const SourceText& value) {
 
 void append_recipe(Recipe& recipe, const Recipe& more) {
   if (recipe.description.empty()) recipe.description = more.description;
+  if (const auto overlay = recipe.base && !more.base ? 0 : more.first_overlay; overlay && !recipe.first_overlay)
+    recipe.first_overlay = recipe.steps.size() + *overlay;
   if (!recipe.base) recipe.base = more.base;
   if (!recipe.climate) std::tie(recipe.climate, recipe.climate_figures) = std::tie(more.climate, more.climate_figures);
   if (!recipe.years) recipe.years = more.years;

@@ -7,6 +7,8 @@
 
 namespace patina {
 
+class ExemplarAges;
+
 /// A family's marks at each site. They hold at any age, so the frames of a time-lapse share them.
 struct KeptMarks {
   MarkLaw law;
@@ -27,6 +29,7 @@ struct Evaluator::Model {
   mutable OnDemand<std::vector<V3f>> grain;  ///< by triangle
   mutable std::mutex marks_mutex;
   mutable std::vector<KeptMarks> marks;
+  mutable std::map<std::string, std::shared_ptr<const ExemplarAges>> exemplars;  ///< by hash, under the same lock
 
   Model(const SurfaceMap& map, const Mesh& prepared, Journal& journal);
 

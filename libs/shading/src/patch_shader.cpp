@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "map_exemplars.h"
 #include "patina/maps/state_channels.h"
 #include "patina/mesh/measures.h"
 #include "shaded_surface.h"
@@ -32,9 +33,12 @@ class PatchShader {
       exposed_.points.own[lane] = metallic_roughness(shades[order[lane]].source);
     }
     if (model.mesh.parts[part].occluder) return shade_unaged(order, shades, masks, thickness_um);
-    place(surface_.frames[part], stack.base || !stack.layers.empty());
+    place(surface_.frames[part], stack.base || !stack.layers.empty() || surface_.beneath != nullptr);
     find_sites();
     tilt_normals(order, shades);
+    const MapExemplars::Laid exemplar = surface_.beneath != nullptr
+                                            ? surface_.beneath->lay(part, micro_, taps_, exposed_.points.own)
+                                            : MapExemplars::Laid{};
     sample_marks(stack);
     exposed_.layers.resize(stack.layers.size());
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
@@ -57,9 +61,9 @@ class PatchShader {
     for (std::size_t lane = 0; lane < order.size(); ++lane) {
       PatchShade& shade = shades[order[lane]];
       shade.shade = lit[lane];
-      shade.height_um = height_um[lane];
+      shade.height_um = height_um[lane] + exemplar.height_um[lane];
       shade.exposure = exposure[lane];
-      shade.shade.finish.bare = exposed_.bare[lane];
+      shade.shade.finish.bare = exposed_.bare[lane] * (1 - exemplar.cover[lane]);
     }
     if (!masks.empty()) report(stack, order, masks, [&](std::size_t i) { return exposed_.points.layers[i].mask; });
   }
@@ -183,10 +187,16 @@ void shade_patches(const SurfaceShader::Surface& surface, std::span<const Surfac
   std::iota(order.begin(), order.end(), 0);
   if (!std::ranges::is_sorted(order, {}, part_of)) std::ranges::stable_sort(order, {}, part_of);
   PatchShader run(surface);
+  std::optional<PatchShader> on_exemplars;
+  if (surface.exemplars) on_exemplars.emplace(surface.exemplars->above());
   for_each_run(
       0, order.size(), [&](std::size_t i) { return part_of(order[i]); },
-      [&](std::size_t /*part*/, std::size_t first, std::size_t count) {
-        run.shade(patches, std::span(order).subspan(first, count), shades, masks, thickness_um);
+      [&](std::size_t part, std::size_t first, std::size_t count) {
+        const std::span<const std::uint32_t> picked = std::span(order).subspan(first, count);
+        const bool has_exemplar = on_exemplars && surface.exemplars->shows_on(part);
+        if (!has_exemplar || !masks.empty() || !thickness_um.empty())
+          run.shade(patches, picked, shades, masks, thickness_um);
+        if (has_exemplar) on_exemplars->shade(patches, picked, shades, {}, {});
       });
 }
 

@@ -4,6 +4,8 @@
 
 namespace patina {
 
+class MapExemplars;
+
 /// What all patches of one thickness map share.
 struct SurfaceShader::Surface {
   Surface(const Evaluator::Model& evaluated, const ThicknessMap& thickness);
@@ -16,6 +18,8 @@ struct SurfaceShader::Surface {
   std::span<const V3f> grain;     ///< by triangle; empty if no material follows the grain of wood
   MapMarks marks;
   MicroNoise noise;
+  std::shared_ptr<const MapExemplars> exemplars;  ///< null if the map has none
+  const MapExemplars* beneath = nullptr;          ///< if this is what lies on those
 };
 
 /// As `SurfaceShader::shade`.

@@ -1,3 +1,4 @@
+#include "map_exemplars.h"
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
 #include "patina/texturing/grain.h"
@@ -72,7 +73,13 @@ SurfaceShader::Surface::Surface(const Evaluator::Model& evaluated, const Thickne
       palettes(palettes_of(model, stacks)),
       grain(grain_of(model, stacks)),
       marks(model, map, stacks, frames),
-      noise(random_bits(name_key("microstructure"), map.header.seed)) {}
+      noise(random_bits(name_key("microstructure"), map.header.seed)) {
+  if (map.header.exemplars.empty()) return;
+  exemplars = std::make_shared<const MapExemplars>(*this);
+  for (std::size_t part = 0; part < palettes.size(); ++part) {
+    if (exemplars->shows_on(part)) palettes[part] = exemplars->above().palettes[part];
+  }
+}
 
 SurfaceShader::SurfaceShader(const Evaluator& evaluator, const ThicknessMap& thickness)
     : surface_(std::make_unique<Surface>(*evaluator.model_, thickness)) {}
@@ -110,6 +117,11 @@ void SurfaceShader::shade_sites(std::span<const Site> sites,
     for_each_run(begin, end, part_of, [&](std::size_t part, std::size_t first, std::size_t count) {
       const PreparedStack& stack = surface_->stacks.of(part);
       const std::span<const Site> run = sites.subspan(first, count);
+      if (surface_->exemplars && surface_->exemplars->shows_on(part)) {
+        const std::array<PatchShade, lane_count> shades = surface_->exemplars->shade_sites(run);
+        for (std::size_t lane = 0; lane < count; ++lane) visit(first + lane, shades[lane].shade);
+        return;
+      }
       exposed.layers.clear();
       for (const StackLayer& layer : stack.layers)
         exposed.layers.push_back(shared_at_sites(surface_->marks, layer.channel, run));

@@ -47,7 +47,8 @@ class ExemplarAges {
     order = covers + most_stages,  ///< the greater turns first
     order_below,                   ///< the order of what lies a little above, which stains it
     order_spread,                  ///< the deviation of the order within a texel of a coarser level
-    claim,                         ///< how weathered its neighbourhood is
+    coarseness,  ///< how far a cover between 0 and 1 stands for a mixture of both ends, and not for a stain
+    claim,       ///< how weathered its neighbourhood is
   };
 
   explicit ExemplarAges(const Exemplar& exemplar);

@@ -25,10 +25,11 @@ struct MeanLook {
 struct PartLook {
   MeanLook metal;  ///< where the metalness is over a half
   MeanLook other;
-  float clear_share = 0;     ///< of its area, that light passes through; holes don't count
-  bool is_coloured = false;  ///< it is textured, or has a flat colour other than an exporter's default
-  bool varies = false;       ///< the map's own.R/G/B and own_*.Y channels have more than these means
-  std::string texture;       ///< the name of its colour texture
+  float clear_share = 0;      ///< of its area, that light passes through; holes don't count
+  bool is_coloured = false;   ///< it is textured, or has a flat colour other than an exporter's default
+  bool varies = false;        ///< the map's own.R/G/B and own_*.Y channels have more than these means
+  std::string texture;        ///< the name of its colour texture
+  float scratched_share = 0;  ///< of its area, where fine marks of metal show in something else
 };
 
 /// A part of the prepared mesh, at the same index.

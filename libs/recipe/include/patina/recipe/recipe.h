@@ -34,6 +34,8 @@ struct Recipe {
   std::vector<PartRule> parts;
   std::vector<Choice> choices;  ///< if it has any, its steps follow those of the recipe that they choose
   std::vector<StepText> steps;
+  /// Where the steps start of the first recipe that was joined to it and has no base, as moss has none.
+  std::optional<std::size_t> first_overlay;
 
   /// Gives a value to a parameter that it has. Throws if the parameter can't take it.
   void set(const std::string& name, const SourceText& value);
