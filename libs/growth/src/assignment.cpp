@@ -31,7 +31,9 @@ class Chooser {
  public:
   Chooser(Assignment& assignment, std::size_t table, Inputs& inputs, const Settings& earlier_inputs)
       : assignment_(assignment), table_(assignment.recipes[table]), inputs_(inputs), earlier_inputs_(earlier_inputs) {
-    for (const Choice& choice : table_.choices) recipe_of(choice, PartShare::whole);
+    for (const Choice& choice : table_.choices) {
+      for (const SourceText& recipe : choice.recipes) last_ = recipe_of(recipe, PartShare::whole);
+    }
   }
 
   void assign(std::size_t number, const PartInfo& part) {
@@ -39,15 +41,15 @@ class Chooser {
     const auto main = choose(table_.choices, part, is_mixed ? PartShare::other : PartShare::whole);
     const auto metal = is_mixed ? choose(table_.choices, part, PartShare::metal) : std::nullopt;
     // Before the bake a part's look is not known, and so it must not yet be spared.
-    if (!main || (!part.look && is_none(table_.choices[main->choice].recipe.text))) {
-      if (!part.look) assignment_.part_recipes[number] = recipe_of(table_.choices.back(), PartShare::whole);
+    if (!main || (!part.look && is_none(main->recipe.text))) {
+      if (!part.look) assignment_.part_recipes[number] = last_;
       return;
     }
     assignment_.was_chosen[number] = true;
-    assignment_.part_recipes[number] = recipe_of(table_.choices[main->choice], PartShare::whole);
+    assignment_.part_recipes[number] = recipe_of(main->recipe, PartShare::whole, settings_for(*main));
     note(*main, part, "");
-    if (!metal || table_.choices[metal->choice].recipe.text == table_.choices[main->choice].recipe.text) return;
-    assignment_.metal_recipes[number] = recipe_of(table_.choices[metal->choice], PartShare::metal);
+    if (!metal || metal->recipe.text == main->recipe.text) return;
+    assignment_.metal_recipes[number] = recipe_of(metal->recipe, PartShare::metal);
     note(*metal, part, "the metal in ");
   }
 
@@ -62,14 +64,31 @@ class Chooser {
   }
 
  private:
-  std::size_t recipe_of(const Choice& choice, PartShare share) {
-    const std::string name = std::filesystem::path(choice.recipe.text).filename();
-    const std::string label = share == PartShare::metal ? name + " on metal" : name;
+  /// Those that the recipe has a parameter for.
+  NamedTexts settings_for(const Verdict& verdict) {
+    const Recipe& recipe = assignment_.recipes[recipe_of(verdict.recipe, PartShare::whole)];
+    NamedTexts settings;
+    for (const auto& [name, value] : verdict.settings) {
+      const std::optional<std::string> own = find_parameter(recipe, name, inputs_.journal());
+      if (own && !recipe.declarations.at(*own).was_set) settings.emplace(*own, value);
+    }
+    return settings;
+  }
+
+  static std::string with_settings(std::string recipe, const NamedTexts& settings) {
+    for (const auto& [name, value] : settings) recipe += fmt::format(" with {} {}", name, value.text);
+    return recipe;
+  }
+
+  std::size_t recipe_of(const SourceText& chosen, PartShare share, const NamedTexts& settings = {}) {
+    const std::string name = std::filesystem::path(chosen.text).filename();
+    const std::string label = share == PartShare::metal ? name + " on metal" : with_settings(name, settings);
     const auto [entry, is_new] =
-        loaded_.try_emplace({choice.recipe.folder / choice.recipe.text, share}, assignment_.recipes.size());
+        loaded_.try_emplace({chosen.folder / with_settings(chosen.text, settings), share}, assignment_.recipes.size());
     if (!is_new) return entry->second;
-    Recipe recipe = part_recipe({choice.recipe, choice.recipe.folder}, inputs_, earlier_inputs_);
-    if (!recipe.choices.empty()) choice.recipe.reject("a recipe that is chosen can't have choices of its own");
+    Recipe recipe = part_recipe({chosen, chosen.folder}, inputs_, earlier_inputs_);
+    if (!recipe.choices.empty()) chosen.reject("a recipe that is chosen can't have choices of its own");
+    for (const auto& [parameter, value] : settings) recipe.set(parameter, value);
     if (!is_none(name)) {
       Recipe rest = table_;
       rest.choices.clear();
@@ -87,12 +106,12 @@ class Chooser {
     }
     assignment_.recipes.push_back(std::move(recipe));
     assignment_.labels.push_back(label);
-    assignment_.names.push_back(short_name(choice.recipe.text));
+    assignment_.names.push_back(short_name(chosen.text));
     return entry->second;
   }
 
   void note(const Verdict& verdict, const PartInfo& part, std::string_view share) {
-    const std::string& recipe = table_.choices[verdict.choice].recipe.text;
+    const std::string recipe = with_settings(verdict.recipe.text, share.empty() ? settings_for(verdict) : NamedTexts());
     const bool is_plain = part.material.empty() || part.material == part.object;
     named_[{fmt::format("{} for {}", recipe, share), verdict.reason}].push_back(
         is_plain ? part.object : fmt::format("{} ({})", part.object, part.material));
@@ -102,6 +121,7 @@ class Chooser {
   Recipe table_;
   Inputs& inputs_;
   const Settings& earlier_inputs_;
+  std::size_t last_ = 0;  ///< the recipe that the table names last
   std::map<std::pair<std::filesystem::path, PartShare>, std::size_t> loaded_;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> named_;
 };
@@ -169,7 +189,8 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
   const bool only_spares = std::ranges::all_of(options.parts, [](const std::string& rule) {
     return is_none(std::string_view(rule).substr(rule.find('=') + 1));
   });
-  if (!name && start == nullptr && !options.base && only_spares && options.steps.empty()) name = "copper";
+  if (!name && start == nullptr && !options.base && only_spares && options.steps.empty()) 
+    name = options.exemplars.empty() ? "copper" : "painted-steel";
   const Settings earlier_inputs = start != nullptr ? start->inputs : Settings{};
   Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs, earlier_inputs) : Recipe{};
   if (options.base) general.base = Reference{{*options.base, "--base", true}};
