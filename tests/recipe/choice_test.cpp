@@ -12,7 +12,8 @@ MeanLook look_of(const char* hex, float roughness, float share = 1) {
 }
 
 /// What `auto` makes of a textured part, with its settings and its reason.
-std::string verdict_on(const std::string& name, const MeanLook& other, const MeanLook& metal = {}, float scratched_share = 0) {
+std::string verdict_on(const std::string& name, const MeanLook& other, const MeanLook& metal = {},
+                       float scratched_share = 0) {
   Journal journal;
   Inputs inputs(journal);
   static const Recipe table = load_recipe({{"auto", "--recipe", true}}, inputs);

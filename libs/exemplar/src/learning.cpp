@@ -174,7 +174,8 @@ void parse_value(std::string_view text, SoundEnd& value) {
 }
 
 ExemplarImages read_exemplar_images(const TextureSet& set, Journal& journal) {
-  ExemplarImages images{read_image(set.colour, journal), set.is_albedo};
+  ExemplarImages images{set.is_albedo ? read_image(set.colour, journal) : read_photograph(set.colour, journal),
+                        set.is_albedo};
   images.is_green_down = set.is_green_down;
   std::pair<std::filesystem::path, Image> last;
   const auto read = [&](const std::filesystem::path& file) -> Image& {

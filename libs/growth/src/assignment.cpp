@@ -189,7 +189,7 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
   const bool only_spares = std::ranges::all_of(options.parts, [](const std::string& rule) {
     return is_none(std::string_view(rule).substr(rule.find('=') + 1));
   });
-  if (!name && start == nullptr && !options.base && only_spares && options.steps.empty()) 
+  if (!name && start == nullptr && !options.base && only_spares && options.steps.empty())
     name = options.exemplars.empty() ? "copper" : "painted-steel";
   const Settings earlier_inputs = start != nullptr ? start->inputs : Settings{};
   Recipe general = name ? load_recipe({{*name, "--recipe", true}}, inputs, earlier_inputs) : Recipe{};

@@ -37,7 +37,8 @@ std::vector<Fit> fitting_rows(std::span<const Choice> table, const PartInfo& par
     if (!mention->reason.empty()) reasons->insert(reasons->begin(), mention->reason);
     fits.push_back({&choice, *mention, std::move(*reasons)});
   }
-  for (Fit& fit : fits) fit.is_modifier = !fit.choice->called.empty() && fit.mention.word < last_things[fit.mention.name];
+  for (Fit& fit : fits)
+    fit.is_modifier = !fit.choice->called.empty() && fit.mention.word < last_things[fit.mention.name];
   return fits;
 }
 
@@ -45,12 +46,14 @@ std::vector<Fit> fitting_rows(std::span<const Choice> table, const PartInfo& par
 class Ballot {
  public:
   void add(const Fit& fit) {
-    const double weight = fit.choice->weight.value_or(0) * name_weights[fit.mention.name] * (fit.is_modifier ? modifier_weight : 1);
+    const double weight =
+        fit.choice->weight.value_or(0) * name_weights[fit.mention.name] * (fit.is_modifier ? modifier_weight : 1);
     for (const SourceText& recipe : fit.choice->recipes) {
       auto own = std::ranges::find(candidates_, recipe.text, [](const Candidate& known) { return known.recipe.text; });
       if (own == candidates_.end()) own = candidates_.insert(own, {recipe});
       own->weight += weight;
-      if (weight >= 1) own->reasons.emplace(weight, fit.mention.reason.empty() ? join(fit.reasons, " and ") : fit.mention.reason);
+      if (weight >= 1)
+        own->reasons.emplace(weight, fit.mention.reason.empty() ? join(fit.reasons, " and ") : fit.mention.reason);
     }
   }
 
@@ -82,7 +85,9 @@ class Ballot {
 /// Among neighbouring rows with words of one kind, the earlier name counts, and in it the last word for a thing.
 Verdict first_among_rivals(std::span<const Fit> fits) {
   const auto kind_of = [](const Choice& choice) { return std::pair(choice.words.empty(), choice.called.empty()); };
-  const auto rank_of = [](const Fit& fit) { return std::pair(fit.mention.name, fit.choice->called.empty() ? 0 : -fit.mention.word); };
+  const auto rank_of = [](const Fit& fit) {
+    return std::pair(fit.mention.name, fit.choice->called.empty() ? 0 : -fit.mention.word);
+  };
   const Fit* best = fits.data();
   const auto is_rival = [&](const Choice& choice) {
     return !choice.weight && !choice.recipes.empty() && kind_of(choice) == kind_of(*fits[0].choice);
@@ -91,7 +96,8 @@ Verdict first_among_rivals(std::span<const Fit> fits) {
     if (!std::all_of(fits[0].choice, fit.choice + 1, is_rival)) break;
     if (rank_of(fit) < rank_of(*best)) best = &fit;
   }
-  return {best->choice->recipes[0], best->reasons.empty() ? "nothing says what it is made of (unsure)" : join(best->reasons, ", ")};
+  return {best->choice->recipes[0],
+          best->reasons.empty() ? "nothing says what it is made of (unsure)" : join(best->reasons, ", ")};
 }
 
 }  // namespace
@@ -103,7 +109,8 @@ bool has_both_shares(const PartInfo& part) {
 
 std::optional<Verdict> choose(std::span<const Choice> table, const PartInfo& part, PartShare share) {
   const std::vector<Fit> fits = fitting_rows(table, part, share);
-  const auto decisive = std::ranges::find_if(fits, [](const Fit& fit) { return !fit.choice->weight && !fit.choice->recipes.empty(); });
+  const auto decisive =
+      std::ranges::find_if(fits, [](const Fit& fit) { return !fit.choice->weight && !fit.choice->recipes.empty(); });
   Ballot ballot;
   std::for_each(fits.begin(), decisive, [&](const Fit& fit) { ballot.add(fit); });
   std::optional<Verdict> verdict = ballot.winner();

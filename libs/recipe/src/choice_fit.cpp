@@ -26,7 +26,7 @@ std::vector<std::string> words_of(std::string_view name) {
 
 /// By `Choice::Measure`.
 constexpr std::array<const char*, Choice::measure_count> measure_names{"hue",       "saturation",  "brightness",
-                                                                      "roughness", "metal-share", "scratched-share"};
+                                                                       "roughness", "metal-share", "scratched-share"};
 
 }  // namespace
 
@@ -55,7 +55,8 @@ Choice::Choice(const TomlNode& table) {
   if (names.size() > 1 && !weight) row.reject("a choice with several recipes needs a 'weight'");
   if (!words.empty() && !called.empty()) row.reject("a choice has either 'words' or 'called', and not both");
   std::ranges::transform(names, std::back_inserter(recipes), text_of);
-  for (const std::string& assignment : assignments) settings.push_back(split_assignment(text_of(assignment), "NAME=VALUE"));
+  for (const std::string& assignment : assignments)
+    settings.push_back(split_assignment(text_of(assignment), "NAME=VALUE"));
   for (std::size_t i = 0; i < ends.size(); ++i) {
     if (ends[i].empty()) continue;
     if (ends[i].size() != 2) row.reject(fmt::format("'{}' is two numbers, such as [0, 0.5]", measure_names[i]));
@@ -99,7 +100,8 @@ std::optional<std::vector<std::string>> fitting_look(const Choice& choice, const
     return wanted.value_or(fact) == fact;
   };
   const bool asks_metal = choice.metal == Metal::yes || choice.metal == Metal::no;
-  if (!holds(asks_metal ? std::optional(choice.metal == Metal::yes) : std::nullopt, is_metal, "it is metallic", "it is not metallic") ||
+  if (!holds(asks_metal ? std::optional(choice.metal == Metal::yes) : std::nullopt, is_metal, "it is metallic",
+             "it is not metallic") ||
       !holds(choice.clear, look.clear_share > 0.5F, "light passes through it", "it is opaque") ||
       !holds(choice.coloured, look.is_coloured, "it has a colour of its own", "it has no colour of its own") ||
       !holds(choice.beside_metal, share == PartShare::other, "its texture has metal too", "its texture has no metal"))
@@ -107,15 +109,16 @@ std::optional<std::vector<std::string>> fitting_look(const Choice& choice, const
 
   const V3f hsv = Imath::rgb2hsv(
       V3f(srgb_from_linear(mean.colour[0]), srgb_from_linear(mean.colour[1]), srgb_from_linear(mean.colour[2])));
-  const std::array<float, Choice::measure_count> measures{360 * hsv.x,    hsv.y,            hsv.z,
-                                                          mean.roughness, look.metal.share, look.scratched_share};
+  const std::array<float, Choice::measure_count> measures{
+      360 * hsv.x, hsv.y, hsv.z, mean.roughness, look.metal.share, look.scratched_share};
   for (std::size_t i = 0; i < measures.size(); ++i) {
     const Choice::Range& range = choice.ranges[i];
     if (!range) continue;
     const bool is_above = measures[i] >= range->first;
     const bool is_below = measures[i] <= range->second + 1e-5;
     // A range of hue may pass through red.
-    if (mean.share == 0 || !(range->first <= range->second ? is_above && is_below : is_above || is_below)) return std::nullopt;
+    if (mean.share == 0 || !(range->first <= range->second ? is_above && is_below : is_above || is_below))
+      return std::nullopt;
     reasons.push_back(fmt::format("its {} is from {:g} to {:g}", measure_names[i], range->first, range->second));
   }
   return choice.because.empty() ? reasons : std::vector{choice.because};

@@ -36,7 +36,7 @@ bool has_both_shares(const PartInfo& part);
 
 struct Verdict {
   SourceText recipe;
-  std::string reason;                           ///< with how sure it is, if evidence was weighed
+  std::string reason;                            ///< with how sure it is, if evidence was weighed
   std::map<std::string, SourceText> settings{};  ///< for those of the recipe's parameters that have these names
 };
 
