@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "colour_ends.h"
+#include "patina/core/error.h"
 #include "patina/core/text.h"
 #include "patina/picture/image_files.h"
 #include "slopes.h"
