@@ -1,4 +1,5 @@
 #include "baked.h"
+#include "patina/maps/flow_graph.h"
 
 namespace patina::test {
 namespace {

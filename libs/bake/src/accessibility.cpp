@@ -11,7 +11,7 @@ std::vector<float> bake_accessibility(Baking& baking) {
   const Probe probe(baking, radius_m, ProbeFeels::occluders_too);
   // This hides the facets of a coarse mesh.
   std::vector<float> fits = blur_over_surface(
-      baking, [&](Site site) { return probe.room(site); }, probe.buried(), 0.6F * radius_m);
+      baking, [&](Site site, int /*parity*/) { return probe.room(site); }, probe.buried(), 0.6F * radius_m);
   // The blur takes this much from the room at the edge of a crease's band. Giving it back keeps the band's true width.
   constexpr float slack = 0.075F;
   parallel_for(fits.size(), [&](std::size_t site) { fits[site] = saturate(fits[site] / (1 - slack)); });

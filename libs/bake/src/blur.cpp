@@ -2,6 +2,9 @@
 // things to sum.
 #include "blur.h"
 
+#include <Imath/ImathBoxAlgo.h>
+
+#include <bit>
 #include <numeric>
 
 #include "cell_index.h"
@@ -65,7 +68,8 @@ std::vector<SitePatch> pool_sites(const Baking& baking, const SiteMeasure& measu
   }
   for (std::size_t i = 0; i < patches.size(); ++i) {
     patches[i].position = place_of(central[i].second);
-    patches[i].value = measure(central[i].second);
+    patches[i].value = measure(central[i].second,
+                               std::popcount(static_cast<unsigned>(patch_slot(patches[i].position, V3f(0)) / 6)) % 2);
   }
   return patches;
 }
@@ -131,9 +135,13 @@ void for_each_neighbourhood(const Baking& baking, const SiteMeasure& measure, st
     for (std::size_t c = begin; c < end; ++c) {
       near.clear();
       std::size_t count = 0;
+      Imath::Box3f bounds;
+      for (const Site site : index.items_of(c))
+        bounds.extendBy((baking.position(site) - lattice.centre) / lattice.cell_m);
       for (const CellIndex::Range& column : index.around(index.cells[c])) {
         for (std::size_t n = column.begin; n < column.end; ++n) {
           for (const SitePatch& patch : patches[n]) {
+            if ((Imath::clip(patch.position, bounds) - patch.position).length2() >= 1) continue;
             if (count % PatchBlock::lanes == 0) near.emplace_back();
             near.back().set(count++ % PatchBlock::lanes, patch);
           }

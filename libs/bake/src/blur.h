@@ -4,8 +4,8 @@
 
 namespace patina {
 
-/// It is called in parallel.
-using SiteMeasure = std::function<float(Site site)>;
+/// It is called in parallel. `parity` is 0 and 1 like a chequerboard, so that neighbours can each do half of the work.
+using SiteMeasure = std::function<float(Site site, int parity)>;
 
 /// Each site's mean of `measure` over the surface within `radius_m`, in space, so that charts leave no trace. Only
 /// sites about half a radius apart are measured. The far side of a sheet doesn't count, and sites that are `left_out`

@@ -38,10 +38,11 @@ std::vector<float> bake_curvature(Baking& baking) {
     const float angle = 2 * pi * static_cast<float>(i) / ring_size;
     offsets[i] = V3f(ring_radius * std::cos(angle), ring_radius * std::sin(angle), 1);
   }
-  const auto rise_at = [&](Site site) {
+  const auto rise_at = [&](Site site, int parity) {
     const Frame frame(baking.normal(site));
     float ring = 0;
-    for (const V3f& offset : offsets) ring += probe.distance(site, frame.to_world(offset)) / ring_size;
+    for (int i = parity; i < ring_size; i += 2)
+      ring += probe.distance(site, frame.to_world(offsets[i])) * 2 / ring_size;
     return rise_of_ring(ring, probe.room(site));
   };
 

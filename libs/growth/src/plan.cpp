@@ -284,6 +284,7 @@ void Growth::Plan::set_stacks(Look look) {
         stack.marks.clear();
       }
       for (const LayerId layer : group.layers.order) stack.layers.push_back(group.layers.names[layer]);
+      for (const auto& [layer, gathering] : group.layers.run_gatherings) stack.run_gatherings[layer] = gathering;
       for (const PlannedMarks& marks : group.layers.marks) stack.marks.push_back(marks.family.name);
     }
   }

@@ -5,6 +5,7 @@
 #include "model.h"
 #include "patina/core/parallel.h"
 #include "patina/maps/body.h"
+#include "patina/maps/flow_graph.h"
 #include "patina/mesh/measures.h"
 
 namespace patina {
@@ -56,7 +57,8 @@ Evaluator::~Evaluator() = default;
 
 bool Evaluator::needs_channel(std::string_view channel) {
   const std::string_view map = channel.substr(0, channel.find('.'));
-  return map == "position" || map == "normal" || map == "area" || map == "curvature" || Body::needs_channel(map);
+  return map == "position" || map == "normal" || map == "area" || map == "curvature" || channel == runs_channel ||
+         channel == flow_channel || Body::needs_channel(map);
 }
 
 AppearanceMap Evaluator::evaluate(const ThicknessMap& thickness) const {

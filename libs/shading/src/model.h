@@ -2,6 +2,7 @@
 
 #include "on_demand.h"
 #include "patina/atlas/rasterise.h"
+#include "patina/patterns/runs.h"
 #include "patina/patterns/site_marks.h"
 #include "patina/shading/evaluator.h"
 
@@ -27,6 +28,7 @@ struct Evaluator::Model {
 
   mutable OnDemand<std::vector<SurfacePoint>> site_points;
   mutable OnDemand<std::vector<V3f>> grain;  ///< by triangle
+  mutable OnDemand<RunField> runs;
   mutable std::mutex marks_mutex;
   mutable std::vector<KeptMarks> marks;
   mutable std::map<std::string, std::shared_ptr<const ExemplarAges>> exemplars;  ///< by hash, under the same lock

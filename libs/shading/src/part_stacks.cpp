@@ -78,6 +78,8 @@ void PartStacks::add(const Stack& stack) {
     if (layer == nullptr) fail("the thickness map lacks its layer '{}'; grow it again", name);
     const Material* made_of = materials.emplace_back(material(layer->material));
     ZonedChannel channel = zoned_channel(map_, layer - map_.layers.data(), families);
+    if (stack.run_gatherings.contains(name))
+      channel.run_gathering = std::clamp(stack.run_gatherings.at(name), -1.0F, 1.0F);
     const bool heeds_holes =
         channel.has_holes &&
         (made_of->lip_um > 0 || std::ranges::any_of(made_of->microstructure, &MicroFeature::near_holes));

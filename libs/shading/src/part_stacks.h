@@ -18,8 +18,9 @@ struct ZonedChannel {
   std::span<const float> values_um;
   std::vector<FamilyZone> zones;
   bool has_holes = false;
-  bool is_filled = false;  ///< marks make it, and give it a thickness
-  float elsewhere = 0;     ///< the weight that it has outside all marks
+  bool is_filled = false;   ///< marks make it, and give it a thickness
+  float elsewhere = 0;      ///< the weight that it has outside all marks
+  float run_gathering = 0;  ///< see `run_factor`
 
   bool shares_family_with(const ZonedChannel& other) const;
 };

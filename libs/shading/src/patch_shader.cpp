@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "map_exemplars.h"
+#include "patch_runs.h"
 #include "patina/maps/state_channels.h"
 #include "patina/mesh/measures.h"
 #include "shaded_surface.h"
@@ -40,6 +41,7 @@ class PatchShader {
                                             ? surface_.beneath->lay(part, micro_, taps_, exposed_.points.own)
                                             : MapExemplars::Laid{};
     sample_marks(stack);
+    runs_.place(patches_, taps_, pieces_ ? pieces_->below_m * (1 / surface_.frames[part].scale) : Lanes(1e9F));
     exposed_.layers.resize(stack.layers.size());
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
       const StackLayer& layer = stack.layers[i];
@@ -145,7 +147,8 @@ class PatchShader {
   }
 
   SharedLayer shared(const ZonedChannel& channel) {
-    const Lanes mean_um = taps_.mean_of(channel.values_um, thickest_um);
+    Lanes mean_um = taps_.mean_of(channel.values_um, thickest_um);
+    if (channel.run_gathering != 0 && mean_um.any_positive()) mean_um = mean_um * runs_.factor(channel.run_gathering);
     if (channel.zones.empty() || !mean_um.any_positive()) return {0, mean_um};
     const Lanes mean_weight = taps_.mean([&](Site site) {
       const MarkCoverage<float>& coverage = surface_.marks.at_site(channel, site);
@@ -174,6 +177,7 @@ class PatchShader {
   MicroPatches micro_;
   std::optional<PieceDetail> pieces_;
   SiteTaps taps_;
+  PatchRuns runs_{surface_.model};
   std::vector<FamilyLanes> families_;
   StackInPatches exposed_;
 };

@@ -174,6 +174,13 @@ bool try_for_nearest(RTCPointQueryFunctionArguments* arguments) {
   const V3f first_side = search.positions[b] - search.positions[a];
   const V3f second_side = search.positions[c] - search.positions[a];
   const V3f point = V3f(query.x, query.y, query.z) - search.positions[a];
+  // Most of the triangles that Embree offers are too far off even by their bounds.
+  const auto gap = [&](int axis) {
+    const float low = std::min(std::min(first_side[axis], second_side[axis]), 0.0F);
+    const float high = std::max(std::max(first_side[axis], second_side[axis]), 0.0F);
+    return std::max(std::max(low - point[axis], point[axis] - high), 0.0F);
+  };
+  if (V3f(gap(0), gap(1), gap(2)).length2() > square(query.radius)) return false;
   const V2f weights = nearest_weights(first_side, second_side, point);
   const float distance = (first_side * weights.x + second_side * weights.y - point).length();
   if (!(distance < query.radius) || !search.counts(arguments->primID)) return false;
