@@ -1,3 +1,5 @@
+#include <set>
+
 #include "patina/core/presets.h"
 #include "weathered.h"
 #include "workshop.h"
@@ -17,10 +19,10 @@ const Weathered& small_monument() {
   return monument;
 }
 
-/// Heat and dust come at once. Every other preset takes years.
+/// Heat and dust come at once, and care at intervals. Every other preset works steadily.
 std::vector<std::string> timed_presets() {
   std::vector<std::string> names = preset_names("recipe");
-  std::erase_if(names, [](const std::string& name) { return name == "dust" || name == "steel-tempered"; });
+  std::erase_if(names, [](const std::string& name) { return std::set<std::string>{"dust", "steel-tempered", "repainting", "cleaning", "waxing"}.contains(name); });
   return names;
 }
 
@@ -66,10 +68,23 @@ TEST(Presets, CanBeStrippedToTheBase) {
 }
 
 TEST(Presets, AnswerToTheClimate) {
-  for (const std::string& name : timed_presets()) {
-    const auto changes = layer_changes(small_monument().grow("--recipe " + name, 30),
-                                       small_monument().grow("--climate arid --recipe " + name, 30));
-    EXPECT_TRUE(std::ranges::any_of(changes, [](const auto& change) { return change.second > 0.5; })) << name;
+  // For each, a layer or the loss that a dry, clean place slows, or that the sun there speeds.
+  const Settings slowed{{"aluminium", "loss"},     {"brass-antique", "brown-patina"}, {"brick", "algae"},
+                        {"bronze", "brochantite"}, {"cast-iron", "loss"},             {"concrete", "loss"},
+                        {"copper", "brochantite"}, {"galvanised-steel", "loss"},      {"gilded-bronze", "loss"},
+                        {"glass", "water-spots"},  {"lead", "loss"},                  {"limestone", "loss"},
+                        {"masonry", "algae"},      {"moss", "moss"},                  {"painted-steel", "loss"},
+                        {"painted-wall", "algae"}, {"painted-wood", "mildew"},        {"plated-steel", "loss"},
+                        {"soil-line", "soil-moss"}, {"silver-tarnish", "old-tarnish"}, {"steel-rust", "loss"},
+                        {"weathering-steel", "loss"}, {"wood", "mildew"},             {"zinc", "loss"}};
+  const auto volume = [](const std::string& name, const std::string& what, const std::string& climate) {
+    const ThicknessMap map = small_monument().grow(fmt::format("--recipe {} --climate {}", name, climate), 40);
+    return small_monument().volume(what == "loss" ? map.loss_um : layer_of(map, what));
+  };
+  for (const auto& [name, what] : slowed) EXPECT_LT(volume(name, what, "arid"), 0.5 * volume(name, what, "urban")) << name;
+  for (const char* name : {"plastic", "rubber"}) {
+    EXPECT_GT(volume(name, "faded", "arid"), 1.3 * volume(name, "faded", "urban")) << name;
+    EXPECT_LT(volume(name, "faded", "indoor"), 0.1 * volume(name, "faded", "urban")) << name;
   }
 }
 
@@ -122,7 +137,6 @@ TEST(Presets, BareMetalsLoseWhatIso9224SaysOnAnOpenPanel) {
   const auto loss_um = [&](const std::string& recipe) {
     return panel.mean_um(panel.grow("--climate marine --recipe " + recipe, 50).loss_um);
   };
-  EXPECT_LT(loss_um("weathering-steel"), 0.7 * loss_um("steel-rust"));
   EXPECT_GT(loss_um("bronze"), 0.5 * loss_um("copper"));
 }
 

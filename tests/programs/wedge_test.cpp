@@ -31,7 +31,7 @@ TEST(Wedge, LaysTheFirstAxisAlongTheRows) {
     EXPECT_GT(upper.x, 1.3 * upper.z);
     EXPECT_GT(lower.z, 1.3 * lower.x);
   }
-  shop.expect_refusal("patina wedge surface.exr --vary grim=1,2 -o no.png", 2, "did you mean 'grime'?");
+  shop.expect_refusal("patina wedge surface.exr --vary soilng=1,2 -o no.png", 2, "did you mean 'soiling'?");
   shop.expect_refusal("patina wedge surface.exr --vary seed=1:20:20 --vary years=1:20:20 -o no.png", 2, "144 pictures");
   shop.expect_refusal("patina wedge surface.exr --vary years=1,,2 -o no.png", 2, "a value is missing");
 }
