@@ -4,6 +4,7 @@
 
 #include "patina/cli/help.h"
 #include "patina/core/presets.h"
+#include "patina/core/text.h"
 #include "patina/growth/reference.h"
 #include "patina/optics/material.h"
 #include "patina/weather/climate.h"
@@ -32,6 +33,18 @@ std::string recipe_rows(const std::vector<std::string>& names, bool details, Jou
 
 std::string recipes(bool details, Journal& journal) {
   return "Recipes, for --recipe and --part:\n" + recipe_rows(preset_names("recipe"), details, journal);
+}
+
+std::string processes(bool /*details*/, Journal& journal) {
+  std::string text = "Processes, for a recipe's use steps:\n";
+  for (const std::string& name : preset_names("process")) {
+    const ProcessReference process = process_reference(name, journal);
+    text += help_row(name, process.description);
+    if (!process.law.empty()) text += help_row("  its law", process.law);
+    if (!process.controls.empty()) text += help_row("  its controls", join(process.controls, ", "));
+    for (const RecipeParameter& p : process.arguments) text += help_row("  " + p.name, fmt::format("{} [{}]", p.help, p.value));
+  }
+  return text;
 }
 
 std::string climates(bool details, Journal& journal) {
@@ -69,7 +82,7 @@ std::string expressions(bool /*details*/, Journal& /*journal*/) {
   return text;
 }
 
-enum class Topic { all, recipes, climates, materials, operators, expressions };
+enum class Topic { all, recipes, climates, materials, operators, expressions, processes };
 
 nlohmann::json recipe_record(const std::string& name, Journal& journal) {
   const RecipeReference recipe = recipe_reference(name, journal);
@@ -114,7 +127,7 @@ int main(int argc, char** argv) {
                   "patina-list operators\n"
                   "patina-list --recipe mine.toml --json"};
   program.parameters
-      .add_choice("topic", topic, {"all", "recipes", "climates", "materials", "operators", "expressions"},
+      .add_choice("topic", topic, {"all", "recipes", "climates", "materials", "operators", "expressions", "processes"},
                   "what to list")
       .positional();
   program.parameters.add("recipe", recipe, "list only this recipe and its parameters: a preset or a file")
@@ -130,9 +143,9 @@ int main(int argc, char** argv) {
       fmt::print("{}", recipe_rows({*recipe}, true, journal));
     } else if (topic == Topic::all) {
       for (const auto list : {recipes, climates, materials, operators}) fmt::print("{}\n", list(false, journal));
-      fmt::print("For details: patina list recipes|climates|operators|expressions\n");
+      fmt::print("For details: patina list recipes|processes|climates|operators|expressions\n");
     } else {
-      const std::array lists{recipes, climates, materials, operators, expressions};
+      const std::array lists{recipes, climates, materials, operators, expressions, processes};
       fmt::print("{}", lists.at(static_cast<std::size_t>(topic) - 1)(true, journal));
     }
   });

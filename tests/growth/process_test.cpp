@@ -133,7 +133,8 @@ TEST_F(StoredRecipes, SetARenamedParameterInAnyWay) {
     EXPECT_EQ(contents(grow(text, flags)), wanted) << text;
     EXPECT_THAT(notices(text, flags), Contains(HasSubstr("is now called 'soiling'"))) << text;
   }
-  const std::string reads = "include = 'copper'\n[[step]]\nop = 'coat'\nlayer = 'wax'\nthickness = '1um'\nwhere = 'grime'";
+  const std::string reads =
+      "include = 'copper'\n[[step]]\nop = 'coat'\nlayer = 'wax'\nthickness = '1um'\nwhere = 'grime'";
   EXPECT_EQ(layer_of(grow(reads, "--set grime=3"), "wax")[0], 3);
 }
 
@@ -207,7 +208,8 @@ TEST(Near, TakesLengthsAsRealAndReportsAMiss) {
   EXPECT_THAT(coat("near(75,0,25,10cm)"), ElementsAre(0, 1, 0, 0));
 
   Journal journal;
-  Growth(options_of("coat --layer wax --thickness 1um --where near(75cm,2m,25cm,10cm)"), surface.header, nullptr, journal)
+  Growth(options_of("coat --layer wax --thickness 1um --where near(75cm,2m,25cm,10cm)"), surface.header, nullptr,
+         journal)
       .at(surface, 0);
   EXPECT_THAT(journal.warnings(), ElementsAre(HasSubstr("misses the model, whose nearest point is 2 m away")));
 }

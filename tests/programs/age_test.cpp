@@ -57,17 +57,28 @@ TEST(Age, TurnsLibertyGreen) {
   const Workshop shop;
   shop.must(
       "patina age \"$PATINA_TEST_MESHES/statues/liberty.obj\" --recipe copper --years 100 -o out/ "
-      "--resolution 200 --size 64x96 --samples 4 --transparent");
-  Journal journal;
-  const Image picture = read_image(shop / "out/liberty.aged.png", journal);
-  V4f sum(0);
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = 0; x < picture.width; ++x) {
-      if (picture.rgba(x, y).w > 0.99F) sum += picture.rgba(x, y);
+      "--resolution 200 --size 64x96 --samples 4 --transparent\n"
+      "patina grow out/liberty.surface.exr -o young.exr --years 3\n"
+      "patina render young.exr -o young.png --size 64x96 --samples 4 --transparent");
+  const auto green_share = [&](const std::string& file) {
+    Journal journal;
+    const Image picture = read_image(shop / file, journal);
+    int solid = 0;
+    int green = 0;
+    for (int y = 0; y < picture.height; ++y) {
+      for (int x = 0; x < picture.width; ++x) {
+        const V4f pixel = picture.rgba(x, y);
+        if (pixel.w <= 0.99F) continue;
+        ++solid;
+        green += pixel.y > 1.1F * pixel.x ? 1 : 0;
+      }
     }
-  }
-  EXPECT_GT(sum.w, 500);
-  EXPECT_GT(sum.y, 1.1F * sum.x);
+    EXPECT_GT(solid, 500);
+    return static_cast<double>(green) / solid;
+  };
+  EXPECT_GT(green_share("out/liberty.aged.png"), 0.7);
+  EXPECT_LT(green_share("young.png"), 0.05);
+  EXPECT_LT(shop.inspect("out/liberty.aged.exr")["colour"]["lab"][1].get<double>(), -6);
 }
 
 TEST(Patina, ListsEveryPresetAndTheOperators) {

@@ -22,7 +22,9 @@ class Lives : public testing::TestWithParam<float> {
   double mean_of(const std::string& layer, const std::string& flags, double years) const {
     return panel.mean_um(layer_of(panel.grow(flags, years), layer));
   }
-  double loss_um(const std::string& flags, double years) const { return panel.mean_um(panel.grow(flags, years).loss_um); }
+  double loss_um(const std::string& flags, double years) const {
+    return panel.mean_um(panel.grow(flags, years).loss_um);
+  }
   /// The primer is 40 um thick wherever it is left.
   double rusted(const std::string& flags, double years) const {
     return 1 - mean_of("primer", "--recipe painted-steel " + flags, years) / 40;
@@ -39,7 +41,8 @@ TEST_P(Lives, PaintFailsAlongAnSAndEachCategoryHasItsOwnPace) {
   EXPECT_GT(rusted("--climate C3", 60), 0.5);
   EXPECT_GT(rusted("--climate C3", 120), 0.9);
   for (int category = 2; category < 5; ++category) {
-    EXPECT_GT(rusted(fmt::format("--climate C{}", category + 1), 22), 1.8 * rusted(fmt::format("--climate C{}", category), 22));
+    EXPECT_GT(rusted(fmt::format("--climate C{}", category + 1), 22),
+              1.8 * rusted(fmt::format("--climate C{}", category), 22));
   }
 }
 
@@ -67,7 +70,8 @@ TEST_P(Lives, StoneAndWoodRecedeAsMeasured) {
 
 TEST_P(Lives, WeatheringSteelSlowsInlandAndNotByTheSea) {
   EXPECT_LT(loss_um("--recipe weathering-steel", 50), 0.7 * loss_um("--recipe steel-rust", 50));
-  EXPECT_GT(loss_um("--recipe weathering-steel --climate marine", 50), 0.95 * loss_um("--recipe steel-rust --climate marine", 50));
+  EXPECT_GT(loss_um("--recipe weathering-steel --climate marine", 50),
+            0.95 * loss_um("--recipe steel-rust --climate marine", 50));
 }
 
 class Care : public testing::Test {
@@ -121,9 +125,9 @@ const Weathered& sheltering_block() {
 }
 
 TEST(Ends, NoLayerPassesItsLimitInAThousandYearsOfAnyClimate) {
-  const std::map<std::string, float> limits_um{{"goethite", 8000}, {"moss", 3100},        {"soil-moss", 2100},
-                                               {"grey-wood", 1600}, {"water-shells", 1600}, {"black-crust", 900},
-                                               {"faded", 900},      {"soot", 10}};
+  const std::map<std::string, float> limits_um{
+      {"goethite", 8000},     {"moss", 3100},       {"soil-moss", 2100}, {"grey-wood", 1600},
+      {"water-shells", 1600}, {"black-crust", 900}, {"faded", 900},      {"soot", 10}};
   constexpr float other_limit_um = 600;
   for (const std::string& recipe : preset_names("recipe")) {
     for (const std::string& climate : preset_names("climate")) {

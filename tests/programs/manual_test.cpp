@@ -75,6 +75,15 @@ TEST(Manual, TheFirstReleasesCommandsWork) {
   }
 }
 
+TEST(Manual, TheSecondReleasesCommandsWork) {
+  const Workshop shop;
+  shop.write("london.epw", weather_text());
+  shop.must(quick_patina + commands_of("tests/fixtures/version2/manual.md"));
+  for (const char* file : {"out/restored.mp4", "out/chart.png", "changed.exr", "own.exr", "chosen.exr", "coats.exr"}) {
+    EXPECT_TRUE(shop.has(file)) << file;
+  }
+}
+
 TEST(Manual, TheReferenceIsWhatTheProgramsPrint) {
   const Scratch scratch;
   const std::string command =

@@ -22,7 +22,9 @@ const Weathered& small_monument() {
 /// Heat and dust come at once, and care at intervals. Every other preset works steadily.
 std::vector<std::string> timed_presets() {
   std::vector<std::string> names = preset_names("recipe");
-  std::erase_if(names, [](const std::string& name) { return std::set<std::string>{"dust", "steel-tempered", "repainting", "cleaning", "waxing"}.contains(name); });
+  std::erase_if(names, [](const std::string& name) {
+    return std::set<std::string>{"dust", "steel-tempered", "repainting", "cleaning", "waxing"}.contains(name);
+  });
   return names;
 }
 
@@ -69,19 +71,24 @@ TEST(Presets, CanBeStrippedToTheBase) {
 
 TEST(Presets, AnswerToTheClimate) {
   // For each, a layer or the loss that a dry, clean place slows, or that the sun there speeds.
-  const Settings slowed{{"aluminium", "loss"},     {"brass-antique", "brown-patina"}, {"brick", "algae"},
-                        {"bronze", "brochantite"}, {"cast-iron", "loss"},             {"concrete", "loss"},
-                        {"copper", "brochantite"}, {"galvanised-steel", "loss"},      {"gilded-bronze", "loss"},
-                        {"glass", "water-spots"},  {"lead", "loss"},                  {"limestone", "loss"},
-                        {"masonry", "algae"},      {"moss", "moss"},                  {"painted-steel", "loss"},
-                        {"painted-wall", "algae"}, {"painted-wood", "mildew"},        {"plated-steel", "loss"},
-                        {"soil-line", "soil-moss"}, {"silver-tarnish", "old-tarnish"}, {"steel-rust", "loss"},
-                        {"weathering-steel", "loss"}, {"wood", "mildew"},             {"zinc", "loss"}};
+  const Settings slowed{{"aluminium", "loss"},      {"brass-antique", "brown-patina"},
+                        {"brick", "algae"},         {"bronze", "brochantite"},
+                        {"cast-iron", "loss"},      {"concrete", "loss"},
+                        {"copper", "brochantite"},  {"galvanised-steel", "loss"},
+                        {"gilded-bronze", "loss"},  {"glass", "water-spots"},
+                        {"lead", "loss"},           {"limestone", "loss"},
+                        {"masonry", "algae"},       {"moss", "moss"},
+                        {"painted-steel", "loss"},  {"painted-wall", "algae"},
+                        {"painted-wood", "mildew"}, {"plated-steel", "loss"},
+                        {"soil-line", "soil-moss"}, {"silver-tarnish", "old-tarnish"},
+                        {"steel-rust", "loss"},     {"weathering-steel", "loss"},
+                        {"wood", "mildew"},         {"zinc", "loss"}};
   const auto volume = [](const std::string& name, const std::string& what, const std::string& climate) {
     const ThicknessMap map = small_monument().grow(fmt::format("--recipe {} --climate {}", name, climate), 40);
     return small_monument().volume(what == "loss" ? map.loss_um : layer_of(map, what));
   };
-  for (const auto& [name, what] : slowed) EXPECT_LT(volume(name, what, "arid"), 0.5 * volume(name, what, "urban")) << name;
+  for (const auto& [name, what] : slowed)
+    EXPECT_LT(volume(name, what, "arid"), 0.5 * volume(name, what, "urban")) << name;
   for (const char* name : {"plastic", "rubber"}) {
     EXPECT_GT(volume(name, "faded", "arid"), 1.3 * volume(name, "faded", "urban")) << name;
     EXPECT_LT(volume(name, "faded", "indoor"), 0.1 * volume(name, "faded", "urban")) << name;

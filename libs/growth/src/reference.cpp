@@ -1,7 +1,7 @@
 #include "patina/growth/reference.h"
 
 #include "expression/builtins.h"
-#include "patina/recipe/recipe.h"
+#include "patina/recipe/process.h"
 #include "step.h"
 
 namespace patina {
@@ -58,6 +58,18 @@ RecipeReference recipe_reference(const std::string& recipe, Journal& journal) {
   RecipeReference reference{loaded.description, loaded.years, {}};
   for (const auto& [name, value] : loaded.parameters) {
     reference.parameters.push_back(loaded.declarations[name].describe(name, value, journal));
+  }
+  return reference;
+}
+
+ProcessReference process_reference(const std::string& process, Journal& journal) {
+  Inputs inputs(journal);
+  const Recipe user = load_recipe({{"[[step]]\nuse = " + toml_string(process), "process", true}}, inputs);
+  const Process& used = *user.steps.at(0).process;
+  ProcessReference reference{used.body.description, used.law, {}, {}};
+  for (const auto& [name, value] : used.body.parameters) {
+    const RecipeParameter parameter = used.body.declarations.at(name).describe(name, value, journal);
+    used.controls.contains(name) ? reference.controls.push_back(parameter.name) : reference.arguments.push_back(parameter);
   }
   return reference;
 }

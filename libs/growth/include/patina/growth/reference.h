@@ -37,4 +37,13 @@ class Journal;
 /// Of a preset's name or a path.
 RecipeReference recipe_reference(const std::string& recipe, Journal& journal);
 
+struct ProcessReference {
+  std::string description;
+  std::string law;
+  std::vector<RecipeParameter> arguments;
+  std::vector<std::string> controls;
+};
+
+ProcessReference process_reference(const std::string& process, Journal& journal);
+
 }  // namespace patina
