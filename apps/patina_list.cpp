@@ -42,7 +42,8 @@ std::string processes(bool /*details*/, Journal& journal) {
     text += help_row(name, process.description);
     if (!process.law.empty()) text += help_row("  its law", process.law);
     if (!process.controls.empty()) text += help_row("  its controls", join(process.controls, ", "));
-    for (const RecipeParameter& p : process.arguments) text += help_row("  " + p.name, fmt::format("{} [{}]", p.help, p.value));
+    for (const RecipeParameter& p : process.arguments)
+      text += help_row("  " + p.name, fmt::format("{} [{}]", p.help, p.value));
   }
   return text;
 }

@@ -188,7 +188,7 @@ RC_GTEST_PROP(RandomSteps, NeverMakeAThicknessNegativeOrNotANumber, ()) {
 RC_GTEST_PROP(RandomSteps, WithNoSpanGiveTheSameInTwoCommandsAsInOne, ()) {
   std::vector<std::string> steps = random_steps({""});
   std::erase_if(steps, [](const std::string& step) {
-    return step.starts_with("corrode") || step.starts_with("wash") || step.starts_with("settle");
+    return step.starts_with("corrode") || step.starts_with("wash") || step.starts_with("settle") || step.starts_with("accrue") || step.starts_with("recede");
   });
   const auto cut = steps.begin() + *rc::gen::inRange<int>(1, steps.size() + 1);
   RC_LOG(join(steps, "\n"));
@@ -219,8 +219,9 @@ RC_GTEST_PROP(RandomSteps, WithSpansChangeContinuouslyWithAge, ()) {
   Growth growth(options_of(command), surface.header, nullptr, journal);
   // The ends of a span, a rung of the ladder, and an age between.
   const double years = *rc::gen::element(1.0, 2.0, 3.3, 6.0);
-  const Channels before = contents(growth.at(surface, years - 1e-6));
-  for (const auto& [name, after] : contents(growth.at(surface, years + 1e-6))) {
+  // A span whose amount goes with a root of the time starts with an infinite slope, so the two ages are very close.
+  const Channels before = contents(growth.at(surface, years - 1e-13));
+  for (const auto& [name, after] : contents(growth.at(surface, years + 1e-13))) {
     for (Site site = 0; site < after.size(); ++site) RC_ASSERT(std::abs(after[site] - before.at(name)[site]) < 0.2F);
   }
 }

@@ -35,7 +35,9 @@ LossLaw::Change LossLaw::stride(const Site& site, float years) const {
   change.lost_um = site.first_year_um * curve.loss_after(change.own_age, so_far, years);
   change.kept_um =
       runoff_um_ ? change.lost_um - washed_by_copper_law(site, curve, change, years) : change.lost_um * kept_share;
-  change.shed_um = change.kept_um * saturate((change.own_age + years - sheds_after_) / years);
+  if (change.own_age + years <= sheds_after_ || change.lost_um <= 0) return change;
+  const float before_shedding_um = site.first_year_um * (curve.loss(sheds_after_) - so_far);
+  change.shed_um = change.kept_um * saturate(1 - before_shedding_um / change.lost_um);
   change.kept_um -= change.shed_um;
   return change;
 }

@@ -69,7 +69,8 @@ ProcessReference process_reference(const std::string& process, Journal& journal)
   ProcessReference reference{used.body.description, used.law, {}, {}};
   for (const auto& [name, value] : used.body.parameters) {
     const RecipeParameter parameter = used.body.declarations.at(name).describe(name, value, journal);
-    used.controls.contains(name) ? reference.controls.push_back(parameter.name) : reference.arguments.push_back(parameter);
+    used.controls.contains(name) ? reference.controls.push_back(parameter.name)
+                                 : reference.arguments.push_back(parameter);
   }
   return reference;
 }
