@@ -188,7 +188,8 @@ RC_GTEST_PROP(RandomSteps, NeverMakeAThicknessNegativeOrNotANumber, ()) {
 RC_GTEST_PROP(RandomSteps, WithNoSpanGiveTheSameInTwoCommandsAsInOne, ()) {
   std::vector<std::string> steps = random_steps({""});
   std::erase_if(steps, [](const std::string& step) {
-    return step.starts_with("corrode") || step.starts_with("wash") || step.starts_with("settle") || step.starts_with("accrue") || step.starts_with("recede");
+    return step.starts_with("corrode") || step.starts_with("wash") || step.starts_with("settle") ||
+           step.starts_with("accrue") || step.starts_with("recede");
   });
   const auto cut = steps.begin() + *rc::gen::inRange<int>(1, steps.size() + 1);
   RC_LOG(join(steps, "\n"));
