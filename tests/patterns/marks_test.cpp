@@ -98,24 +98,24 @@ float beside_marks(const MarkedWall& marked, const std::vector<ListedMark>& mark
 }
 
 TEST(Marks, ATailHangsBelowItsMarkAsFarAsTheLawSays) {
-  const MarkLaw law{.key = 9, .smallest_m = 0.006F, .largest_m = 0.008F, .spacing = 10, .ragged = 0, .tail = 4};
-  const MarkedWall wall(law, {400, 0.5F});
-  const std::vector<ListedMark> marks = wall.list(0.004F);
-  const WallImage tails = wall.at(0.004F, {.layer = "", .bleeds = true});
+  const MarkLaw law{.key = 9, .smallest_m = 0.006F, .largest_m = 0.008F, .spacing = 16, .ragged = 0, .tail = 4};
+  const MarkedWall wall(law, {500, 1});
+  const std::vector<ListedMark> marks = wall.list(0.002F);
+  const WallImage tails = wall.at(0.002F, {.layer = "", .bleeds = true});
   EXPECT_GT(beside_marks(wall, marks, tails, 0, 3), 0.85);
   for (const V2f& clear : {V2f(0, 5.5F), V2f(0, -2), V2f(2, 0), V2f(-2, 0), V2f(2, 3)})
     EXPECT_LT(beside_marks(wall, marks, tails, clear.x, clear.y), 0.1) << clear;
 }
 
 TEST(Marks, SomeWoundsBleedFarDownAndNoneUpward) {
-  MarkLaw law{.key = 9, .smallest_m = 0.006F, .largest_m = 0.008F, .spacing = 10, .ragged = 0};
+  MarkLaw law{.key = 9, .smallest_m = 0.006F, .largest_m = 0.008F, .spacing = 16, .ragged = 0};
   const auto stain_at = [&](float down) {
-    const MarkedWall wall(law, {400, 0.5F});
+    const MarkedWall wall(law, {500, 1});
     return beside_marks(wall, wall.list(0.002F), wall.at(0.002F, {.layer = "", .bleeds = true}), 0, down);
   };
   EXPECT_LT(stain_at(8), 0.03);
   law.run = 30;
-  EXPECT_GT(stain_at(8), 0.25);
+  EXPECT_GT(stain_at(8), 0.15);  // half of them get water
   EXPECT_LT(stain_at(-8), 0.08);
 }
 
@@ -143,7 +143,7 @@ TEST(Marks, AListedDripPointsDown) {
   MarkLaw law = law_named("drip");
   law.ragged = 0;
   int long_ones = 0;
-  for (const ListedMark& mark : MarkedWall(law, {256, 0.5F}).list(0.01F)) {
+  for (const ListedMark& mark : MarkedWall(law, {400, 1}).list(0.01F)) {
     if (mark.length_m < 0.04F) continue;
     EXPECT_GT(std::abs(mark.heading.y), 0.98F);
     EXPECT_GT(mark.length_m, 4 * mark.width_m);

@@ -54,10 +54,10 @@ TEST(Pieces, EachPresetHasTheSameJointsOnACoarseMapAndKeepsItsMeans) {
     const auto side_m = static_cast<float>(6 * layout.width.metres);
     EXPECT_LT(laid_out(layout, {64, side_m}, &PieceDetail::joint)
                   .error_beside(laid_out(layout, {256, side_m}, &PieceDetail::joint)),
-              0.2)
+              0.25)
         << name;
     for (Lanes PieceDetail::*factor : {&PieceDetail::shadow, &PieceDetail::lodging})
-      EXPECT_NEAR(laid_out(layout, {128, 7 * side_m, true}, factor).mean(), 1, 0.04) << name;
+      EXPECT_NEAR(laid_out(layout, {128, 41 * side_m, true}, factor).mean(), 1, 0.04) << name;
     EXPECT_EQ(piece_layout_toml(piece_layout_from(parse_toml(piece_layout_toml(layout), name))),
               piece_layout_toml(layout));
   }

@@ -44,6 +44,11 @@ void localise_dose(const MarkField::Tables& tables, const MarkSamples& samples, 
   }
 }
 
+void level_lanes(const MarkField::Tables& tables, const Lanes& steps, Lanes& levels) {
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes)
+    store(looked_up(tables.levels, dose_steps, load(steps, first), floats(0)), levels, first);
+}
+
 HWY_INLINE Floats resolved_cover(const MarkLaw& law, const Vectors& arrival, Floats level, Floats softness) {
   // Even a point's edge is not quite a step, so that nothing jumps with age.
   const Floats half = softness * floats(0.5F);
@@ -94,7 +99,14 @@ HWY_AFTER_NAMESPACE();
 namespace patina {
 
 HWY_EXPORT(localise_dose);
+HWY_EXPORT(level_lanes);
 HWY_EXPORT(share_zone);
+
+Lanes levels_at(const MarkField::Tables& tables, const Lanes& steps) {
+  Lanes levels;
+  HWY_DYNAMIC_DISPATCH(level_lanes)(tables, steps, levels);
+  return levels;
+}
 
 LocalDose MarkField::local_dose(const MarkSamples& samples, const Lanes& dose) const {
   LocalDose local;

@@ -32,7 +32,8 @@ struct MarkLattice {
   Imath::M33f turn;
   V3f shift;
   float cell_m = 1;
-  float delay = 0;  ///< in levels
+  float delay = 0;      ///< in levels
+  float earliness = 1;  ///< 2^-delay
   std::uint32_t key = 0;
 };
 
@@ -55,5 +56,19 @@ struct MarkField::Tables {
   std::vector<float> probits{};  ///< of the cover, by step of the dose
   std::vector<float> steps{};    ///< of the dose, by step of the probit
 };
+
+inline bool follows_grain(const MarkLaw& law, const Patches& patches) {
+  return patches.is_wood && law.grain_stretch > 1;
+}
+
+// `positions` are where the pattern is read for the patches. Each function fills in its own part of the samples.
+void find_crowds(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                 MarkSamples& samples);
+/// Marks that are born after a patch's ceiling, which is a level, are left out.
+void find_arrivals(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                   const Lanes& ceilings, MarkSamples& samples, FirstMarks* first);
+
+/// The level at each step of the dose.
+Lanes levels_at(const MarkField::Tables& tables, const Lanes& steps);
 
 }  // namespace patina

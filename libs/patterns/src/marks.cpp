@@ -75,6 +75,7 @@ std::vector<MarkLattice> lattices_of(const MarkLaw& law) {
     lattice.shift = placed.translation();
     lattice.cell_m = cell_sizes * law.spacing * law.smallest_m * std::exp2(doubled);
     lattice.delay = law.rarity * (law.rarity > 0 ? doubled : doubled - doublings);
+    lattice.earliness = std::exp2(-lattice.delay);
     lattice.key = key;
   }
   return lattices;
@@ -90,7 +91,9 @@ std::vector<ClumpOctave> clumps_of(const MarkLaw& law) {
   float variance = 0;
   for (const float share : stretched) {
     const float size_m = std::ldexp(0.001F, doublings);
-    if (law.clumping == 0 || (!octaves.empty() && size_m < law.smallest_m)) break;
+    // Loose crowds have no outline, and so need no fine octaves.
+    if (law.clumping == 0 || (!octaves.empty() && size_m < law.smallest_m) || (law.clumping < 1 && octaves.size() == 4))
+      break;
     const std::uint32_t key = random_bits(law.clump_key, doublings--);
     octaves.push_back({random_lattice(key, V3f(size_m)), size_m, mix(1.0F, law.clump_stretch, share), weight, key});
     variance += square(weight);
@@ -141,6 +144,22 @@ void tabulate_probits(MarkField::Tables& tables) {
     tables.probits.push_back(step_of(tables.steps, static_cast<float>(step)) / steps_a_probit - widest_probit);
 }
 
+/// Makes vectors this many times as long along the patches' grain.
+LaneVectors scaled_along(LaneVectors vectors, const Patches& patches, float times) {
+  const auto& [x, y, z] = patches.along;
+  const Lanes change = (vectors[0] * x + vectors[1] * y + vectors[2] * z) * (times - 1);
+  for (int axis = 0; axis < 3; ++axis) vectors[axis] = vectors[axis] + patches.along[axis] * change;
+  return vectors;
+}
+
+/// On wood each board has its own marks, which are drawn out along it.
+LaneVectors pattern_positions(const MarkLaw& law, const Patches& patches) {
+  if (!follows_grain(law, patches)) return patches.position;
+  LaneVectors positions;
+  for (int axis = 0; axis < 3; ++axis) positions[axis] = patches.position[axis] + patches.shift[axis];
+  return scaled_along(positions, patches, 1 / law.grain_stretch);
+}
+
 }  // namespace
 
 MarkField::MarkField(const MarkLaw& law) {
@@ -152,6 +171,26 @@ MarkField::MarkField(const MarkLaw& law) {
 
 const MarkLaw& MarkField::law() const {
   return tables_->law;
+}
+
+MarkSamples MarkField::sample(const Patches& patches, FirstMarks* first) const {
+  const LaneVectors positions = pattern_positions(law(), patches);
+  MarkSamples samples;
+  find_crowds(*tables_, patches, positions, samples);
+  find_arrivals(*tables_, patches, positions, highest_level(), samples, first);
+  if (first == nullptr) return samples;
+  if (follows_grain(law(), patches)) first->centre = scaled_along(first->centre, patches, law().grain_stretch);
+  for (int axis = 0; axis < 3; ++axis) first->centre[axis] = first->centre[axis] + patches.position[axis];
+  return samples;
+}
+
+LocalDose MarkField::sample_at(const Patches& patches, const Lanes& dose, float lead, MarkSamples& samples) const {
+  const LaneVectors positions = pattern_positions(law(), patches);
+  find_crowds(*tables_, patches, positions, samples);
+  const LocalDose local = local_dose(samples, dose);
+  const Lanes steps = max(local.mark, local.bleed) + samples.lag * (lead * steps_a_doubling);
+  find_arrivals(*tables_, patches, positions, levels_at(*tables_, steps), samples, nullptr);
+  return local;
 }
 
 float MarkField::highest_level() const {

@@ -66,7 +66,11 @@ struct LatticePatch {
   Vectors down;  ///< in the surface, and as long as the slope's sine
   Floats radius;
   Floats slowness;  ///< of the marks here, which makes them ragged
-  hn::Mask<FloatTag> is_resolved;
+  Floats chances;   ///< of the 2^22 times at which a mark may be born, those that count
+
+  HWY_INLINE hn::Mask<FloatTag> has_born(Bits hash) const {
+    return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftRight<10>(mix_lanes(hash)))) < chances;
+  }
 };
 
 /// From a point to the centre of the mark at one corner of its cube. The lattice's shift includes the half cube that
@@ -92,7 +96,7 @@ HWY_INLINE Floats held_back(const MarkLaw& law, Floats x) {
   return floats(square(law.spacing)) * bounded * bounded * bounded / (floats(2) - bounded - bounded);
 }
 
-/// For now a mark's centre is the way to it from the patch.
+/// It notes the way from the patch to the centre, in place of the centre.
 void note_first_mark(const LatticePatch& patch, const Vectors& offset, Bits hash, Floats birth,
                      hn::Mask<FloatTag> is_first, const Arrivals& arrivals) {
   FirstMarks& marks = *arrivals.first_marks;
@@ -149,16 +153,6 @@ HWY_INLINE void meet_mark(const MarkLaw& law, const LatticePatch& patch, const V
   }
 }
 
-HWY_INLINE void meet_lattice(const MarkLaw& law, const LatticePatch& patch, Arrivals& arrivals) {
-  const Cube cube = cube_at(patch.position, patch.lattice.key);
-  for (int corner = 0; corner < 8; ++corner) {
-    const Bits hash = cube.corner(corner);
-    const Vectors offset = to_mark(cube, corner, hash);
-    const auto is_near = hn::And(patch.is_resolved, dot(offset, offset) < floats(0.25F));
-    if (!hn::AllFalse(FloatTag(), is_near)) meet_mark(law, patch, offset, hash, is_near, arrivals);
-  }
-}
-
 /// Walks up the slope, and asks the marks on the way whether their water has come this far. The strides are such that
 /// the balls in which the lattice is asked hold all of a tube.
 HWY_INLINE void meet_runs(const MarkLaw& law, const LatticePatch& patch, Arrivals& arrivals) {
@@ -174,10 +168,15 @@ HWY_INLINE void meet_runs(const MarkLaw& law, const LatticePatch& patch, Arrival
     const Cube cube = cube_at(patch.position - back, patch.lattice.key);
     for (int corner = 0; corner < 8; ++corner) {
       const Bits hash = cube.corner(corner);
+      // Half of the wounds get no water.
+      const auto is_wet = hn::RebindMask(FloatTag(), hn::TestBit(hash, bits(1U << 31)));
+      if (hn::AllFalse(FloatTag(), is_wet)) continue;
+      const auto is_born = hn::And(is_wet, patch.has_born(hash));
+      if (hn::AllFalse(FloatTag(), is_born)) continue;
       const Vectors offset = to_mark(cube, corner, hash) - back;
       const Floats below = hn::Neg(dot(offset, downhill));
       const Floats off2 = dot(offset, offset) - below * below;
-      const auto is_met = hn::And(hn::And(patch.is_resolved, off2 < floats(tube2)), below > floats(0));
+      const auto is_met = hn::And(hn::And(is_born, off2 < floats(tube2)), below > floats(0));
       if (hn::AllFalse(FloatTag(), is_met)) continue;
 
       const Bits traits = mix_lanes(hash);
@@ -189,7 +188,7 @@ HWY_INLINE void meet_runs(const MarkLaw& law, const LatticePatch& patch, Arrival
       const Floats wandered = aside + below * (wave(below + field<1>(water)) - floats(0.25F)) * floats(0.06F);
       const Floats threads = wave(wandered * floats(17) + field<2>(water)) + wave(wandered * floats(7));
       const Floats flow = hash_share<0>(water);
-      const Floats along = below / (floats(law.run) * (flow * flow + floats(0.06F)) * (floats(0.5F) + threads));
+      const Floats along = below / (floats(law.run) * (flow * flow + floats(0.2F)) * (floats(0.5F) + threads));
       const Floats far = below * per_reach;
       const Floats start = birth_level(patch.lattice, traits) + pace * along * along +
                            held_back(law, hn::Max(off2 * floats(1 / tube2), far)) * floats(0.3F);
@@ -202,121 +201,95 @@ HWY_INLINE void meet_runs(const MarkLaw& law, const LatticePatch& patch, Arrival
   }
 }
 
-/// The noise by which marks crowd, in deviations.
-struct Crowding {
-  Floats value;
-  Floats hidden;  ///< the variance of what is too fine to show
-  Floats other;   ///< an independent noise of the middle sizes
+/// The octaves that make outlines ragged, from the finest. They are summed only where a mark is near.
+struct RaggedOctaves {
+  static constexpr int finer = 3;  ///< than any lattice gives, for the finest marks
+  const MarkField::Tables& tables;
+  const Vectors& position;
+  Floats footprint;
+  Raggedness ragged;
+  int next = -finer;
+
+  HWY_INLINE const Raggedness& up_to(int size) {
+    // An outline wanders most at half the size of its mark.
+    const float wander = 0.4F / tables.law.spacing;
+    for (; next <= size; ++next) {
+      const MarkLattice& lattice = tables.lattices[std::abs(next)];
+      const float cell_m = next < 0 ? tables.lattices[0].cell_m / static_cast<float>(1 << -next) : lattice.cell_m;
+      add_ragged_octave(turned(position, lattice.turn), footprint, wander * cell_m,
+                        next < 0 ? tables.law.key - next : ~lattice.key, ragged);
+    }
+    return ragged;
+  }
 };
 
-HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const Vectors& position, const Vectors& down,
-                                Floats per_footprint) {
-  Crowding crowding{floats(0), floats(1), floats(0)};
-  Vectors bend = vectors(V3f(0));
-  for (std::size_t i = 0; i < octaves.size(); ++i) {
-    const ClumpOctave& octave = octaves[i];
-    const Floats shown = shown_share(octave.size_m, per_footprint);
-    if (!any_positive(shown)) break;
-    const FourNoises noises =
-        value_noises(placed(drawn_out(position, down, octave.stretch), octave.to_lattice) + bend, octave.key);
-    bend = noises.first * floats(0.1F);
-    const Floats weight = shown * floats(octave.weight);
-    crowding.value += noises.last * weight;
-    crowding.hidden -= weight * weight;
-    if (i >= 2 && i < 6) crowding.other += noises.first.x * shown * floats(0.5F);
+HWY_INLINE void meet_lattice(const MarkLaw& law, LatticePatch& patch, int size, RaggedOctaves& octaves,
+                             Arrivals& arrivals) {
+  const Cube cube = cube_at(patch.position, patch.lattice.key);
+  for (int corner = 0; corner < 8; ++corner) {
+    const Bits hash = cube.corner(corner);
+    const auto is_born = patch.has_born(hash);
+    if (hn::AllFalse(FloatTag(), is_born)) continue;
+    const Vectors offset = to_mark(cube, corner, hash);
+    const auto is_near = hn::And(is_born, dot(offset, offset) < floats(0.25F));
+    if (hn::AllFalse(FloatTag(), is_near)) continue;
+    if (octaves.next <= size) {
+      // The second term keeps a mark's mean area, whichever octaves show.
+      const Raggedness& ragged = octaves.up_to(size);
+      const Floats spread = floats(1.4F * law.ragged);
+      patch.slowness = exponential(spread * (ragged.sum + floats(0.5F) * spread * ragged.variance));
+    }
+    meet_mark(law, patch, offset, hash, is_near, arrivals);
   }
-  return crowding;
 }
 
-/// With a noise n of deviation s, the cover Φ(z sqrt(1 + s²) + n) has the mean Φ(z). The octaves that a patch averages
-/// flatten it in the same way.
-HWY_INLINE void crowd_marks(const MarkField::Tables& tables, const Patches& patches, const Vectors& position,
-                            const Vectors& slope, bool follows_grain, std::size_t first, MarkSamples& samples) {
+void find_arrival_lanes(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                        const Lanes& ceilings, MarkSamples& samples, FirstMarks* first_marks) {
+  constexpr int sizes_that_run = 3;
   const MarkLaw& law = tables.law;
-  const Floats footprint = load(patches.footprint_m, first);
-  const Floats per_footprint = floats(1) / (footprint + floats(1e-9F));
-  const Vectors down = vectors(follows_grain ? V3f(0) : patches.down);
-  const Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
-  Floats bled = here.value;
-  if (law.run > 0 && law.clumping > 1) {
-    // A failed region bleeds from its lower edge. Each thread of water brings the stain from its own distance.
-    constexpr float thread_m = 0.007F;
-    const Floats thread = value_noises(drawn_out(position, down, 60) * floats(1 / thread_m), law.key).last;
-    const Floats far = saturated(hn::MulAdd(thread * shown_share(thread_m, per_footprint), floats(0.3F), floats(0.4F)));
-    const Vectors source = position - slope * (far * far * floats(law.run * law.largest_m));
-    bled = hn::Max(bled,
-                   crowding_at(tables.clumps, source, down, per_footprint).value - floats(0.15F) - far * floats(0.2F));
-  }
-  const Floats flattening = floats(1) / hn::Sqrt(hn::MulAdd(here.hidden, floats(square(law.clumping)), floats(1)));
-  const Floats gain = flattening * floats(std::sqrt(1 + square(law.clumping)));
-  const Floats built = gain * hn::MulAdd(load(patches.near_joint, first), floats(law.joints),
-                                         law.joints != 0 ? load(patches.pace, first) : floats(0));
-  store(gain, samples.gain, first);
-  store(hn::MulAdd(here.value, flattening * floats(law.clumping), built), samples.clump, first);
-  store(hn::MulAdd(bled, flattening * floats(law.clumping), built), samples.bleed_clump, first);
-  const Floats lag = hn::ZeroIfNegative(hn::MulAdd(here.other, floats(law.lag_spread), floats(1)));
-  store(hn::Min(lag * lag * floats(1 / (1 + square(law.lag_spread))), floats(3)), samples.lag, first);
-}
-
-void sample_marks(const MarkField::Tables& tables, const Patches& patches, MarkSamples& samples,
-                  FirstMarks* first_marks) {
-  constexpr std::size_t sizes_that_run = 3;
-  const MarkLaw& law = tables.law;
-  const std::vector<MarkLattice>& lattices = tables.lattices;
-  const bool follows_grain = patches.is_wood && law.grain_stretch > 1;
+  const auto sizes = static_cast<int>(tables.lattices.size());
   for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
-    Vectors position = load(patches.position, first);
-    if (follows_grain)
-      position = drawn_out(position + load(patches.shift, first), load(patches.along, first), law.grain_stretch);
+    const Vectors position = load(positions, first);
     const Vectors normal = load(patches.normal, first);
     const Floats footprint = load(patches.footprint_m, first);
+    const Floats ceiling = load(ceilings, first);
+    const Floats born = exponential(hn::Min(ceiling * floats(std::numbers::ln2_v<float>), floats(20)));
     const Vectors slope = in_plane(vectors(patches.down), normal);
-    crowd_marks(tables, patches, position, slope, follows_grain, first, samples);
-
-    // An outline wanders most at half the size of its mark. The finest need finer octaves than any lattice gives.
-    const float wander = 0.4F / law.spacing;
-    Raggedness ragged{floats(0), floats(0)};
-    for (int octave = 3; octave > 0; --octave) {
-      add_ragged_octave(turned(position, lattices[octave].turn), footprint,
-                        wander * lattices[0].cell_m / static_cast<float>(1 << octave), law.key + octave, ragged);
-    }
-
+    RaggedOctaves octaves{tables, position, footprint, {floats(0), floats(0)}};
     const Floats none = floats(never);
     Arrivals arrivals{{none, none, none}, {none, none, none}, first_marks, first};
     Floats unresolved = floats(0);
-    for (std::size_t size = 0; size < lattices.size(); ++size) {
-      const MarkLattice& lattice = lattices[size];
+    for (int size = 0; size < sizes; ++size) {
+      const MarkLattice& lattice = tables.lattices[size];
       const Floats radius = footprint * floats(0.6F / lattice.cell_m);
       const auto is_resolved = radius < floats(0.25F);
       unresolved += hn::IfThenZeroElse(is_resolved, floats(1));
-      if (hn::AllFalse(FloatTag(), is_resolved)) continue;
-      const Vectors place = turned(position, lattice.turn);
-      add_ragged_octave(place, footprint, wander * lattice.cell_m, ~lattice.key, ragged);
-      // The second term keeps a mark's mean area, whichever octaves show.
-      const Floats spread = floats(1.4F * law.ragged);
-      const LatticePatch patch{lattice,
-                               place * floats(1 / lattice.cell_m) + vectors(lattice.shift),
-                               turned(normal, lattice.turn),
-                               turned(slope, lattice.turn),
-                               radius,
-                               exponential(spread * (ragged.sum + floats(0.5F) * spread * ragged.variance)),
-                               is_resolved};
-      meet_lattice(law, patch, arrivals);
-      if (law.run > 0 && size + sizes_that_run >= lattices.size()) meet_runs(law, patch, arrivals);
+      const Floats chance = hn::IfThenElse(ceiling > floats(20), floats(2), born * floats(lattice.earliness));
+      const Floats chances = hn::IfThenElseZero(is_resolved, hn::Floor(chance * floats(0x1p22F)));
+      if (!any_positive(chances)) continue;
+      LatticePatch patch{lattice,
+                         turned(position, lattice.turn) * floats(1 / lattice.cell_m) + vectors(lattice.shift),
+                         turned(normal, lattice.turn),
+                         turned(slope, lattice.turn),
+                         radius,
+                         floats(1),
+                         chances};
+      meet_lattice(law, patch, size, octaves, arrivals);
+      if (law.run > 0 && size + sizes_that_run >= sizes) meet_runs(law, patch, arrivals);
     }
 
-    const Floats last = clamped(ragged.sum, -2, 2) * floats(last_levels / 8) + floats(top_level(law) + last_levels / 2);
-    const Floats blur = hn::ZeroIfNegative(floats(1) - ragged.variance) * floats(last_levels / 5);
+    const auto is_late = ceiling > floats(top_level(law));
+    const Raggedness ragged = hn::AllFalse(FloatTag(), is_late) ? octaves.ragged : octaves.up_to(sizes - 1);
+    const Floats last = hn::IfThenElseZero(is_late, clamped(ragged.sum, -2, 2) * floats(last_levels / 8)) +
+                        floats(top_level(law) + last_levels / 2);
+    const Floats blur =
+        hn::IfThenElseZero(is_late, hn::ZeroIfNegative(floats(1) - ragged.variance) * floats(last_levels / 5));
     for (int which = 0; which < 3; ++which) {
       const Floats latest = last + blur * floats(static_cast<float>(which - 1));
       store(hn::Min(arrivals.mark[which], latest), samples.mark[which], first);
       store(hn::Min(arrivals.bleed[which], latest), samples.bleed[which], first);
     }
     store(unresolved, samples.unresolved, first);
-    if (first_marks == nullptr) continue;
-    Vectors way = load(first_marks->centre, first);
-    if (follows_grain) way = drawn_out(way, load(patches.along, first), 1 / law.grain_stretch);
-    store(load(patches.position, first) + way, first_marks->centre, first);
   }
 }
 
@@ -326,12 +299,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace patina {
 
-HWY_EXPORT(sample_marks);
+HWY_EXPORT(find_arrival_lanes);
 
-MarkSamples MarkField::sample(const Patches& patches, FirstMarks* first) const {
-  MarkSamples samples;
-  HWY_DYNAMIC_DISPATCH(sample_marks)(*tables_, patches, samples, first);
-  return samples;
+void find_arrivals(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                   const Lanes& ceilings, MarkSamples& samples, FirstMarks* first) {
+  HWY_DYNAMIC_DISPATCH(find_arrival_lanes)(tables, patches, positions, ceilings, samples, first);
 }
 
 }  // namespace patina

@@ -66,8 +66,9 @@ ZoneShare marked_share(const MarkField& marks, const MicroFeature& feature, cons
   Patches own = patches;
   for (int axis = 0; axis < 3; ++axis) own.position[axis] = own.position[axis] + own.shift[axis];
   own.shift = {};
-  const MarkSamples samples = marks.sample(own);
-  return marks.share(samples, marks.local_dose(samples, -std::log(1.0001F - feature.cover)), {});
+  MarkSamples samples;
+  const LocalDose dose = marks.sample_at(own, -std::log(1.0001F - feature.cover), 0, samples);
+  return marks.share(samples, dose, {});
 }
 
 }  // namespace

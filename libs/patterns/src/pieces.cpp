@@ -27,6 +27,7 @@ LayoutPattern::LayoutPattern(const PieceLayout& layout, std::uint32_t key)
   const auto wall_m = static_cast<float>(60 * std::min(layout.length.metres, 4 * layout.width.metres));
   Patches patches;
   patches.normal[2] = patches.along[0] = 1;
+  if (layout.direction == CourseDirection::downhill) patches.down = {-1, 0, 0};
   patches.footprint_m = static_cast<float>(layout.width.metres / 40);
   const auto clear = [](const Lanes& /*value*/, Lanes& mean) { mean = 0; };
   const auto add = [](const Lanes& value, Lanes& mean) {

@@ -74,9 +74,9 @@ HWY_INLINE Knot knot_at(const PieceLayout& layout, const Piece& piece, Floats fo
   const Floats x = (along - hn::Floor(along) - floats(0.5F) + field<1>(knot) * floats(0.2F)) * floats(stretch_m);
   const Floats y = piece.y - field<2>(knot) * piece.half_width * floats(0.8F);
   const Floats there = hn::IfThenElseZero(hn::Abs(field<0>(knot)) < floats(layout.knots * stretch_m), floats(1));
-  const Floats radius = floats(0.008F) * exponential(field<0>(more) * floats(0.7F));
+  const Floats radius = floats(0.009F) * exponential(field<0>(more) * floats(0.8F));
   const Floats squash = hn::MulAdd(field<1>(more), floats(0.25F), floats(0.75F));
-  const Floats away = hn::Sqrt(x * x * squash * squash + y * y) / radius * (floats(1) + roughness * floats(0.07F));
+  const Floats away = hn::Sqrt(x * x * squash * squash + y * y) / radius * (floats(1) + roughness * floats(0.11F));
   const Floats fading = saturated(floats(1) - hn::Abs(x) * floats(1 / (0.3F * stretch_m))) * there;
   const Floats wake = (x * x * floats(0.16F) + y * y) / (radius * radius);
   const Floats blur = footprint / radius + floats(0.12F);

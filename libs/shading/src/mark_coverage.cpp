@@ -35,6 +35,8 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
   std::vector<std::shared_ptr<const SiteMarks>> samples;
   for (const MarkFamily& family : map.header.marks) {
     fields_.emplace_back(family.law);
+    float& lead = leads_.emplace_back(0.0F);
+    for (const MarkZone& zone : family.zones) lead = std::max(lead, zone.lead);
     const auto dose = map.state.find(family.dose_channel());
     doses_.push_back(dose != map.state.end() ? std::span(dose->second) : std::span<const float>());
     samples.push_back(site_samples(model, map.header, fields_.back(), frames));
@@ -71,6 +73,12 @@ MapMarks::MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const
       });
     });
   });
+}
+
+void MapMarks::sample(std::size_t family, const Patches& patches, const Lanes& dose, FamilyLanes& lanes) const {
+  lanes.shapes.clear();
+  lanes.dose.reset();
+  if (dose.any_positive()) lanes.dose = fields_[family].sample_at(patches, dose, leads_[family], lanes.samples);
 }
 
 const ZoneShare& MapMarks::shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead,

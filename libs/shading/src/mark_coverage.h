@@ -34,12 +34,14 @@ class MapMarks {
   MapMarks(const Evaluator::Model& model, const ThicknessMap& map, const PartStacks& stacks,
            const std::vector<RestFrame>& frames);
 
-  const MarkField& field(std::size_t family) const { return fields_[family]; }
   std::span<const float> doses(std::size_t family) const { return doses_[family]; }
   /// Of a channel that has zones.
   const MarkCoverage<float>& at_site(const ZonedChannel& channel, Site site) const {
     return sites_[channel.index][site];
   }
+
+  /// Finds a family's marks on some patches.
+  void sample(std::size_t family, const Patches& patches, const Lanes& dose, FamilyLanes& lanes) const;
 
   /// `families` go by the map's numbers.
   MarkCoverage<Lanes> coverage(const ZonedChannel& channel, std::span<FamilyLanes> families) const;
@@ -50,6 +52,7 @@ class MapMarks {
   const ZoneShare& shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead, float softness) const;
 
   std::vector<MarkField> fields_;
+  std::vector<float> leads_;  ///< the greatest of each family's zones
   std::vector<std::span<const float>> doses_;
   std::vector<std::vector<MarkCoverage<float>>> sites_;  ///< by channel
 };

@@ -135,14 +135,8 @@ class PatchShader {
 
   void sample_marks(const PreparedStack& stack) {
     for (const std::size_t family : stack.families) {
-      FamilyLanes& lanes = families_[family];
-      lanes.shapes.clear();
-      lanes.dose.reset();
       const Lanes dose = taps_.mean([doses = surface_.marks.doses(family)](Site site) { return doses[site]; });
-      if (!dose.any_positive()) continue;
-      const MarkField& field = surface_.marks.field(family);
-      lanes.samples = field.sample(micro_);
-      lanes.dose = field.local_dose(lanes.samples, dose);
+      surface_.marks.sample(family, micro_, dose, families_[family]);
     }
   }
 

@@ -66,6 +66,12 @@ Lanes relief_through(const Microstructure& microstructure, const Lanes& above_um
   return max(1 - above_um * (1 / (6 * microstructure.relief_um() + 1e-3F)), 0);
 }
 
+/// A lifted rim shades a line a few times as wide as it is high. The patches that it crosses are partly coated.
+Lanes lip_shadow(const StackLayer& layer, const SharedLayer& shared, const Lanes& footprint_m) {
+  const Lanes line = min(min(layer.material->lip_um, 2 * shared.thick_um) * 2.5e-6F / footprint_m, 0.55F);
+  return 1 - line * 4 * shared.share * (1 - shared.share);
+}
+
 }  // namespace
 
 SharedLayer share_out(const ZonedChannel& channel, const Lanes& mean_um, const Lanes& mean_weight,
@@ -119,6 +125,7 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
   Lanes uncovered = 1;
   bare = 0;
   height_um = 0;
+  points.shadow = 1;
   for (std::size_t index = layers.size(); index-- > 0;) {
     const StackLayer& layer = stack.layers[index];
     const LayerOptics& optics = stack.optics.layer(index);
@@ -151,6 +158,7 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
       }
       const Lanes curl = shared.near_holes * shared.near_holes * shared.share;
       height_um = height_um + curl * min(layer.material->lip_um, 2 * shared.thick_um);
+      if (layer.heeds_holes) points.shadow = points.shadow * lip_shadow(layer, shared, patches->footprint_m);
     }
     height_um = height_um + even_um;
     above_um = above_um + even_um;
@@ -184,10 +192,9 @@ void StackInPatches::expose(const PreparedStack& stack, const MicroPatches* patc
     }
   }
   height_um = height_um + relief_um * (1 - points.polish);
-  points.shadow = 1;
   if (pieces == nullptr) return;
   for (int c = 0; c < 3; ++c) points.base.tint[c] = points.base.tint[c] * pieces->tint[c];
-  points.shadow = pieces->detail.shadow;
+  points.shadow = points.shadow * pieces->detail.shadow;
   height_um = height_um + pieces->detail.height_um;
 }
 

@@ -32,7 +32,7 @@ struct Marks : Operator {
     p.add("power", power, "the cover goes with this power of the time; above 1, they come faster and faster")
         .range(0.1, 5);
     p.add("smallest", smallest, "the real size of the finest").range(2e-5, 10);
-    p.add("largest", largest, "and that of the few largest").range(2e-5, 100);
+    p.add("largest", largest, "and that of the few largest, or of the regions into which they join").range(2e-5, 100);
     p.add("removes", removes, "coats that are gone inside them, from the top one down; each has a narrower hole");
     p.add("holds", holds, "layers that other steps grow only inside them, such as the rust under a coat");
     p.add("clears", clears, "stains that lie on a removed coat, and so go with it");
@@ -51,7 +51,9 @@ struct Marks : Operator {
     MarkLaw law = mark_law(usual);
     const float range = law.largest_m / law.smallest_m;
     if (smallest) law.smallest_m = static_cast<float>(smallest->metres);
-    law.largest_m = largest ? static_cast<float>(largest->metres) : law.smallest_m * range;
+    law.largest_m = law.smallest_m * range;
+    // Where marks join into regions, those are the largest that there are to see.
+    if (largest) (law.clumping > 1 ? law.clump_m : law.largest_m) = static_cast<float>(largest->metres);
     if (!smallest) law.smallest_m = std::min(law.smallest_m, law.largest_m / 4);
     if (law.largest_m < law.smallest_m) fail("the largest marks must be no smaller than the smallest");
     const float rain = std::min(1.0F, static_cast<float>(climate.raininess(0)));

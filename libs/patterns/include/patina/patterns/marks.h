@@ -56,6 +56,8 @@ class MarkField {
   const MarkLaw& law() const;
   MarkSamples sample(const Patches& patches, FirstMarks* first = nullptr) const;
   LocalDose local_dose(const MarkSamples& samples, const Lanes& dose) const;
+  /// Both of those, and quicker: the samples hold only for this dose, and for zones with no greater `lead`.
+  LocalDose sample_at(const Patches& patches, const Lanes& dose, float lead, MarkSamples& samples) const;
   ZoneShare share(const MarkSamples& samples, const LocalDose& dose, const MarkZone& zone) const;
   /// The dose at which a patch comes to a level.
   float dose_at(const MarkSamples& samples, std::size_t lane, float level) const;

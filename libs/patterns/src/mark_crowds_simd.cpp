@@ -1,0 +1,90 @@
+// Where marks crowd.
+#include "mark_tables.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "mark_crowds_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "lattice_simd.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace patina::HWY_NAMESPACE {
+
+/// The noise by which marks crowd, in deviations.
+struct Crowding {
+  Floats value;
+  Floats hidden;  ///< the variance of what is too fine to show
+  Floats other;   ///< an independent noise of the middle sizes
+};
+
+HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const Vectors& position, const Vectors& down,
+                                Floats per_footprint) {
+  Crowding crowding{floats(0), floats(1), floats(0)};
+  Vectors bend = vectors(V3f(0));
+  for (std::size_t i = 0; i < octaves.size(); ++i) {
+    const ClumpOctave& octave = octaves[i];
+    const Floats shown = shown_share(octave.size_m, per_footprint);
+    if (!any_positive(shown)) break;
+    const FourNoises noises =
+        value_noises(placed(drawn_out(position, down, octave.stretch), octave.to_lattice) + bend, octave.key);
+    bend = noises.first * floats(0.1F);
+    const Floats weight = shown * floats(octave.weight);
+    crowding.value += noises.last * weight * floats(1.04F);  // its tails are a little shorter than a normal's
+    crowding.hidden -= weight * weight;
+    if (i >= 2 && i < 6) crowding.other += noises.first.x * shown * floats(0.5F);
+  }
+  return crowding;
+}
+
+/// With a noise n of deviation s, the cover Φ(z sqrt(1 + s²) + n) has the mean Φ(z). The octaves that a patch averages
+/// flatten it in the same way.
+HWY_INLINE void crowd_at(const MarkField::Tables& tables, const Patches& patches, const Vectors& position,
+                         std::size_t first, MarkSamples& samples) {
+  const MarkLaw& law = tables.law;
+  const Floats footprint = load(patches.footprint_m, first);
+  const Floats per_footprint = floats(1) / (footprint + floats(1e-9F));
+  const Vectors down = vectors(follows_grain(law, patches) ? V3f(0) : patches.down);
+  const Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
+  Floats bled = here.value;
+  if (law.run > 0 && law.clumping > 1) {
+    // A failed region bleeds from its lower edge. Each thread of water brings the stain from its own distance.
+    constexpr float thread_m = 0.007F;
+    const Floats thread = value_noises(drawn_out(position, down, 60) * floats(1 / thread_m), law.key).last;
+    const Floats far = saturated(hn::MulAdd(thread * shown_share(thread_m, per_footprint), floats(0.3F), floats(0.4F)));
+    const Vectors slope = in_plane(vectors(patches.down), load(patches.normal, first));
+    const Vectors source = position - slope * (far * far * floats(law.run * law.largest_m));
+    bled = hn::Max(bled,
+                   crowding_at(tables.clumps, source, down, per_footprint).value - floats(0.15F) - far * floats(0.2F));
+  }
+  const Floats flattening = floats(1) / hn::Sqrt(hn::MulAdd(here.hidden, floats(square(law.clumping)), floats(1)));
+  const Floats gain = flattening * floats(std::sqrt(1 + square(law.clumping)));
+  const Floats built = gain * hn::MulAdd(load(patches.near_joint, first), floats(law.joints),
+                                         law.joints != 0 ? load(patches.pace, first) : floats(0));
+  store(gain, samples.gain, first);
+  store(hn::MulAdd(here.value, flattening * floats(law.clumping), built), samples.clump, first);
+  store(hn::MulAdd(bled, flattening * floats(law.clumping), built), samples.bleed_clump, first);
+  const Floats lag = hn::ZeroIfNegative(hn::MulAdd(here.other, floats(law.lag_spread), floats(1)));
+  store(hn::Min(lag * lag * floats(1 / (1 + square(law.lag_spread))), floats(3)), samples.lag, first);
+}
+
+void crowd_lanes(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                 MarkSamples& samples) {
+  for (std::size_t first = 0; first < lane_count; first += vector_lanes)
+    crowd_at(tables, patches, load(positions, first), first, samples);
+}
+
+}  // namespace patina::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace patina {
+
+HWY_EXPORT(crowd_lanes);
+
+void find_crowds(const MarkField::Tables& tables, const Patches& patches, const LaneVectors& positions,
+                 MarkSamples& samples) {
+  HWY_DYNAMIC_DISPATCH(crowd_lanes)(tables, patches, positions, samples);
+}
+
+}  // namespace patina
+#endif
