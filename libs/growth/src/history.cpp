@@ -6,9 +6,12 @@
 namespace patina {
 namespace {
 
-/// Three weeks, and from there two rungs for each doubling: 18 reach 25 years, and 36 the greatest age.
+/// Three weeks, three and six months, a year, and from there two rungs for each doubling: 18 reach 128 years.
 double next_rung(double after) {
-  int rung = -8;
+  for (const double early : {0.0625, 0.25, 0.5}) {
+    if (early > after) return early;
+  }
+  int rung = 0;
   while (std::exp2(rung / 2.0) <= after) ++rung;
   return std::exp2(rung / 2.0);
 }
