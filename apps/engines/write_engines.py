@@ -39,6 +39,7 @@ class Dialect:
     v: str = "vec"
     mix: str = "mix"
     look_up: str = "texture({}, {})"
+    decode: str = "{}"  # a base colour, as it was looked up
 
 
 def parameters(function: Callable[..., Term]) -> list[str]:
@@ -81,6 +82,7 @@ def shader(dialect: Dialect) -> str:
     look_ups = {f"{kind}_{key}": dialect.look_up.format(array, key) for key in ("early", "late")
                 for kind, array in (("colour", "base_colours"), ("surface", "surfaces"), ("timing", "timings"))}
     for key, layer in (("early", 0.0), ("late", 1.0)):
+        look_ups[f"colour_{key}"] = dialect.decode.format(look_ups[f"colour_{key}"])
         look_ups[f"normal_{key}"] = dialect.look_up.format("normals", f"{dialect.v}3(uv, {layer})")
     return "\n".join([*map(shader_function, FUNCTIONS), BLEND.format(**vars(dialect), **look_ups)])
 
@@ -106,10 +108,11 @@ def engine_files() -> dict[str, str]:
     """By their paths from this folder."""
     hlsl = Dialect(array="Texture2DArray", sampler=" SamplerState state,", v="float", mix="lerp",
                    look_up="{}.Sample(state, {})")
+    godot = Dialect(keys="32", decode="patina_linear({})")
     glsl = shader(Dialect()).replace("`", "'")
     return {
         "../page/src/age-logic.ts": f"// {NOTICE}\nexport const ageLogic = `\n{glsl}`;\n",
-        "godot/addons/patina_ages/age_logic.gdshaderinc": f"// {NOTICE}\n\n{shader(Dialect(keys='32'))}",
+        "godot/addons/patina_ages/age_logic.gdshaderinc": f"// {NOTICE}\n\n{shader(godot)}",
         "hlsl/patina_ages.hlsl": f"// {NOTICE}\n// Define PATINA_KEYS as the length of your array of years.\n"
                                  f"#ifndef PATINA_KEYS\n#define PATINA_KEYS 32\n#endif\n\n{shader(hlsl)}",
         "materialx/patina_ages.mtlx": f'<?xml version="1.0"?>\n<!-- {NOTICE} -->\n<materialx version="1.39">\n'

@@ -1,1 +1,2 @@
-patina_library(interchange PUBLIC Patina::shading PRIVATE Patina::scene Patina::shape Patina::atlas Patina::volume nlohmann_json::nlohmann_json)
+patina_library(interchange PUBLIC Patina::shading PRIVATE Patina::scene Patina::shape Patina::atlas Patina::volume nlohmann_json::nlohmann_json
+               PatinaSystem::meshoptimizer)

@@ -38,7 +38,7 @@ float4 main(float2 uv : TEXCOORD0, float3 place : TEXCOORD1, float2 age_and_seed
 
 
 def run(command: str, *arguments: object) -> None:
-    done = subprocess.run([*shlex.split(command), *map(str, arguments)], capture_output=True, text=True, timeout=600)
+    done = subprocess.run([*shlex.split(command), *map(str, arguments)], capture_output=True, text=True, timeout=120)
     if done.returncode != 0 or "ERROR" in done.stderr:
         sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
 

@@ -38,7 +38,7 @@ func _initialize() -> void:
 	for index in range(3, arguments.size()):
 		single.visible = index % 2 == 1
 		many.visible = not single.visible
-		single.set_instance_shader_parameter("years", float(arguments[index]))
+		single.set_instance_shader_parameter("patina_years", float(arguments[index]))
 		many.multimesh.set_instance_custom_data(0, Color(float(arguments[index]), 0, 0, 0))
 		await process_frame
 		await RenderingServer.frame_post_draw

@@ -1,54 +1,49 @@
 // A bright, lightly clouded day: a sky to reflect, a sun, and a ground that shows only its shadow.
-import {
-  DataTexture,
-  DataUtils,
-  DirectionalLight,
-  EquirectangularReflectionMapping,
-  HalfFloatType,
-  LinearFilter,
-  MathUtils,
-  Mesh,
-  PlaneGeometry,
-  RGBAFormat,
-  ShadowMaterial,
-  Vector3,
-} from "three";
-import type { Scene } from "three";
+import { CustomToneMapping, DirectionalLight, Mesh, PlaneGeometry, ShaderChunk, ShadowMaterial, Vector3 } from "three";
+import type { Scene, WebGLRenderer } from "three";
 
-const towardsSun = new Vector3(-0.45, 0.75, 0.5).normalize();
+const towardsSun = new Vector3(-0.35, 0.72, 0.6).normalize();
 
-/** Bright metal shows its shape only by what it reflects, so the sky has a glow round the sun and a dark horizon. */
-function skyRadiance(direction: Vector3): Vector3 {
-  const ground = new Vector3(0.3, 0.27, 0.23);
-  const sky = new Vector3(0.8, 0.82, 0.84).lerp(new Vector3(0.52, 0.6, 0.74), Math.max(direction.y, 0));
-  sky.addScaledVector(new Vector3(1.5, 1.42, 1.3), Math.exp(7 * (direction.dot(towardsSun) - 1)));
-  const skyline = 0.08 + 0.07 * Math.sin(5 * Math.atan2(direction.z, direction.x));
-  return ground.lerp(sky, MathUtils.smoothstep(direction.y, skyline - 0.08, skyline + 0.08));
-}
+// The sky is a formula that blurs itself, since filtering a panorama takes seconds where there is no graphics card.
+// Bright metal shows its shape only by what it reflects, so the sky has a glow round the sun and a broken skyline.
+const sky = `
+vec3 skyRadiance(vec3 viewDirection, float roughness) {
+  vec3 direction = (vec4(viewDirection, 0.0) * viewMatrix).xyz;
+  float blur = roughness * roughness;
+  float sharpness = 7.0 / (1.0 + 4.0 * blur);
+  float glow = exp(sharpness * (dot(direction, vec3(${towardsSun.toArray().join()})) - 1.0)) * sharpness / 7.0;
+  vec3 above = mix(vec3(0.8, 0.82, 0.85), vec3(0.6, 0.67, 0.8), max(direction.y, 0.0)) + glow * vec3(1.5, 1.42, 1.3);
+  float skyline = 0.12 * sin(7.0 * direction.x) * sin(5.0 * direction.z) * (1.0 - roughness);
+  float spread = 0.04 + 1.2 * blur;
+  return mix(vec3(0.36, 0.33, 0.29), above, smoothstep(-spread, spread, direction.y - skyline));
+}`;
 
-function skyTexture(): DataTexture {
-  const [width, height] = [128, 64];
-  const texels = new Uint16Array(4 * width * height);
-  for (let i = 0; i < width * height; i++) {
-    const polar = Math.PI * (1 - (Math.floor(i / width) + 0.5) / height);
-    const azimuth = 2 * Math.PI * (0.75 - ((i % width) + 0.5) / width);
-    const radiance = skyRadiance(new Vector3().setFromSphericalCoords(1, polar, azimuth));
-    texels.set([...radiance, 1].map(DataUtils.toHalfFloat), 4 * i);
-  }
-  return Object.assign(new DataTexture(texels, width, height, RGBAFormat, HalfFloatType), {
-    mapping: EquirectangularReflectionMapping,
-    magFilter: LinearFilter,
-    minFilter: LinearFilter,
-    needsUpdate: true,
-  });
-}
+const skyLight = `
+#ifdef STANDARD
+  iblIrradiance += PI * skyRadiance(geometryNormal, 1.0);
+  vec3 mirrored = reflect(-geometryViewDir, geometryNormal);
+  radiance += skyRadiance(normalize(mix(mirrored, geometryNormal, pow4(material.roughness))), material.roughness);
+  #ifdef USE_CLEARCOAT
+    clearcoatRadiance += skyRadiance(reflect(-geometryViewDir, geometryClearcoatNormal), material.clearcoatRoughness);
+  #endif
+#endif`;
 
-/** For a model that fits in the unit sphere, and stands at the height `floor`. */
-export function addDaylight(scene: Scene, floor: number): void {
-  scene.environment = skyTexture();
-  scene.environmentIntensity = 0.85;
+// Only highlights are compressed, so that dark bronze and rust keep their colours.
+const placeholder = /vec3 CustomToneMapping[^}]*}/;
+const shoulder = `vec3 CustomToneMapping(vec3 colour) {
+  float peak = max(colour.r, max(colour.g, colour.b));
+  float shown = 1.0 - 0.09 / max(peak - 0.4, 0.3);
+  return peak < 0.7 ? colour : mix(vec3(shown), colour * shown / peak, 1.0 / (1.0 + 0.15 * (peak - shown)));
+}`;
 
-  const sun = new DirectionalLight(0xfff6ea, 1.7);
+/** For a model that fits in the unit sphere, and stands at the height `floor`. It changes three.js's own shaders. */
+export function addDaylight(renderer: WebGLRenderer, scene: Scene, floor: number): void {
+  ShaderChunk.lights_physical_pars_fragment += sky;
+  ShaderChunk.lights_fragment_maps += skyLight;
+  ShaderChunk.tonemapping_pars_fragment = ShaderChunk.tonemapping_pars_fragment.replace(placeholder, shoulder);
+  renderer.toneMapping = CustomToneMapping;
+
+  const sun = new DirectionalLight(0xfff6ea, 2);
   sun.position.copy(towardsSun).multiplyScalar(2);
   sun.castShadow = true;
   sun.shadow.mapSize.setScalar(1024);
@@ -56,7 +51,7 @@ export function addDaylight(scene: Scene, floor: number): void {
   sun.shadow.radius = 3;
   Object.assign(sun.shadow.camera, { left: -1.05, right: 1.05, top: 1.05, bottom: -1.05, near: 0.9, far: 5 });
 
-  const ground = new Mesh(new PlaneGeometry(5, 5).rotateX(-Math.PI / 2), new ShadowMaterial({ opacity: 0.22 }));
+  const ground = new Mesh(new PlaneGeometry(5, 5).rotateX(-Math.PI / 2), new ShadowMaterial({ opacity: 0.2 }));
   ground.position.y = floor - 1e-3;
   ground.receiveShadow = true;
   scene.add(sun, ground);

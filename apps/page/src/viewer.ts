@@ -1,16 +1,5 @@
 // Draws one model, and lets the user look round it.
-import {
-  Box3,
-  Group,
-  MathUtils,
-  NeutralToneMapping,
-  PerspectiveCamera,
-  Scene,
-  Spherical,
-  Vector2,
-  Vector3,
-  WebGLRenderer,
-} from "three";
+import { Box3, Group, MathUtils, PerspectiveCamera, Scene, Spherical, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Object3D } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
@@ -41,7 +30,6 @@ export class Viewer {
     const canvas = context.canvas as HTMLCanvasElement;
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.setClearAlpha(0);
-    this.#renderer.toneMapping = NeutralToneMapping;
     Object.assign(this.#renderer.shadowMap, { enabled: true, autoUpdate: false, needsUpdate: true });
 
     const bounds = new Box3().setFromObject(asset, true);
@@ -55,7 +43,7 @@ export class Viewer {
       this.#hasHoles ||= part.customDepthMaterial !== undefined;
     });
     this.#scene.add(this.#model);
-    addDaylight(this.#scene, -this.#halfSize.y);
+    addDaylight(this.#renderer, this.#scene, -this.#halfSize.y);
 
     this.#orbit = Object.assign(new OrbitControls(this.#camera, canvas), {
       minDistance: 0.15,

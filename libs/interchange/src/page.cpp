@@ -1,5 +1,6 @@
 #include "page.h"
 
+#include "page_geometry.h"
 #include "patina/core/error.h"
 #include "patina/core/files.h"
 #include "patina/core/markup.h"
@@ -37,6 +38,7 @@ std::string encode_scene(Scene scene, const ExportTarget& target) {
   if (export_kind(target.output) != ExportKind::page) return scene.to_glb();
   scene.document.erase("animations");
   drop_labels(scene.document);
+  compress_geometry(scene);
   drop_unused_data(scene);
   std::string page = read_page_template();
   fill_gap(page, "job_hash", target.job_hash);

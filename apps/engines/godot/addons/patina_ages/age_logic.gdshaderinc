@@ -32,7 +32,7 @@ void patina_blend_keys(sampler2DArray base_colours, sampler2DArray surfaces, sam
   vec3 late = vec3(uv, float(key + 1));
   vec3 timing = texture(timings, late).rgb;
   float weight = patina_key_weight(age, years[key], years[key + 1], timing.r, timing.g);
-  colour = mix(texture(base_colours, early), texture(base_colours, late), weight);
+  colour = mix(patina_linear(texture(base_colours, early)), patina_linear(texture(base_colours, late)), weight);
   surface = mix(texture(surfaces, early).rgb, texture(surfaces, late).rgb, weight);
   float relief = mix(texture(timings, early).b, timing.b, weight);
   normal = mix(texture(normals, vec3(uv, 0.0)).rgb, texture(normals, vec3(uv, 1.0)).rgb, relief);

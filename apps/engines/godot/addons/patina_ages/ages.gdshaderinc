@@ -1,8 +1,16 @@
+// Keys are blended in linear light. The Compatibility renderer looks colours up in sRGB, and takes ALBEDO so too.
+vec4 patina_linear(vec4 colour) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+  colour.rgb = pow(colour.rgb, vec3(2.2));
+#endif
+  return colour;
+}
+
 #include "age_logic.gdshaderinc"
 
 // A MultiMesh adds the red and green of each instance's custom data to these two.
-instance uniform float years = 0.0;
-instance uniform float seed = 0.0;
+instance uniform float patina_years = 0.0;
+instance uniform float patina_seed = 0.0;
 
 uniform sampler2DArray base_colours : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
 uniform sampler2DArray surfaces : filter_linear_mipmap_anisotropic, repeat_disable;
@@ -22,7 +30,7 @@ varying flat vec2 years_and_seed;
 
 void vertex() {
   place = VERTEX;
-  years_and_seed = vec2(years, seed) + INSTANCE_CUSTOM.xy;
+  years_and_seed = vec2(patina_years, patina_seed) + INSTANCE_CUSTOM.xy;
 }
 
 void fragment() {
@@ -32,6 +40,9 @@ void fragment() {
   vec3 surface;
   vec3 normal;
   patina_blend_keys(base_colours, surfaces, timings, normals, key_years, key_count, age, uv, colour, surface, normal);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+  colour.rgb = pow(colour.rgb, vec3(1.0 / 2.2));
+#endif
   ALBEDO = colour.rgb;
   // Godot's reflectance is 0.16 times the square of this.
   SPECULAR = 0.5 * sqrt(surface.r);
