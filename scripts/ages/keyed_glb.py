@@ -59,6 +59,9 @@ class Glb:
                 values[..., :3] = linear(values[..., :3])
         return self.images[info["index"]]
 
+    def texture_bytes(self) -> int:
+        return sum(self.document["bufferViews"][image["bufferView"]]["byteLength"] for image in self.document["images"])
+
     def base_colour(self) -> Array:
         """As a plain viewer has it."""
         return self.image(self.material["pbrMetallicRoughness"]["baseColorTexture"], True)

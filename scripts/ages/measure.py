@@ -36,7 +36,7 @@ def measure(mesh: Path, folder: Path, growth: list[str], options: argparse.Names
         exported = Glb(folder / f"aged.{frame + 1:04}.glb").base_colour()
         errors.append([float(np.mean(delta_e76(asset.at((frame + 0.5) * step, level=level), mipmap(exported, level))
                                      * mipmap(exported, level)[..., 3])) for level in (0, 3)])
-    ratio = (folder / "ages.glb").stat().st_size / (folder / f"aged.{options.count:04}.glb").stat().st_size
+    ratio = asset.texture_bytes() / Glb(folder / f"aged.{options.count:04}.glb").texture_bytes()
     means, worsts = np.mean(errors, axis=0), np.max(errors, axis=0)
     return (f"{len(asset.keys['years'])} | {ratio:.1f} | {means[0]:.1f} | {worsts[0]:.1f} | {means[1]:.1f} | "
             f"{worsts[1]:.1f}")
@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument("--format", default="png")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parser.parse_args(sys.argv[1:split])
-    print("| Recipe | Keys | Size | Mean ΔE76 | Worst age | Mean, third mipmap | Worst age |\n" + "|---" * 7 + "|")
+    print("| Recipe | Keys | Textures' size | Mean ΔE76 | Worst age | Mean, third mipmap | Worst age |\n" + "|---" * 7 + "|")
     for recipe in options.recipes:
         row = measure(options.mesh, options.folder, ["--recipe", recipe, *sys.argv[split + 1:]], options)
         print(f"| `{recipe}` | {row} |", flush=True)

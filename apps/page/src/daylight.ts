@@ -20,7 +20,7 @@ vec3 skyRadiance(vec3 viewDirection, float roughness) {
 
 const skyLight = `
 #ifdef STANDARD
-  iblIrradiance += PI * skyRadiance(geometryNormal, 1.0);
+  irradiance += PI * skyRadiance(geometryNormal, 1.0);
   vec3 mirrored = reflect(-geometryViewDir, geometryNormal);
   radiance += skyRadiance(normalize(mix(mirrored, geometryNormal, pow4(material.roughness))), material.roughness);
   #ifdef USE_CLEARCOAT

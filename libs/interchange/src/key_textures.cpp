@@ -73,6 +73,7 @@ KeyTextures::KeyTextures(const KeyedAges& ages, const std::vector<Tile>& tiles, 
   // A lossy WebP has colour at half its resolution, which would mix up the moments.
   TextureEncoding moments = stepped;
   if (encoding.format == TextureFormat::webp) moments.quality = 100;
+  if (!is_lossless) stepped.quality = stepped.quality * 5 / 6;
 
   const std::size_t count = ages.keys.size();
   for (std::size_t key = 0; key < count; ++key) {

@@ -60,7 +60,7 @@ void compress_geometry(Scene& scene) {
     for (Json& primitive : mesh.at("primitives")) {
       primitive["attributes"].erase("TANGENT");
       for (const auto& [name, accessor] : primitive["attributes"].items()) {
-        if (done.insert(accessor).second) compress_floats(scene, accessor, name == "NORMAL" ? 9 : 15);
+        if (done.insert(accessor).second) compress_floats(scene, accessor, name == "NORMAL" ? 8 : 14);
       }
       const Json& indices = member(primitive, "indices");
       if (!indices.is_null() && primitive.value("mode", triangles_mode) == triangles_mode &&
