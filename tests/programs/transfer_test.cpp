@@ -154,5 +154,35 @@ TEST(Transfer, GivesAnAssetsLowerLevelsTheirLayersOnExport) {
   }
 }
 
+TEST(Transfer, LeavesLayersInPlaceWhenLikeNodesOrFacesComeInAnotherOrder) {
+  const Workshop shop;
+  const std::string corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 1 1 -1\nv 0 1 -1\n";
+  const std::string wall = "f 1 2 3 4\n";
+  const std::string roof = "f 4 3 5 6\n";
+  const auto object = [](const std::string& name, const std::string& faces) { return "o " + name + "\n" + faces; };
+  for (const auto& [first, second] :
+       {std::pair(wall + roof, roof + wall),
+        {object("A", wall) + object("B", roof), object("C", roof) + object("D", wall)},
+        {object("Node1", wall) + object("Node2", roof), object("Node1", roof) + object("Node2", wall)}}) {
+    shop.write("first.obj", corners + first);
+    shop.write("second.obj", corners + second);
+    shop.must("for m in first second; do patina preprocess $m.obj -o $m.exr" + bare_bake +
+              "; done\npatina grow first.exr -o aged.exr --base copper coat --layer soot --thickness 10um "
+              "--where 'y / 1m - z / 1m'\npatina transfer aged.exr --onto second.exr -o moved.exr");
+    EXPECT_LT(StoredLayers(shop, "moved.exr").error("soot", [](const V3f& p) { return 10 * (p.y - p.z); }), 0.5F)
+        << second;
+  }
+}
+
+TEST(Transfer, FollowsLikeObjectsThatHaveChangedPlacesByTheirNames) {
+  const Workshop shop;
+  shop.write("first.obj", to_obj(combined({floor(1, 0, "Ann"), floor(1, 1, "Bob")})));
+  shop.write("second.obj", to_obj(combined({floor(1, 1, "Ann"), floor(1, 0, "Bob")})));
+  shop.must("for m in first second; do patina preprocess $m.obj -o $m.exr" + bare_bake +
+            "; done\npatina grow first.exr -o aged.exr --base copper coat --layer soot --thickness 10um "
+            "--where 'y / 1m'\npatina transfer aged.exr --onto second.exr -o moved.exr");
+  EXPECT_LT(StoredLayers(shop, "moved.exr").error("soot", [](const V3f& p) { return 10 - 10 * p.y; }), 0.01F);
+}
+
 }  // namespace
 }  // namespace patina::test

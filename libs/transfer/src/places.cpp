@@ -86,19 +86,6 @@ class PartLayer {
   const Tracer& tracer_;
 };
 
-/// As their files have them, as those declare them, and as they were baked. The likeliest is first.
-std::vector<Imath::M44d> ways_to_lie(const Mesh& source, const Mesh& target) {
-  const Imath::M44d to_file = target.source_to_model.inverse();
-  std::vector<Imath::M44d> ways{to_file * source.source_to_model};
-  for (const Imath::M44d& way :
-       {to_file * target.declared_to_source.inverse() * source.declared_to_source * source.source_to_model,
-        Imath::M44d()}) {
-    if (std::ranges::none_of(ways, [&](const Imath::M44d& known) { return known.equalWithAbsError(way, 1e-9); }))
-      ways.push_back(way);
-  }
-  return ways;
-}
-
 }  // namespace
 
 void match_by_place(const Mesh& source, const Tracer& tracer, const Mesh& target, const TransferOptions& options,
@@ -122,7 +109,7 @@ void match_by_place(const Mesh& source, const Tracer& tracer, const Mesh& target
   const auto is_better = [&](double distance, double than) { return 2 * distance + tracer.clearance() < than; };
   const PartLayer layer(source, tracer);
   double least_distance = INFINITY;
-  for (const Imath::M44d& way : ways_to_lie(source, target)) {
+  for (const Imath::M44d& way : match.ways) {
     std::vector<PartMatch> laid;
     double distance = 0;
     for (const std::size_t part : open_parts)

@@ -29,8 +29,13 @@ void tell_of_match(MappedMesh source, MappedMesh target, const MeshMatch& match,
   float distance_m = 0;
   bool has_only_twins = true;
   double real_scale = 1;
-  for (const PartMatch& part : match.parts) {
+  for (std::size_t i = 0; i < match.parts.size(); ++i) {
+    const PartMatch& part = match.parts[i];
     if (part.donors.empty()) continue;
+    if (part.is_bent) {
+      journal.warn(fmt::format("'{}' is bent or mirrored; its layers follow it, but single marks fall in other places",
+                               target.mesh.parts[i].object));
+    }
     distance_m = std::max(distance_m, part.distance_m);
     has_only_twins = has_only_twins && part.is_twin;
     real_scale = target.mesh.detail_scale / (part.scale() * source.mesh.detail_scale);
@@ -99,7 +104,8 @@ void TransferOptions::declare(Parameters& p) {
 
 Transfer::Transfer(MappedMesh from, MappedMesh onto, const TransferOptions& options, Journal& journal)
     : links_(new Links{{from, journal}, {onto, journal}, journal}) {
-  MeshMatch& match = links_->match = match_twins(from.mesh, onto.mesh, journal);
+  MeshMatch& match = links_->match = match_twins(from.mesh, onto.mesh);
+  unmatch_reordered(from.mesh, onto.mesh, match);
   if (!has_same_sites(from, onto, match)) {
     const Tracer tracer(from.mesh);
     match_by_place(from.mesh, tracer, onto.mesh, options, match, journal);

@@ -1,6 +1,7 @@
 // Tells the same mesh in another pose by its triangles, which keep their order and their shapes.
 #include <Imath/ImathMatrixAlgo.h>
 
+#include <numeric>
 #include <unordered_map>
 
 #include "part_match.h"
@@ -72,6 +73,21 @@ struct PairedCorners {
     return count;
   }
 
+  /// Whether corners that meet in the source still do. A bend keeps that, and a shuffle of like faces doesn't.
+  bool hold_together() const {
+    std::vector<std::uint32_t> order(own.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::tuple(theirs[i].x, theirs[i].y, theirs[i].z); });
+    double meetings = 0;
+    double kept = 0;
+    for (std::size_t i = 1; i < order.size(); ++i) {
+      if (theirs[order[i]] != theirs[order[i - 1]]) continue;
+      ++meetings;
+      if ((own[order[i]] - own[order[i - 1]]).length() <= side_tolerance * side(own, order[i])) ++kept;
+    }
+    return kept >= least_unstretched_share * meetings;
+  }
+
   /// The root mean square, over the source's diagonal.
   double misfit(const Imath::M44d& to_source) const {
     Imath::Box3f bounds;
@@ -88,9 +104,22 @@ bool is_of_asset(const Part& part) {
   return !part.surroundings;
 }
 
+/// As their files have them, as those declare them, and as they were baked. The likeliest is first.
+std::vector<Imath::M44d> ways_to_lie(const Mesh& source, const Mesh& target) {
+  const Imath::M44d to_file = target.source_to_model.inverse();
+  std::vector<Imath::M44d> ways{to_file * source.source_to_model};
+  for (const Imath::M44d& way :
+       {to_file * target.declared_to_source.inverse() * source.declared_to_source * source.source_to_model,
+        Imath::M44d()}) {
+    if (std::ranges::none_of(ways, [&](const Imath::M44d& known) { return known.equalWithAbsError(way, 1e-9); }))
+      ways.push_back(way);
+  }
+  return ways;
+}
+
 }  // namespace
 
-MeshMatch match_twins(const Mesh& source, const Mesh& target, Journal& journal) {
+MeshMatch match_twins(const Mesh& source, const Mesh& target) {
   const PartTriangles theirs = triangles_by_part(source);
   const PartTriangles own = triangles_by_part(target);
   const auto name_of = [](const Mesh& mesh, std::size_t part) {
@@ -104,7 +133,8 @@ MeshMatch match_twins(const Mesh& source, const Mesh& target, Journal& journal) 
   const bool has_same_count =
       std::ranges::count_if(source.parts, is_of_asset) == std::ranges::count_if(target.parts, is_of_asset);
 
-  MeshMatch match{std::vector<PartMatch>(own.size()), std::vector<TwinTriangle>(target.triangles.size())};
+  MeshMatch match{std::vector<PartMatch>(own.size()), std::vector<TwinTriangle>(target.triangles.size()),
+                  ways_to_lie(source, target)};
   for (std::size_t part = 0; part < own.size(); ++part) {
     const auto namesake = namesakes.find(name_of(target, part));
     if (target.parts[part].occluder || (namesake == namesakes.end() && !has_same_count)) continue;
@@ -121,13 +151,18 @@ MeshMatch match_twins(const Mesh& source, const Mesh& target, Journal& journal) 
                                 ? Imath::M44d()
                                 : Imath::procrustesRotationAndTranslation(corners.own.data(), corners.theirs.data(),
                                                                           corners.own.size(), true);
-    match.parts[part] = {fit, {{static_cast<std::uint16_t>(donor), 1}}, 0, true};
+    const bool is_bent = corners.misfit(fit) > 1e-3;
+    if (is_bent && !corners.hold_together()) continue;
+    match.parts[part] = {fit, {{static_cast<std::uint16_t>(donor), 1}}, 0, true, is_bent};
     for (const auto& [triangle, twin] : pairs) match.triangles[triangle] = twin;
-    if (corners.misfit(fit) > 1e-3) {
-      journal.warn(fmt::format("'{}' is bent or mirrored; its layers follow it, but single marks fall in other places",
-                               target.parts[part].object));
-    }
   }
+  // The whole may have moved as its most detailed part has.
+  std::optional<std::size_t> leader;
+  for (std::size_t part = 0; part < own.size(); ++part) {
+    const PartMatch& found = match.parts[part];
+    if (found.is_twin && !found.is_bent && (!leader || own[part].size() > own[*leader].size())) leader = part;
+  }
+  if (leader) match.ways.push_back(match.parts[*leader].to_source);
   return match;
 }
 
