@@ -11,9 +11,7 @@ int main(int argc, char** argv) {
       "patina-wedge statue.exr --recipe bronze --vary years=10,40,100 --vary seed=1,2,3 -o sheet.png\n"
       "patina-wedge crate.exr --recipe painted-steel --vary wear=0:4:5 --vary enamel=#b01818,#1838b0 -o sheet.png\n"
       "patina-wedge statue.exr --recipe mine.toml --vary climate=rural,marine --watch -o sheet.png"};
-  program.parameters.add("input", job.input, "a surface map, or a mesh to bake with the default options")
-      .positional()
-      .required();
+  program.parameters.add("input", job.input, "a surface map, or a mesh to bake").positional().required();
   program.parameters.add("output", job.output, "the sheet, a .png file").short_flag('o').required();
   program.offer_watch();
   job.declare(program.parameters);

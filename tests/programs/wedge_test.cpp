@@ -36,6 +36,17 @@ TEST(Wedge, LaysTheFirstAxisAlongTheRows) {
   shop.expect_refusal("patina wedge surface.exr --vary years=1,,2 -o no.png", 2, "a value is missing");
 }
 
+TEST(Wedge, BakesAMeshWithTheFlagsThatItIsGiven) {
+  const Workshop shop;
+  const std::string bake = " --exclude Floor --up z --maps incline" + small_bake;
+  const std::string wedge =
+      " --base copper --vary seed=1,2 coat --layer soot --thickness 9um --where 'incline > 0'" + small_picture;
+  shop.must("patina preprocess ball.obj -o surface.exr" + bake + "\npatina wedge surface.exr -o map.png" + wedge +
+            "\npatina wedge ball.obj -o mesh.png" + bake + wedge);
+  EXPECT_EQ(shop.read("mesh.png"), shop.read("map.png"));
+  shop.expect_refusal("patina wedge surface.exr -o no.png --up z" + wedge, 2, "--up: surface.exr is baked already");
+}
+
 TEST(Watch, FollowsARecipeAndItsMaterialThroughABrokenEditAndEndsAsOneRunDoes) {
   const Workshop shop;
   shop.write("mine.toml", "base = 'steel'\n[[step]]\nop = 'coat'\nlayer = 'red.toml'\nthickness = '90um'\n");

@@ -12,11 +12,12 @@ class AgedFiles(NamedTuple):
 
 class Fitted(NamedTuple):
     recipe: Path
+    """Or the thickness map, if the output is one."""
     picture: Path | None
     years: float
     parameters: dict[str, str]
     """Those that the search moved, as `set` takes them."""
     colours: float
     """The mean ΔE76 between the two distributions of colour."""
-    pattern: float | None
-    """The correlation of lightness, place by place. A photograph has none."""
+    pattern: float
+    """1 is the same: the correlation of lightness by place, or for a photograph the likeness of contrast by size."""

@@ -38,7 +38,7 @@ def _aged_files(output: Any, result: dict[str, str]) -> AgedFiles:
 def _fitted(output: Any, result: dict[str, str]) -> Fitted:
     moved = {key.removeprefix("set."): value for key, value in result.items() if key.startswith("set.")}
     return Fitted(Path(output), _optional_path(result["picture"]), float(result["years"]), moved,
-                  float(result["colours"]), float(result["pattern"]) if result["pattern"] else None)
+                  float(result["colours"]), float(result["pattern"]))
 
 
 def _summary(output: Any, result: dict[str, str]) -> Any:

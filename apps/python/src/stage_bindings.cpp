@@ -70,7 +70,7 @@ Settings run_fit(const FitJob& job, Journal& journal) {
   const Fitted fitted = fit(job, journal);
   Settings result{{"years", format_value(fitted.years)},
                   {"colours", format_value(fitted.after.colours)},
-                  {"pattern", fitted.after.pattern ? format_value(*fitted.after.pattern) : ""},
+                  {"pattern", format_value(fitted.after.pattern)},
                   {"picture", fitted.picture}};
   for (const auto& [name, value] : fitted.parameters) result["set." + name] = value;
   return result;
@@ -102,7 +102,8 @@ Stage stage_named(const std::string& name) {
   if (name == "export") return stage_of(maps, "a file, a frame pattern, or a folder for textures", export_asset);
   if (name == "swatch") return stage_of("a recipe or a material", "a .png or .exr file", run_swatch);
   if (name == "wedge") return stage_of("a surface map or a mesh", "the sheet, a .png file", run_wedge);
-  if (name == "fit") return stage_of("a surface map, a mesh or a thickness map", "the recipe, a .toml file", run_fit);
+  if (name == "fit")
+    return stage_of("a surface map, a mesh or a thickness map", "a .toml recipe or an .exr map", run_fit);
   if (name == "inspect") return stage_of("a surface map or a thickness map", "", run_inspect);
   fail("there is no stage named '{}'", name);
 }

@@ -9,6 +9,10 @@ constexpr std::size_t quantile_count = 64;
 /// Of the differences place by place, where those of the distributions have 2. Alone they would prefer a flat look
 /// wherever our pattern is not the reference's: a correlation r leaves a share (2 + w r) / (2 + w) of the contrast.
 constexpr double pattern_weight = 0.3;
+/// Of the differences of a picture's contrast at each size.
+constexpr double contrast_weight = 1;
+/// A contrast that can't be seen, in ΔE76.
+constexpr double least_contrast = 0.5;
 
 V3d as_vector(const Lab& colour) {
   return {colour.l, colour.a, colour.b};
@@ -84,6 +88,8 @@ std::vector<float> signature(const ColourSample& sample) {
       numbers.push_back(static_cast<float>(value * std::sqrt(0.5 / quantile_count)));
   }
   for (const PlaceMean& mean : place_means(sample)) add(mean.colour, pattern_weight * mean.share);
+  for (const double contrast : sample.contrasts)
+    numbers.push_back(static_cast<float>(contrast * std::sqrt(contrast_weight)));
   return numbers;
 }
 
@@ -92,12 +98,24 @@ Closeness closeness(const ColourSample& reference, const ColourSample& ours) {
   const std::vector<V3d> wanted = quantiles_of(reference.colours);
   const std::vector<V3d> found = quantiles_of(ours.colours);
   for (std::size_t i = 0; i < quantile_count; ++i) result.colours += (wanted[i] - found[i]).length() / quantile_count;
+  for (std::size_t size = 0; size < reference.contrasts.size(); ++size) {
+    const auto [lesser, greater] = std::minmax(reference.contrasts[size], ours.contrasts[size]);
+    result.pattern +=
+        (lesser + least_contrast) / (greater + least_contrast) / static_cast<double>(reference.contrasts.size());
+  }
   if (reference.places.empty()) return result;
   const std::vector<PlaceMean> real = place_means(reference);
   const std::vector<PlaceMean> own = place_means(ours);
   const double spread = lightness_covariance(real, real) * lightness_covariance(own, own);
   result.pattern = spread > 1e-9 ? lightness_covariance(real, own) / std::sqrt(spread) : 0;
+  double& apart = result.places.emplace(0);
+  for (std::size_t i = 0; i < real.size(); ++i) apart += (real[i].colour - own[i].colour).length() * real[i].share;
   return result;
+}
+
+std::string Closeness::text() const {
+  return fmt::format("colours {:.1f}, pattern {:.2f}{}", colours, pattern,
+                     places ? fmt::format(", places {:.1f}", *places) : "");
 }
 
 }  // namespace patina

@@ -1,6 +1,7 @@
 // Gauss and Newton's method in a trust region (Nocedal and Wright, Numerical Optimization, chapters 4 and 10). The
 // residuals' slopes cost one evaluation a variable and give the whole quadratic, for which a search that saw only their
-// sum would need one for each pair of variables. NLopt finds the best step within the region and the bounds.
+// sum would need one for each pair of variables. Between such rounds, each step corrects the slopes
+// (Broyden 1965). NLopt finds the best step within the region and the bounds.
 #include "least_squares.h"
 
 #include <nlopt.h>
@@ -13,7 +14,10 @@
 namespace patina {
 namespace {
 
+/// How often the slopes are measured, for a match that can be told from its reference and for one that can't.
+constexpr int most_rough_rounds = 2;
 constexpr int most_rounds = 14;
+constexpr int most_steps_a_round = 8;
 /// A variable goes 1 from its usual value only if that lowers the sum by this share.
 constexpr double reluctance = 0.025;
 /// A sum far below what can be seen.
@@ -55,10 +59,12 @@ struct Quadratic {
   }
 };
 
-Quadratic quadratic_at(const SquaresProblem& problem, const Trial& here, double probe) {
-  const std::size_t count = here.point.size();
-  std::vector<std::vector<float>> slopes;
-  for (std::size_t i = 0; i < count; ++i) {
+/// Of the residuals, by each variable.
+using Slopes = std::vector<std::vector<float>>;
+
+Slopes slopes_at(const SquaresProblem& problem, const Trial& here, double probe) {
+  Slopes slopes;
+  for (std::size_t i = 0; i < here.point.size(); ++i) {
     SearchPoint beside = here.point;
     if (problem.lowest[i] == problem.highest[i]) {
       slopes.emplace_back(here.residuals.size());
@@ -70,6 +76,21 @@ Quadratic quadratic_at(const SquaresProblem& problem, const Trial& here, double 
     const double run = beside[i] - here.point[i];
     for (std::size_t k = 0; k < slope.size(); ++k) slope[k] = run == 0 ? 0 : (slope[k] - here.residuals[k]) / run;
   }
+  return slopes;
+}
+
+/// By the least change with which they would have foretold this step.
+void correct(Slopes& slopes, const SearchPoint& step, const Trial& from, const Trial& to) {
+  const double length2 = std::inner_product(step.begin(), step.end(), step.begin(), 1e-12);
+  for (std::size_t k = 0; k < to.residuals.size(); ++k) {
+    double surprise = to.residuals[k] - from.residuals[k];
+    for (std::size_t i = 0; i < step.size(); ++i) surprise -= slopes[i][k] * step[i];
+    for (std::size_t i = 0; i < step.size(); ++i) slopes[i][k] += static_cast<float>(surprise * step[i] / length2);
+  }
+}
+
+Quadratic quadratic_at(const SquaresProblem& problem, const Trial& here, const Slopes& slopes) {
+  const std::size_t count = here.point.size();
   const double sum = sum_of_squares(here.residuals) + negligible_sum;
   Quadratic model{{}, std::vector<std::vector<double>>(count)};
   for (std::size_t i = 0; i < count; ++i) {
@@ -104,32 +125,40 @@ SearchPoint best_within(const SquaresProblem& problem, Quadratic& model, SearchP
   return point;
 }
 
+/// Whether it is worth refining past what can be seen.
+bool is_close(const SquaresProblem& problem, const Trial& trial) {
+  return problem.can_be_exact && sum_of_squares(trial.residuals) < close_sum;
+}
+
 Trial descend(const SquaresProblem& problem, SearchPoint start) {
   constexpr double least_radius = 0.02;
   constexpr double least_gain = 0.02;
   Trial best(problem, std::move(start));
   double radius = 0.8;
-  int idle_rounds = 0;
-  for (int round = 0; round < most_rounds && idle_rounds < 2 && radius >= least_radius && !best.point.empty();
+  for (int round = 0; round < (is_close(problem, best) ? most_rounds : most_rough_rounds) && !best.point.empty();
        ++round) {
-    problem.progress(static_cast<double>(round) / most_rounds);
-    Quadratic model = quadratic_at(problem, best, std::clamp(radius / 6, 0.04, 0.1));
-    while (radius >= least_radius) {
+    problem.progress(1 - std::exp2(-round));
+    Slopes slopes = slopes_at(problem, best, std::clamp(radius / 6, 0.04, 0.1));
+    const double first_merit = best.merit;
+    for (int steps = 0, idle = 0; steps < most_steps_a_round && idle < 3; ++steps) {
+      Quadratic model = quadratic_at(problem, best, slopes);
       Trial trial(problem, best_within(problem, model, best.point, radius));
       SearchPoint step = trial.point;
       double length = 0;
       for (std::size_t i = 0; i < step.size(); ++i) length = std::max(length, std::abs(step[i] -= best.point[i]));
+      if (length == 0) break;
+      correct(slopes, step, best, trial);
       const double gain = best.merit - trial.merit;
-      if (!(gain > 0)) {
-        radius = std::min(radius, length) / 2.5;
-        continue;
-      }
+      idle = gain < least_gain ? idle + 1 : 0;
       const double share_of_hope = std::expm1(-gain) / Quadratic::evaluate(step.size(), step.data(), nullptr, &model);
-      radius = share_of_hope > 0.6 ? std::min(1.6 * radius, 1.2) : share_of_hope < 0.25 ? radius / 2 : radius;
-      idle_rounds = gain < least_gain ? idle_rounds + 1 : 0;
-      best = std::move(trial);
-      break;
+      if (gain > 0 && share_of_hope > 0.6) radius = std::min(1.6 * radius, 1.2);
+      if (!(gain > 0) || share_of_hope < 0.25) radius = std::max(length / 2, least_radius);
+      if (gain > 0) best = std::move(trial);
     }
+    if (first_merit - best.merit < least_gain) break;
+    if (!problem.can_be_exact && sum_of_squares(best.residuals) < close_sum) break;
+    // Stale slopes may have shrunk it.
+    radius = std::max(radius, 0.3);
   }
   return best;
 }
@@ -144,7 +173,7 @@ Trial descend_and_prune(const SquaresProblem& problem, SearchPoint start) {
     if (std::abs(near[i] - problem.usual[i]) < slight) near[i] = fewer.lowest[i] = fewer.highest[i] = problem.usual[i];
   }
   if (near == free.point) return free;
-  const Trial held = descend(fewer, near);
+  const Trial held = is_close(problem, free) ? descend(fewer, near) : Trial(problem, near);
   return held.merit < free.merit ? held : free;
 }
 
@@ -160,8 +189,7 @@ SearchPoint minimise_squares(SquaresProblem problem, SearchPoint start) {
   // Variables that trade against each other make a long valley with several hollows, so it is searched on either side.
   // The hollows differ so little that the deepest matters only when the match is all but exact.
   for (const double side : {1, -1}) {
-    const double sum = sum_of_squares(best.residuals);
-    if (sum < negligible_sum || sum > close_sum || best.point.empty()) break;
+    if (!is_close(problem, best) || sum_of_squares(best.residuals) < negligible_sum || best.point.empty()) break;
     SearchPoint beyond = best.point;
     beyond.back() += side * hollow_width;
     if (beyond.back() <= problem.lowest.back() || beyond.back() >= problem.highest.back()) continue;

@@ -15,6 +15,7 @@ struct SquaresProblem {
   /// It may round the point to one that it can evaluate.
   std::function<std::vector<float>(SearchPoint&)> residuals;
   std::function<void(double share_done)> progress;
+  bool can_be_exact = false;  ///< some point may have no residuals at all, and is then worth finding
 };
 
 double sum_of_squares(const std::vector<float>& residuals);

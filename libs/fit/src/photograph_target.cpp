@@ -7,22 +7,66 @@ namespace patina {
 namespace {
 
 constexpr PixelSize trial_size{128, 128};
-constexpr int trial_samples = 32;
+constexpr int trial_samples = 8;
 /// An outline's pixels are part backdrop, and shadows on the ground are never this opaque.
 constexpr float least_alpha = 0.95F;
 constexpr std::size_t least_pixels = 64;
+constexpr int contrast_sizes = 4;
+
+V3f linear_colour(const V4f& pixel) {
+  return {linear_from_srgb(pixel.x), linear_from_srgb(pixel.y), linear_from_srgb(pixel.z)};
+}
+
+/// Halves an image of L*a*b* and weights. Returns the root mean square of the detail that this loses.
+double halve(Image& image) {
+  Image half((image.width + 1) / 2, (image.height + 1) / 2, 4);
+  double lost = 0;
+  double weight = 1e-9;
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      const float* fine = image.at(x, y);
+      float* mean = half.at(x / 2, y / 2);
+      if (fine[3] == 0) continue;
+      const float share = fine[3] / (mean[3] + fine[3]);
+      for (int c = 0; c < 3; ++c) {
+        lost += mean[3] * share * square(fine[c] - mean[c]);
+        mean[c] = mix(mean[c], fine[c], share);
+      }
+      mean[3] += fine[3];
+      weight += fine[3];
+    }
+  }
+  image = std::move(half);
+  return std::sqrt(lost / weight);
+}
 
 ColourSample colours_of_object(const Image& cut_out) {
   ColourSample sample;
+  Image lab(cut_out.width, cut_out.height, 4);
   for (int y = 0; y < cut_out.height; ++y) {
     for (int x = 0; x < cut_out.width; ++x) {
       const V4f pixel = cut_out.rgba(x, y);
       if (pixel.w < least_alpha) continue;
-      sample.colours.push_back(
-          lab_from_rgb({linear_from_srgb(pixel.x), linear_from_srgb(pixel.y), linear_from_srgb(pixel.z)}));
+      const Lab colour = sample.colours.emplace_back(lab_from_rgb(linear_colour(pixel)));
+      std::ranges::copy(std::array{colour.l, colour.a, colour.b, 1.0F}, lab.at(x, y));
     }
   }
+  for (int size = 0; size < contrast_sizes; ++size) sample.contrasts.push_back(halve(lab));
   return sample;
+}
+
+/// Each channel's median.
+V3f median_colour(const Image& cut_out) {
+  V4f median(0);
+  for (int c = 0; c < 3; ++c) {
+    std::vector<float> values;
+    for (std::size_t i = 0; i < cut_out.values.size(); i += 4) {
+      if (cut_out.values[i + 3] >= least_alpha) values.push_back(cut_out.values[i + c]);
+    }
+    std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+    median[c] = values[values.size() / 2];
+  }
+  return linear_colour(median);
 }
 
 /// The pixels that the object takes, with the end excluded.
@@ -103,11 +147,13 @@ Target photograph_target(const Image& cut_out, const Mesh& mesh, const SurfaceMa
   // At the size of our picture, so that as much fine contrast has averaged out of both. Scattered pixels would vanish.
   ColourSample reference = colours_of_object(fitted_within(cut_out, trial_size));
   if (reference.colours.size() < least_pixels) reference = colours_of_object(cut_out);
-  return {std::move(reference), [renderer, film = options.film](const ThicknessMap& layers) {
+  return {std::move(reference),
+          [renderer, film = options.film](const ThicknessMap& layers) {
             ColourSample sample = colours_of_object(develop(renderer->still(layers), film));
             if (sample.colours.empty()) fail("the camera sees too little of the model to compare it with a photograph");
             return sample;
-          }};
+          },
+          median_colour(cut_out)};
 }
 
 }  // namespace patina

@@ -2,13 +2,12 @@
 
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
-#include "patina/shading/evaluator.h"
 #include "target.h"
 
 namespace patina {
 namespace {
 
-constexpr std::size_t most_points = 24'000;
+constexpr std::size_t most_points = 12'000;
 constexpr double points_a_place = 6;
 
 /// By area, in rising order. A scan has no true colour where it stood, nor where no camera saw it.
@@ -77,6 +76,36 @@ std::vector<Lab> base_colours(const Evaluator& evaluator, const Mesh& mesh, cons
 
 }  // namespace
 
+std::vector<Lab> site_colours(const Evaluator& evaluator, const SurfaceMap& surface, const ThicknessMap& layers) {
+  const SurfaceShader shader(evaluator, layers);
+  std::vector<Site> sites(surface.site_count());
+  std::iota(sites.begin(), sites.end(), 0);
+  std::vector<Lab> colours(sites.size());
+  shader.shade_sites(sites, [&](std::size_t site, const Shade& shade) {
+    const Palette& palette = shader.palettes()[surface.parts[site]];
+    colours[site] = lab_from_rgb(metallic_roughness(shade.appearance, shade.finish, palette).base_colour);
+  });
+  return colours;
+}
+
+std::vector<std::optional<Lab>> reference_colours(const PreparedSurface& surface, const ThicknessMap* aged,
+                                                  Journal& journal) {
+  const Evaluator evaluator(surface.map, surface.mesh, journal);
+  if (aged != nullptr) {
+    const std::vector<Lab> colours = site_colours(evaluator, surface.map, *aged);
+    return {colours.begin(), colours.end()};
+  }
+  std::vector<std::optional<Lab>> colours(surface.map.site_count());
+  // The first call finds the sites' points, with all threads.
+  if (!colours.empty()) evaluator.patch_of(0);
+  parallel_for(colours.size(), [&](std::size_t site) {
+    if (!surface.map.header.parts[surface.map.parts[site]].textured) return;
+    const SurfacePatch patch = evaluator.patch_of(site);
+    colours[site] = lab_from_rgb(evaluator.source().at(patch.triangle, patch.weights, patch.footprint_m).base_colour);
+  });
+  return colours;
+}
+
 Target surface_target(const PreparedSurface& surface, const SurfaceMap& working, const ThicknessMap* aged,
                       Journal& journal) {
   const Mesh& mesh = surface.mesh;
@@ -86,6 +115,7 @@ Target surface_target(const PreparedSurface& surface, const SurfaceMap& working,
   std::ranges::transform(sites, patches.begin(), [&](Site site) { return evaluator->patch_of(site); });
 
   Target target{{{}, places_of(working, sites)}, {}};
+  target.is_grown = aged != nullptr;
   if (aged != nullptr) {
     target.reference.colours = base_colours(Evaluator(surface.map, mesh, journal), mesh, *aged, patches);
   } else {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/fit/fit.h"
-#include "patina/pipeline/stages.h"
+#include "patina/shading/evaluator.h"
 
 namespace patina {
 
@@ -9,6 +9,7 @@ namespace patina {
 struct ColourSample {
   std::vector<Lab> colours;
   std::vector<std::uint32_t> places{};  ///< for each, its patch of the surface, from 0; empty if they are not known
+  std::vector<double> contrasts{};      ///< in a picture, the root mean square ΔE76 of the detail of each size
 
   /// Whether it is more than one flat colour.
   bool varies() const;
@@ -18,7 +19,16 @@ struct ColourSample {
 struct Target {
   ColourSample reference;
   std::function<ColourSample(const ThicknessMap&)> sample;
+  std::optional<V3f> typical_colour{};  ///< of a photograph
+  bool is_grown = false;                ///< the reference is a look of ours, which the recipe may give exactly
 };
+
+/// Each site's mean base colour.
+std::vector<Lab> site_colours(const Evaluator& evaluator, const SurfaceMap& surface, const ThicknessMap& layers);
+
+/// For each site, the base colour of `aged`, or else the mesh's own where that has any.
+std::vector<std::optional<Lab>> reference_colours(const PreparedSurface& surface, const ThicknessMap* aged,
+                                                  Journal& journal);
 
 /// The base colours at points of the surface. The reference is the mesh's own, or `aged`, which was grown on
 /// `surface.map`. Looks are grown on `working`, which must outlive it, as must the surface and the journal.

@@ -11,6 +11,10 @@ namespace {
 /// The whole range of a colour's channel, as a variable.
 constexpr double channel_span = 4;
 
+double channel_variable(float linear) {
+  return channel_span * std::round(255 * srgb_from_linear(saturate(linear))) / 255;
+}
+
 /// Of a colour, or of a material that is a preset or has been given one.
 std::optional<V3f> colour_of(const RecipeParameter& parameter, Journal& journal) {
   if (parameter.type == ParameterType::colour) return parse<Colour>(parameter.value).rgb;
@@ -35,6 +39,7 @@ Unknowns::Unknowns(const FitJob& job, const Growth& growth, Journal& journal) : 
   for (const RecipeParameter& parameter : growth.parameters()) {
     if (held.contains(parameter.name)) continue;
     if (const std::optional<V3f> colour = colour_of(parameter, journal)) colours_.emplace_back(parameter.name, *colour);
+    if (parameter.type == ParameterType::material) materials_.insert(parameter.name);
     if (parameter.type == ParameterType::number || parameter.type == ParameterType::length) add_amount(parameter);
   }
   const AgeRange ages = job.years.value_or(AgeRange{0, 8 * fixed_years_});
@@ -71,8 +76,7 @@ SquaresProblem Unknowns::problem() const {
     problem.highest.push_back(highest);
   };
   for (const auto& colour : colours_) {
-    for (int c = 0; c < 3; ++c)
-      add(channel_span * std::round(255 * srgb_from_linear(saturate(colour.second[c]))) / 255, 0, channel_span);
+    for (int c = 0; c < 3; ++c) add(channel_variable(colour.second[c]), 0, channel_span);
   }
   for (const Amount& amount : amounts_)
     add(amount.variable(amount.usual), amount.variable(amount.lowest), amount.variable(amount.highest));
@@ -104,10 +108,17 @@ Guess Unknowns::guess_at(SearchPoint& point) const {
   return guess;
 }
 
-std::vector<SearchPoint> Unknowns::starts() const {
+void Unknowns::give_paints(SearchPoint& point, const std::set<std::string>& names, const V3f& rgb) const {
+  for (std::size_t i = 0; i < colours_.size(); ++i) {
+    if (!names.contains(colours_[i].first) && !materials_.contains(colours_[i].first)) continue;
+    for (int c = 0; c < 3; ++c) point[3 * i + c] = channel_variable(rgb[c]);
+  }
+}
+
+std::vector<SearchPoint> Unknowns::at_rising_ages(const SearchPoint& point) const {
   constexpr int steps = 12;
   const SquaresProblem bounds = problem();
-  std::vector<SearchPoint> points(has_free_age_ ? steps + 1 : 1, bounds.usual);
+  std::vector<SearchPoint> points(has_free_age_ ? steps + 1 : 1, point);
   for (int step = 0; has_free_age_ && step <= steps; ++step)
     points[step].back() = std::lerp(bounds.lowest.back(), bounds.highest.back(), static_cast<double>(step) / steps);
   return points;

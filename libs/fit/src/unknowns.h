@@ -24,8 +24,10 @@ class Unknowns {
   SquaresProblem problem() const;
   /// Rounds the point to the values as they are written.
   Guess guess_at(SearchPoint& point) const;
-  /// The usual point at each of some rising ages, which span those that may be searched.
-  std::vector<SearchPoint> starts() const;
+  /// Gives a colour to the materials, and to the colours that are named.
+  void give_paints(SearchPoint& point, const std::set<std::string>& names, const V3f& rgb) const;
+  /// The point at each of some ages, which span those that may be searched.
+  std::vector<SearchPoint> at_rising_ages(const SearchPoint& point) const;
 
  private:
   struct Amount {
@@ -42,6 +44,7 @@ class Unknowns {
   void add_amount(const RecipeParameter& parameter);
 
   std::vector<std::pair<std::string, V3f>> colours_;
+  std::set<std::string> materials_;  ///< those among the colours
   std::vector<Amount> amounts_;
   double fixed_years_ = 0;
   bool has_free_age_ = false;

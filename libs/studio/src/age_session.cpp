@@ -7,6 +7,7 @@
 #include "patina/pipeline/age_steps.h"
 #include "patina/pipeline/map_saver.h"
 #include "patina/pipeline/whole_run.h"
+#include "patina/stamps/companion.h"
 #include "previewer.h"
 
 namespace patina {
@@ -56,6 +57,9 @@ AgedFiles AgeSession::run(Journal& journal, const std::function<void(const std::
   Work& work = *work_;
   const AgeJob& job = work.job;
   AgedFiles files = check_age_job(job, journal);
+  const Companion preview{
+      std::filesystem::path(files.surface_map).replace_extension().replace_extension(".preview.png"), files.picture};
+  if (!job.no_picture && !job.overwrite) preview.check(journal);
   const PreparedSurface& surface = work.baked(files, journal);
   const auto new_growth = [&] { return Growth(job.grow.growth, surface.map.header, nullptr, journal); };
   const std::optional<AgeRange>& given = job.grow.timeline.years;
@@ -66,9 +70,9 @@ AgedFiles AgeSession::run(Journal& journal, const std::function<void(const std::
     });
     Growth growth = new_growth();
     const ThicknessMap layers = previewer.grow(growth, given ? given->from : growth.default_years(), journal);
-    const auto preview = std::filesystem::path(files.surface_map).replace_extension().replace_extension(".preview.png");
-    write_picture(preview, previewer.renderer(journal).still(layers), job.render.options.film, journal);
-    previewed(preview);
+    write_picture(preview.file, previewer.renderer(journal).still(layers), job.render.options.film, journal,
+                  preview.notes());
+    previewed(preview.file);
   }
 
   GrownMaps& grown = work.grown.get(journal, work.surface.version(),

@@ -1,7 +1,6 @@
 #include "patina/studio/trials.h"
 
 #include "patina/core/files.h"
-#include "patina/pipeline/preprocess.h"
 #include "patina/pipeline/whole_run.h"
 #include "patina/scene/prepared.h"
 
@@ -12,15 +11,35 @@ std::size_t bytes_of(const ThicknessMap& map) {
   return sizeof(float) * map.layout->site_count() * (map.layers.size() + map.state.size() + 2);
 }
 
+void refuse_bake_flags(PreprocessJob& bake, const std::filesystem::path& map) {
+  PreprocessJob usual;
+  Parameters given;
+  Parameters defaults;
+  declare_trial_bake(given, bake);
+  declare_trial_bake(defaults, usual);
+  for (const Parameter& flag : given.list()) {
+    if (flag.texts() == defaults.find(flag.name)->texts()) continue;
+    fail_usage("--{}: {} is baked already; give the mesh, or leave this out", flag.name, map.string());
+  }
+}
+
 }  // namespace
 
-PreparedSurface load_or_bake_surface(const std::filesystem::path& file, Journal& journal) {
+void declare_trial_bake(Parameters& p, PreprocessJob& bake) {
+  bake.declare(p);
+  drop_flags(p, {"climate", "rainfall"});
+  p.find("resolution")->help = "the side of each tile of the map, in texels; 512 unless given";
+}
+
+PreparedSurface load_or_bake_surface(const std::filesystem::path& file, PreprocessJob bake,
+                                     const ClimateChoice& climate, Journal& journal) {
   if (extension_of(file) != ".exr") {
-    PreprocessJob job;
-    job.input = file;
-    job.atlas.resolution = 512;
-    return prepare_surface(job, journal);
+    bake.input = file;
+    bake.climate = climate;
+    if (!bake.atlas.resolution && !bake.atlas.texel_size) bake.atlas.resolution = 512;
+    return prepare_surface(bake, journal);
   }
+  refuse_bake_flags(bake, file);
   PreparedSurface surface = load_surface(file, journal);
   if (surface.map.channels.contains("runoff.Y") && !surface.map.flow)
     bake_missing_flow(surface.mesh, surface.map, journal);

@@ -34,6 +34,7 @@ void WedgeJob::declare(Parameters& p) {
        "The first runs along the rows")
       .shown_as("NAME=A,B,...");
   p.add("columns", columns, "pictures in a row; by default, the values of the first --vary").range(1, max_variations);
+  declare_trial_bake(p, bake);
   p.begin_group("Growth");
   growth.declare(p);
   p.add("years", years, "the age, such as 25 or 6months; by default the recipe's").range(0, max_years);
@@ -70,7 +71,7 @@ void Wedge::run(Journal& journal) {
   if (extension_of(job.input) == ".exr") checked_ages(cells, read_surface_header(job.input, journal), journal);
 
   const PreparedSurface& surface = work_->surface.get(journal, "", [&](Journal& own) {
-    return std::make_unique<PreparedSurface>(load_or_bake_surface(job.input, own));
+    return std::make_unique<PreparedSurface>(load_or_bake_surface(job.input, job.bake, job.growth.climate, own));
   });
   const std::vector<double> ages = checked_ages(cells, surface.map.header, journal);
   Previewer& previewer = work_->previewer.get(journal, work_->surface.version(), [&](Journal& /*own*/) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "patina/growth/growth.h"
-#include "patina/render/options.h"
+#include "patina/pipeline/preprocess.h"
 
 namespace patina {
 
@@ -14,6 +13,7 @@ struct WedgeJob {
   std::vector<std::string> axes;  ///< "NAME=A,B,C" or "NAME=FROM:TO:COUNT"; the first runs along the rows
   std::optional<Age> years;
   std::optional<int> columns;
+  PreprocessJob bake;  ///< for a mesh; its input, output and climate are ignored
   GrowthOptions growth;
   RenderOptions render;  ///< its size is that of one picture
 
