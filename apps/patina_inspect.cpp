@@ -5,8 +5,9 @@
 #include "patina/core/frames.h"
 #include "patina/picture/image_files.h"
 #include "patina/report/contact_sheet.h"
+#include "patina/report/pages.h"
 #include "patina/report/summary.h"
-#include "patina/report/survey.h"
+#include "patina/studio/trials.h"
 
 namespace {
 
@@ -16,6 +17,7 @@ struct InspectFlags {
   enum class By { none, part, orientation };
 
   std::filesystem::path input;
+  std::optional<std::filesystem::path> other;
   std::vector<std::filesystem::path> outputs;
   By by = By::none;
   bool json = false;
@@ -24,10 +26,11 @@ struct InspectFlags {
   std::optional<std::filesystem::path> surface;
   int panel_size = 320;
   std::vector<std::string> channels;
+  RenderOptions view;
 
   bool asks_for_survey() const {
     const auto is_table = [](const std::filesystem::path& file) { return extension_of(file) != ".png"; };
-    return by != By::none || csv || is_frame_pattern(input) || std::ranges::any_of(outputs, is_table);
+    return by != By::none || csv || other || is_directory(input) || is_frame_pattern(input) || std::ranges::any_of(outputs, is_table);
   }
 };
 
@@ -37,24 +40,56 @@ const std::map<std::string, std::string (*)(const Survey&)> survey_formats{{".cs
                                                                            {".svg", survey_chart_svg},
                                                                            {".png", survey_chart_png}};
 
-std::vector<std::filesystem::path> maps_to_survey(const InspectFlags& flags) {
-  if (!is_frame_pattern(flags.input)) return {flags.input};
+bool is_page(const std::filesystem::path& file) {
+  return extension_of(file) == ".html";
+}
+
+std::vector<std::filesystem::path> maps_of(const std::filesystem::path& input, const InspectFlags& flags) {
+  if (!is_frame_pattern(input)) return {input};
   std::vector<std::filesystem::path> maps;
-  for (const int frame : (flags.frames ? *flags.frames : frames_on_disk(flags.input)).numbers)
-    maps.push_back(frame_path(flags.input, frame));
-  if (maps.empty()) fail("{}: no file matches this pattern", flags.input.string());
+  for (const int frame : (flags.frames ? *flags.frames : frames_on_disk(input)).numbers)
+    maps.push_back(frame_path(input, frame));
+  if (maps.empty()) fail("{}: no file matches this pattern", input.string());
   return maps;
+}
+
+/// Each is called by its file's name, or else by its folder's if that alone tells them apart.
+std::vector<DesignMaps> designs_of(const InspectFlags& flags) {
+  const auto name_of = [](const std::filesystem::path& input) {
+    return (is_frame_pattern(input.stem().extension()) ? input.stem() : input).stem().string();
+  };
+  std::vector<DesignMaps> designs{{name_of(flags.input), maps_of(flags.input, flags), flags.surface.value_or("")}};
+  if (!flags.other) return designs;
+  designs.push_back({name_of(*flags.other), maps_of(*flags.other, flags), flags.surface.value_or("")});
+  if (designs[0].name != designs[1].name) return designs;
+  for (DesignMaps& design : designs) {
+    const std::filesystem::path folder = design.maps[0].parent_path().filename();
+    if (!folder.empty() && folder != "." && folder != "..") design.name = folder;
+  }
+  return designs;
 }
 
 void survey(const InspectFlags& flags, Journal& journal) {
   const SurveyBy by = flags.by == InspectFlags::By::orientation ? SurveyBy::orientation : SurveyBy::part;
-  const Survey figures = survey_maps(maps_to_survey(flags), flags.surface.value_or(""), by, journal);
+  const auto is_chart = [](const auto& file) { return extension_of(file) == ".svg" || extension_of(file) == ".png"; };
+  const bool prints = flags.json || flags.csv || flags.outputs.empty();
+  std::optional<Survey> figures;
+  if (prints || !std::ranges::all_of(flags.outputs, is_page)) {
+    if (flags.other || is_directory(flags.input))
+      fail_usage("two maps, or a batch's folder, make only a page; give -o NAME.html alone");
+    figures = survey_maps(maps_of(flags.input, flags), flags.surface.value_or(""), by,
+                          std::ranges::any_of(flags.outputs, is_chart) ? WithCourse::yes : WithCourse::if_it_rusts, journal);
+  }
+  std::string page;
+  if (std::ranges::any_of(flags.outputs, is_page)) {
+    page = is_directory(flags.input) && !flags.other ? review_page(flags.input, flags.view, journal)
+                                                     : report_page(designs_of(flags), by, flags.view, journal);
+  }
   Transaction together(journal);
   for (const std::filesystem::path& file : flags.outputs)
-    write_file(file, survey_formats.at(extension_of(file))(figures), journal);
+    write_file(file, is_page(file) ? page : survey_formats.at(extension_of(file))(figures.value()), journal);
   together.commit();
-  if (flags.json || flags.csv || flags.outputs.empty())
-    fmt::print("{}", (flags.json ? survey_json : flags.csv ? survey_csv : survey_text)(figures));
+  if (prints) fmt::print("{}", (flags.json ? survey_json : flags.csv ? survey_csv : survey_text)(figures.value()));
 }
 
 void describe(const InspectFlags& flags, Journal& journal) {
@@ -74,13 +109,18 @@ int main(int argc, char** argv) {
                   "patina-inspect aged.exr --json\n"
                   "patina-inspect statue.exr -o sheet.png --channels exposure,incline\n"
                   "patina-inspect aged.exr --by orientation -o table.csv\n"
-                  "patina-inspect 'f/aged.%04d.exr' --by part -o table.csv -o chart.svg"};
+                  "patina-inspect 'f/aged.%04d.exr' --by part -o table.csv -o chart.svg\n"
+                  "patina-inspect flush.exr drip.exr --by orientation -o report.html\n"
+                  "patina-inspect aged/ -o review.html"};
   InspectFlags flags;
   Parameters& p = program.parameters;
-  p.add("map", flags.input, "a surface map, a thickness map, or a frame pattern of those").positional().required();
+  p.add("map", flags.input, "a surface map, a thickness map, a frame pattern of those, or a batch's folder")
+      .positional()
+      .required();
+  p.add("other", flags.other, "a second design, for a page that sets the two side by side").positional();
   p.add_each("output", flags.outputs,
              "write a file in place of the text: a contact sheet as .png; with --by, the table as .csv, .json or .txt, "
-             "or a sequence's chart as .svg or .png")
+             "a chart as .svg or .png, or a report as .html")
       .short_flag('o');
   p.add_choice("by", flags.by, {"none", "part", "orientation"},
                "a table with a row for each part, or for the roofs and each bearing of the walls");
@@ -90,15 +130,21 @@ int main(int argc, char** argv) {
   declare_surface(p, flags.surface);
   p.add("channels", flags.channels, "the channels to draw, if not all; * stands for any letters");
   p.add("panel-size", flags.panel_size, "the width of each channel's picture, in pixels").range(200, 2048);
+  flags.view.declare(p);
+  drop_sequence_flags(p);
+  p.find("size")->help = "of a page's pictures, in pixels";
+  p.find("samples")->help = "paths a pixel in them";
 
   return run_program(program, argc, argv, [&](Journal& journal) {
     if (flags.json && flags.csv) fail_usage("--json and --csv both print; give one, and -o for the other");
     if (flags.frames && !is_frame_pattern(flags.input)) fail_usage("--frames needs a pattern such as aged.%04d.exr");
     for (const std::filesystem::path& file : flags.outputs) {
-      if (!survey_formats.contains(extension_of(file))) {
-        fail_usage("-o {}: a contact sheet is a .png file, a table .csv, .json or .txt, and a chart .svg or .png",
-                   file.string());
+      if (!is_page(file) && !survey_formats.contains(extension_of(file))) {
+        fail_usage(
+            "-o {}: a contact sheet is a .png file, a table .csv, .json or .txt, a chart .svg or .png, and a page .html",
+            file.string());
       }
+      journal.check_output(file);
     }
     (flags.asks_for_survey() ? survey : describe)(flags, journal);
   });

@@ -1,1 +1,1 @@
-patina_library(report PUBLIC Patina::shading PRIVATE Patina::scene nlohmann_json::nlohmann_json)
+patina_library(report PUBLIC Patina::studio PRIVATE nlohmann_json::nlohmann_json)

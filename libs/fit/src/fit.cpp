@@ -59,11 +59,7 @@ struct FitInputs {
       surface_file = locate_surface(job.input, aged->header, job.surface.value_or(""), journal);
     }
     surface = load_or_bake_surface(surface_file, job.bake, job.growth.climate, journal);
-    // Growth takes its surface's climate unless it is given another, so a map's climate stands in for the bake's.
-    const std::optional<Climate> climate = aged ? stored_climate(aged->header.parameters) : std::nullopt;
-    if (!climate || !aged->header.parameters.contains("climate") || job.growth.climate.name) return;
-    store_climate(*climate, surface.map.header.parameters);
-    surface.map.header.parameters["climate"] = aged->header.parameters.at("climate");
+    if (aged && !job.growth.climate.name) take_climate(surface.map.header, aged->header);
   }
 };
 
@@ -90,14 +86,6 @@ Target target_of(const FitJob& job, const FitInputs& inputs, const SurfaceMap& w
                                           : "is all one colour");
   }
   return target;
-}
-
-/// A map that leaves the asset as it is.
-ThicknessMap unaged(const SurfaceMap& surface) {
-  GrowthOptions options;
-  options.steps = {{"polish", {{"where", "0"}}}};
-  Journal unheard;
-  return grow_layers(options, surface, 0, unheard);
 }
 
 Image comparison(const FitJob& job, const Fitted& fitted, const FitInputs& inputs, const ThicknessMap& layers,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "patina/core/markup.h"
 #include "patina/picture/image_files.h"
 #include "patina/picture/lettering.h"
 
@@ -11,13 +12,6 @@ namespace {
 std::string svg_colour(const V3f& colour) {
   return fmt::format("#{:02x}{:02x}{:02x}", std::lround(255 * colour.x), std::lround(255 * colour.y),
                      std::lround(255 * colour.z));
-}
-
-std::string svg_words(std::string_view words) {
-  std::string escaped;
-  for (const char letter : words)
-    escaped += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : std::string(1, letter);
-  return escaped;
 }
 
 void draw_segment(Image& image, const V2f& from, const V2f& to, float width, const V3f& colour) {
@@ -54,7 +48,7 @@ std::string drawing_svg(const Drawing& drawing) {
   for (const auto& [words, place, anchor, size, colour] : drawing.texts) {
     svg += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" font-size=\"{}\" text-anchor=\"{}\" fill=\"{}\">{}</text>\n",
                        place.x, place.y, size, std::array{"start", "middle", "end"}.at(std::lround(2 * anchor)),
-                       svg_colour(colour), svg_words(words));
+                       svg_colour(colour), markup_text(words));
   }
   return svg + "</svg>\n";
 }

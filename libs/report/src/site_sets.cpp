@@ -70,7 +70,7 @@ SiteSets sort_sites(const SurfaceMap& surface, const Mesh& mesh, std::span<const
     if (!(set.row.area_m2 > 0)) continue;
     set.row.name = by == SurveyBy::part ? header.parts[key.first].object : orientation_names.at(key.first);
     if (by == SurveyBy::part) set.row.material = header.parts[key.first].material;
-    set.row.base = key.second;
+    set.row.base = key.second.substr(0, key.second.find('#'));
     set.is_open_roof = open_m2 > 2 * set.row.area_m2 / 3;
     sorted.sets.push_back(std::move(set));
   }

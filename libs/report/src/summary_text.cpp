@@ -35,8 +35,8 @@ std::string channels_text(const Record& channels) {
   return text;
 }
 
-/// Of the whole model or of one part.
-std::string stack_text(const Record& record) {
+/// Of the whole model or of one part. Only a metal's law has a low and a high case.
+std::string stack_text(const Record& record, bool is_metal) {
   std::string text;
   if (!record["layers"].empty()) {
     text = fmt::format("  {:<34}{:>10}{:>10}{:>10}\n", "Layer", "mean µm", "most µm", "covers");
@@ -49,20 +49,27 @@ std::string stack_text(const Record& record) {
   }
   const Record& loss = record["loss"];
   const auto lab = record["colour"]["lab"].get<std::array<double, 3>>();
-  return text + fmt::format(
-                    "  Metal lost: {:.3g} µm on average (low case {:.3g}, high case {:.3g}), at most {:.3g}\n"
-                    "  Mean colour: {}, L*a*b* {:.1f} {:.1f} {:.1f}\n",
-                    figure(loss, "mean_um"), figure(loss, "low_um"), figure(loss, "high_um"), figure(loss, "max_um"),
-                    word(record["colour"], "srgb"), lab[0], lab[1], lab[2]);
+  const std::string cases =
+      fmt::format(" (low case {:.3g}, high case {:.3g})", figure(loss, "low_um"), figure(loss, "high_um"));
+  return text + fmt::format("  {} lost: {:.3g} µm on average{}, at most {:.3g}\n  Mean colour: {}, L*a*b* {:.1f} {:.1f} {:.1f}\n",
+                            is_metal ? "Metal" : "Depth", figure(loss, "mean_um"), is_metal ? cases : "",
+                            figure(loss, "max_um"), word(record["colour"], "srgb"), lab[0], lab[1], lab[2]);
 }
 
-std::string part_text(const Record& part) {
+/// True too of a part that doesn't age.
+bool loses_only_metal(const Record& part, const Inspection& map) {
+  if (!map.thickness || !part.contains("base")) return true;
+  const auto material = map.thickness->header.materials.find(word(part, "base"));
+  return material != map.thickness->header.materials.end() && parse_material(material->first, material->second).is_metal();
+}
+
+std::string part_text(const Record& part, bool is_metal) {
   const std::string title = fmt::format("Part '{}', material '{}'", word(part, "object"), word(part, "material"));
   if (part["occluder"]) return title + ": only shelters\n";
   if (!part.contains("base")) return fmt::format("{}: {:.4g} m²\n", title, figure(part, "area_m2"));
   std::string base = word(part, "base");
   if (part["keeps_look"]) base = base.empty() ? "its own look" : base + " with its own look";
-  return fmt::format("\n{}: {:.4g} m² of {}\n{}", title, figure(part, "area_m2"), base, stack_text(part));
+  return fmt::format("\n{}: {:.4g} m² of {}\n{}", title, figure(part, "area_m2"), base, stack_text(part, is_metal));
 }
 
 std::string settings_text(std::string_view title, const Record& settings) {
@@ -76,16 +83,17 @@ std::string settings_text(std::string_view title, const Record& settings) {
 
 std::string summary_text(const Inspection& map) {
   const Record record = summary_record(map);
+  const auto is_metal = [&](const Record& part) { return loses_only_metal(part, map); };
   std::string text;
   if (map.thickness) {
     text = fmt::format("A thickness map at {:.6g} years, with seed {}, on {}\n{}\nThe whole model\n{}",
                        figure(record, "years"), figure(record, "seed"), word(record["surface"], "path"),
-                       geometry_text(record), stack_text(record));
+                       geometry_text(record), stack_text(record, std::ranges::all_of(record["parts"], is_metal)));
   } else {
     text = fmt::format("A surface map, on {}\n{}{}\n", record["kept_uvs"] ? "the mesh's own UVs" : "fresh UVs",
                        geometry_text(record), channels_text(record["channels"]));
   }
-  for (const Record& part : record["parts"]) text += part_text(part);
+  for (const Record& part : record["parts"]) text += part_text(part, is_metal(part));
   if (map.thickness) {
     if (!map.thickness->budgets.empty()) text += "\nCarried by water\n";
     for (const auto& [matter, budget] : map.thickness->budgets) {

@@ -1,194 +1,198 @@
 #include "patina/report/survey.h"
 
+#include "design.h"
 #include "patina/core/parallel.h"
-#include "patina/core/random.h"
-#include "patina/maps/state_channels.h"
-#include "patina/optics/colour.h"
-#include "patina/scene/prepared.h"
-#include "patina/shading/evaluator.h"
-#include "site_sets.h"
+#include "patina/pipeline/stored_maps.h"
+#include "patina/studio/trials.h"
+#include "surveyor.h"
 
 namespace patina {
 namespace {
 
-/// Of a larger row, about so many sites are shaded. That gives a share to 0.4%.
-constexpr double most_shaded_sites = 16'384;
-constexpr float greenest_brown = -5;  ///< in a*
-/// A row whose loss is further than this from the test panel's has been changed by its recipe.
-constexpr double panel_tolerance = 0.3;
+/// A lone map is grown again on about so many sites, which give a share of 1% to a tenth of itself.
+constexpr std::size_t course_sites = 24'000;
+/// Milestones are looked for up to this age, or the map's.
+constexpr double longest_life = 300;
 
-/// What `corrode` noted of a base in the map's parameters.
-struct MetalRecord {
-  const Settings& parameters;
-  std::string base;
+std::optional<double> share_turned(const SurveyRow& row) {
+  return row.weathered_share ? std::optional(row.weathered_share->value) : std::nullopt;
+}
 
-  std::string operator[](const char* key) const {
-    const auto found = parameters.find(fmt::format("metal.{}.{}", base, key));
-    return found == parameters.end() ? "" : found->second;
+std::optional<double> share_rusted(const SurveyRow& row) {
+  return row.weathered == "rusted" ? share_turned(row) : std::nullopt;
+}
+
+/// Those whose keys start with the prefix, without it.
+Settings entries_under(const Settings& parameters, std::string_view prefix) {
+  Settings entries;
+  for (const auto& [key, value] : parameters) {
+    if (key.starts_with(prefix)) entries[key.substr(prefix.size())] = value;
   }
-};
+  return entries;
+}
 
-/// The figures of one thickness map.
-class Surveyor {
- public:
-  Surveyor(const SurfaceMap& surface, const Evaluator& evaluator, const SiteSets& sets, const ThicknessMap& map)
-      : surface_(surface), evaluator_(evaluator), areas_(sets.areas_m2), map_(map), shader_(evaluator, map) {}
-
-  SurveyRow measure(const SiteSet& set) const {
-    SurveyRow row = set.row;
-    if (row.base.empty()) return row;
-    const MetalRecord metal{map_.header.parameters, row.base};
-    const double loss_um = mean(set.sites, map_.loss_um);
-    const double panel_um = metal["panel-loss"].empty() ? 0 : parse<Thickness>(metal["panel-loss"]).micrometres;
-    const bool is_like_panel =
-        set.is_open_roof && !metal["basis"].empty() && std::abs(loss_um - panel_um) <= panel_tolerance * panel_um;
-    row.loss_um = {loss_um, is_like_panel ? metal["basis"] : "artistic"};
-
-    // Copper's green and its run-off were both fitted to roofs.
-    const std::string fitted = is_like_panel && metal["runoff-law"] == "copper" ? "fitted" : "artistic";
-    if (const std::string density = metal["density"]; !density.empty()) {
-      const auto washed = map_.state.find(washed_channel);
-      const bool has_run = washed != map_.state.end() && map_.header.years > 0;
-      row.runoff = {has_run ? mean(set.sites, washed->second) * parse<double>(density) / map_.header.years : 0, fitted};
+std::vector<SurveyLaw> laws_of(const ThicknessHeader& header) {
+  std::set<std::string> recipes;
+  for (const Stack& stack : header.stacks) recipes.insert(stack.recipe);
+  std::vector<SurveyLaw> laws;
+  for (const std::string& recipe : recipes) {
+    for (const auto& [process, law] : entries_under(header.parameters, "law." + recipe + ".")) {
+      const std::size_t colon = law.find(": ");
+      if (colon != std::string::npos) laws.push_back({recipe, process, law.substr(0, colon), law.substr(colon + 2)});
     }
-    if (const std::string weathered = metal["weathered"]; weathered == "green" || weathered == "rusted") {
-      row.weathered = weathered;
-      const std::vector<Site> sites = some_of(set.sites);
-      row.weathered_share = {weathered == "green" ? green_share(sites, layers_of({metal["outer"]}))
-                                                  : rusted_share(sites, layers_of({metal["inner"], metal["outer"]})),
-                             fitted};
-    }
-    return row;
   }
+  return laws;
+}
 
- private:
-  template <class Value>
-  double weighted_mean(std::span<const Site> sites, const Value& value_at) const {
-    double sum = 0;
-    double area = 1e-300;
-    for (std::size_t i = 0; i < sites.size(); ++i) {
-      sum += static_cast<double>(value_at(i)) * areas_[sites[i]];
-      area += areas_[sites[i]];
-    }
-    return sum / area;
+/// Even steps up to the map's age, for charts, and steps of a third in all its life, for milestones.
+std::set<double> course_ages(double years) {
+  constexpr int even_steps = 6;
+  std::set<double> ages{0, years};
+  for (int step = 1; step < even_steps; ++step) ages.insert(years * step / even_steps);
+  double age = std::max(years, longest_life);
+  while (age > 1) {
+    if (age > years || age < years / 2) ages.insert(age);
+    age /= 4.0 / 3;
   }
+  return ages;
+}
 
-  double mean(std::span<const Site> sites, std::span<const float> values) const {
-    return weighted_mean(sites, [&](std::size_t i) { return values[sites[i]]; });
+/// With the rows of `like`, since a small part may have no site on a coarser map.
+SurveyAge with_rows_of(const SurveyAge& like, const SurveyAge& age) {
+  const auto key_of = [](const SurveyRow& row) { return std::tie(row.name, row.material, row.base); };
+  SurveyAge aligned{age.years, {}};
+  auto next = age.rows.begin();
+  for (const SurveyRow& row : like.rows) {
+    const auto found = std::ranges::find(next, age.rows.end(), key_of(row), key_of);
+    aligned.rows.push_back(found != age.rows.end() ? *found : SurveyRow{});
+    if (found != age.rows.end()) next = found + 1;
   }
+  return aligned;
+}
 
-  static std::vector<Site> some_of(std::vector<Site> sites) {
-    const double share = most_shaded_sites / static_cast<double>(sites.size());
-    std::erase_if(sites, [&](Site site) { return random_unit(0, site) >= share; });
-    return sites;
+bool have_like_losses(const SurveyAge& first, const SurveyAge& second) {
+  double difference = 0;
+  double whole = 0;
+  for (std::size_t i = 0; i < first.rows.size(); ++i) {
+    const double loss_um = first.rows[i].loss_um.value_or(SurveyFigure{}).value;
+    difference += first.rows[i].area_m2 * std::abs(second.rows[i].loss_um.value_or(SurveyFigure{}).value - loss_um);
+    whole += first.rows[i].area_m2 * (loss_um + 1);
   }
+  return difference <= 0.2 * whole;
+}
 
-  /// Those that are made of these products, in any colour.
-  std::vector<std::size_t> layers_of(const std::vector<std::string>& products) const {
-    std::vector<std::size_t> layers;
-    for (std::size_t i = 0; i < map_.layers.size(); ++i) {
-      const std::string& material = map_.layers[i].material;
-      if (std::ranges::count(products, material.substr(0, material.find('#'))) > 0) layers.push_back(i);
-    }
-    return layers;
-  }
-
-  /// The oxide film passes through a green tint too, which doesn't count.
-  double green_share(std::span<const Site> sites, std::span<const std::size_t> crusts) const {
-    std::vector<float> is_green(sites.size());
-    shader_.shade_sites(sites, [&](std::size_t i, const Shade& shade) {
-      const auto is_here = [&](std::size_t layer) { return map_.layers[layer].thickness_um[sites[i]] > 0; };
-      const V3f colour = albedo(shade.appearance, shader_.palettes()[surface_.parts[sites[i]]]);
-      is_green[i] = std::ranges::any_of(crusts, is_here) && lab_from_rgb(colour).a < greenest_brown ? 1 : 0;
+/// Empty if the options don't give the map's own figures.
+std::vector<SurveyAge> regrown_course(const Design& design, const GrowthOptions& options, const Survey& survey,
+                                      Journal& journal) {
+  const SurveyAge& own = survey.ages.front();
+  const SurfaceMap coarse = coarsened(design.surface, course_sites);
+  Journal unheard;
+  const Surveyor surveyor(design.surface.mesh, coarse, design.header.stacks, survey.by, unheard);
+  Growth growth(options, coarse.header, nullptr, unheard);
+  const auto has_milestone_ahead = [](const SurveyRow& row) {
+    return std::ranges::any_of(milestones, [&](const Milestone& milestone) {
+      return milestone.progress(row).value_or(INFINITY) < milestone.level;
     });
-    return weighted_mean(sites, [&](std::size_t i) { return is_green[i]; });
+  };
+  std::vector<SurveyAge> course;
+  for (const double years : course_ages(own.years)) {
+    if (years > own.years && std::ranges::none_of(course.back().rows, has_milestone_ahead)) break;
+    journal.progress("growing other ages", years / std::max(own.years, longest_life));
+    course.push_back(with_rows_of(own, surveyor.measure(growth.at(coarse, years))));
+    if (years != own.years) continue;
+    if (!have_like_losses(own, course.back())) return {};
+    course.back() = own;
   }
-
-  /// At points and not over texels, so that a pinhole counts for its own area.
-  double rusted_share(std::span<const Site> sites, std::span<const std::size_t> rusts) const {
-    constexpr float point_m = 2e-5F;
-    constexpr float least_rust_um = 1;
-    std::vector<SurfacePatch> patches;
-    patches.reserve(sites.size());
-    for (const Site site : sites) {
-      patches.push_back(evaluator_.patch_of(site));
-      patches.back().footprint_m = point_m / static_cast<float>(surface_.header.detail_scale);
-    }
-    const std::size_t count = map_.layers.size();
-    std::vector<float> thickness_um(sites.size() * count);
-    parallel_blocks(sites.size(), 512, [&](std::size_t begin, std::size_t end) {
-      std::vector<PatchShade> shades(end - begin);
-      shader_.shade(std::span(patches).subspan(begin, end - begin), shades, {},
-                    std::span(thickness_um).subspan(begin * count, (end - begin) * count));
-    });
-    return weighted_mean(sites, [&](std::size_t i) {
-      float rust_um = 0;
-      for (const std::size_t layer : rusts) rust_um += thickness_um[i * count + layer];
-      return rust_um >= least_rust_um ? 1 : 0;
-    });
-  }
-
-  const SurfaceMap& surface_;
-  const Evaluator& evaluator_;
-  const std::vector<float>& areas_;
-  const ThicknessMap& map_;
-  SurfaceShader shader_;
-};
-
-Settings climate_of(const Settings& parameters) {
-  constexpr std::string_view prefix = "climate.";
-  Settings climate;
-  for (const auto& [name, value] : parameters) {
-    if (name == "climate") climate["name"] = value;
-    if (name.starts_with(prefix)) climate[name.substr(prefix.size())] = value;
-  }
-  return climate;
+  journal.progress("growing other ages", 1);
+  return course;
 }
 
 }  // namespace
 
-std::optional<double> Survey::years_to_half(std::size_t row) const {
-  const auto share = [&](const SurveyAge& age) { return age.rows[row].weathered_share.value_or(SurveyFigure{}).value; };
-  const auto past = std::ranges::find_if(ages, [&](const SurveyAge& age) { return share(age) >= 0.5; });
-  if (past == ages.begin() || past == ages.end()) return std::nullopt;
-  const SurveyAge& before = *(past - 1);
-  return std::lerp(before.years, past->years, (0.5 - share(before)) / (share(*past) - share(before)));
+const std::array<Milestone, 4> milestones{{
+    {"years_to_1_percent_rust", "1% rust", share_rusted, 0.01},
+    {"years_to_5_percent_rust", "5% rust", share_rusted, 0.05},
+    {"years_to_half", "Half turned", share_turned, 0.5},
+    {"years_to_hole", "First hole", [](const SurveyRow& row) { return row.nearness_to_hole; }, 1},
+}};
+
+double SurveyRow::stained_share() const {
+  double most = 0;
+  for (const auto& stain : stains) most = std::max(most, stain.second.share);
+  return most;
 }
 
-Survey survey_maps(const std::vector<std::filesystem::path>& maps, const std::filesystem::path& surface_override,
-                   SurveyBy by, Journal& journal) {
-  const CancellationScope scope(&journal);
-  const std::filesystem::path& last = maps.at(maps.size() - 1);
-  const ThicknessHeader header = read_thickness_header(last, journal);
-  std::multimap<double, std::filesystem::path> by_age;
+std::optional<double> Survey::years_to(std::size_t row, const Milestone& milestone) const {
+  const auto progress = [&](const SurveyAge& age) { return milestone.progress(age.rows[row]); };
+  const auto past = std::ranges::find_if(course, [&](const SurveyAge& age) { return progress(age) >= milestone.level; });
+  if (past == course.begin() || past == course.end() || !progress(*(past - 1))) return std::nullopt;
+  const SurveyAge& before = *(past - 1);
+  const double from = progress(before).value_or(0);
+  const double to = progress(*past).value_or(0);
+  if (from <= 0 || before.years <= 0) return std::lerp(before.years, past->years, (milestone.level - from) / (to - from));
+  // Failure goes with a power of the age.
+  return before.years * std::pow(past->years / before.years, std::log(milestone.level / from) / std::log(to / from));
+}
+
+std::vector<std::string> unfit_lines(const Settings& parameters) {
+  std::vector<std::string> lines;
+  for (const auto& [recipe, fault] : entries_under(parameters, "unfit."))
+    lines.push_back(fmt::format("{} is unfit for this place: {}", recipe, fault));
+  return lines;
+}
+
+Design::Design(const std::vector<std::filesystem::path>& maps, const std::filesystem::path& surface_override,
+               WithCourse course, Journal& journal) {
+  for (const std::filesystem::path& file : maps) files.emplace(read_thickness_header(file, journal).years, file);
+  if (files.empty()) fail("there is no map to inspect");
+  const std::filesystem::path& last = files.rbegin()->second;
+  header = read_thickness_header(last, journal);
   for (const std::filesystem::path& file : maps) {
     const ThicknessHeader own = read_thickness_header(file, journal);
     if (own.surface_hash != header.surface_hash ||
         !std::ranges::equal(own.stacks, header.stacks, {}, &Stack::base, &Stack::base)) {
       fail("{} and {} are of different surface maps or recipes; inspect them apart", file.string(), last.string());
     }
-    by_age.emplace(own.years, file);
   }
 
   const std::filesystem::path surface_file = locate_surface(last, header, surface_override, journal);
-  const SurfaceMap surface = read_surface_map(surface_file, journal, [](std::string_view channel) {
-    return Evaluator::needs_channel(channel) || channel == "exposure.Y" || channel == "rain.Y";
-  });
-  if (header.stacks.size() != surface.header.parts.size()) fail("{}: its parts are not the surface's", last.string());
-  const Mesh mesh = decode_mesh(read_prepared_mesh(surface_file, journal));
-  const Evaluator evaluator(surface, mesh, journal);
-  const SiteSets sets = sort_sites(surface, mesh, header.stacks, by, journal);
+  SurfaceHeader in_climate = read_surface_header(surface_file, journal);
+  if (header.stacks.size() != in_climate.parts.size()) fail("{}: its parts are not the surface's", last.string());
+  take_climate(in_climate, header);
+  const bool rusts = std::ranges::any_of(entries_under(header.parameters, "metal."), [](const auto& entry) { return entry.second == "rusted"; });
+  if (maps.size() == 1 && (rusts || course == WithCourse::yes)) regrowth = regrowth_of(header, in_climate, last.parent_path());
+  surface = load_surface(surface_file, journal,
+                         [&](std::string_view channel) { return regrowth || Surveyor::needs_channel(channel); });
+  surface.map.header = in_climate;
+}
 
-  Survey survey{by, {}, sets.hidden_area_m2, {}};
-  for (const auto& [years, file] : by_age) {
-    const ThicknessMap map = read_thickness_map(file, journal);
-    const Surveyor surveyor(surface, evaluator, sets, map);
-    SurveyAge& age = survey.ages.emplace_back(SurveyAge{years, {}});
-    for (const SiteSet& set : sets.sets) age.rows.push_back(surveyor.measure(set));
-    survey.climate = climate_of(map.header.parameters);
-    journal.progress("measuring", static_cast<double>(survey.ages.size()) / static_cast<double>(maps.size()));
+Survey survey_design(Design& design, SurveyBy by, Journal& journal) {
+  const Settings& parameters = design.header.parameters;
+  const Surveyor surveyor(design.surface.mesh, design.surface.map, design.header.stacks, by, journal);
+  Survey survey{by, entries_under(parameters, "climate."), surveyor.hidden_area_m2(), {}, {}, laws_of(design.header),
+                unfit_lines(parameters)};
+  if (parameters.contains("climate")) survey.climate["name"] = parameters.at("climate");
+  Journal doubts;
+  if (const std::optional<Climate> climate = stored_climate(parameters)) resolve_climate({}, *climate, doubts);
+  std::ranges::copy(doubts.warnings(), std::back_inserter(survey.warnings));
+
+  for (const auto& file : design.files) {
+    survey.ages.push_back(surveyor.measure(read_thickness_map(file.second, journal)));
+    journal.progress("measuring", static_cast<double>(survey.ages.size()) / static_cast<double>(design.files.size()));
+  }
+  if (design.regrowth) survey.course = regrown_course(design, *design.regrowth, survey, journal);
+  if (survey.course.empty()) {
+    design.regrowth.reset();
+    survey.course = survey.ages;
   }
   return survey;
+}
+
+Survey survey_maps(const std::vector<std::filesystem::path>& maps, const std::filesystem::path& surface_override,
+                   SurveyBy by, WithCourse course, Journal& journal) {
+  const CancellationScope scope(&journal);
+  Design design(maps, surface_override, course, journal);
+  return survey_design(design, by, journal);
 }
 
 }  // namespace patina

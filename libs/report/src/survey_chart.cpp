@@ -1,10 +1,12 @@
-// For each metal, a row of three plots by age, with a line for each of its largest parts or sides.
+// For each base, a row of plots by age, with a line for each of its largest parts or sides.
+#include "survey_chart.h"
+
 #include <set>
 
 #include "drawing.h"
 #include "patina/core/text.h"
 #include "patina/picture/lettering.h"
-#include "survey_words.h"
+#include "survey_tables.h"
 
 namespace patina {
 namespace {
@@ -22,10 +24,29 @@ const std::array<V3f, 8> chart_inks{{{0, 0.62F, 0.45F},
 const V2f plot_size(250, 180);
 constexpr float plot_pitch = 315;
 constexpr float chart_margin = 55;
-constexpr float legend_width = 330;
-constexpr float band_height = 275;
+constexpr std::size_t chart_columns = 3;
 
-using FigureOf = std::optional<SurveyFigure> SurveyRow::*;
+using FigureOf = std::optional<SurveyFigure> (*)(const SurveyRow&);
+
+std::optional<SurveyFigure> turned_figure(const SurveyRow& row) {
+  return row.weathered_share;
+}
+
+std::optional<SurveyFigure> loss_figure(const SurveyRow& row) {
+  return row.loss_um;
+}
+
+std::optional<SurveyFigure> runoff_figure(const SurveyRow& row) {
+  return row.runoff;
+}
+
+std::optional<SurveyFigure> stain_figure(const SurveyRow& row) {
+  return SurveyFigure{row.stained_share(), "artistic"};
+}
+
+bool is_charted(const SurveyRow& row) {
+  return row.weathered_share || row.loss_um.value_or(SurveyFigure{}).value > 0 || row.stained_share() > 0;
+}
 
 /// 1, 2 or 5 times a power of ten, of which at most six reach `most`.
 double tick_for(double most) {
@@ -38,62 +59,66 @@ double tick_for(double most) {
 
 class ChartDrawer {
  public:
-  explicit ChartDrawer(const Survey& survey) : survey_(survey), oldest_(survey.ages.back()) {}
+  explicit ChartDrawer(const Survey& survey) : survey_(survey), oldest_(survey.ages.back()), ages_(survey.course) {
+    while (ages_.back().years > oldest_.years) ages_ = ages_.first(ages_.size() - 1);
+  }
 
   Drawing draw() && {
-    if (oldest_.years == survey_.ages.front().years) {
-      fail_usage(
-          "a chart needs several ages; give a frame pattern such as 'f/aged.%04d.exr', from patina-grow --years 0:60");
-    }
-    std::map<std::string, std::vector<std::size_t>> metals;
+    if (const std::string fault = chart_fault(survey_); !fault.empty()) throw UsageError(fault);
+    std::map<std::string, std::vector<std::size_t>> bases;
     for (std::size_t row = 0; row < oldest_.rows.size(); ++row) {
-      if (oldest_.rows[row].runoff || oldest_.rows[row].weathered_share) metals[oldest_.rows[row].base].push_back(row);
+      if (is_charted(oldest_.rows[row])) bases[oldest_.rows[row].base].push_back(row);
     }
-    if (metals.empty()) fail("no metal corrodes in these maps, so there is nothing to chart");
-
     drawing_.texts.push_back({climate_line(survey_), {chart_margin, 26}});
     float top = 80;
-    for (auto& [base, rows] : metals) {
+    for (auto& [base, rows] : bases) {
       std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return oldest_.rows[row].area_m2; });
-      draw_metal(base, rows, top);
-      top += band_height;
+      top = draw_base(base.empty() ? "own look" : base, rows, top) + 65;
     }
-    drawing_.width = static_cast<int>(chart_margin + 3 * plot_pitch + legend_width);
-    drawing_.height = static_cast<int>(top - 40);
+    drawing_.width = static_cast<int>(chart_margin + chart_columns * plot_pitch - 30);
+    drawing_.height = static_cast<int>(top - 50);
     return std::move(drawing_);
   }
 
  private:
-  void draw_metal(const std::string& base, std::span<const std::size_t> all, float top) {
+  /// Returns where it ends.
+  float draw_base(const std::string& base, std::span<const std::size_t> all, float top) {
     const std::span<const std::size_t> rows = all.first(std::min(all.size(), chart_inks.size()));
     const std::string& weathered = oldest_.rows[rows[0]].weathered;
-    V2f corner(chart_margin, top);
+    std::size_t plots = 0;
     const auto plot = [&](const std::string& title, FigureOf figure, double factor) {
-      if (!(oldest_.rows[rows[0]].*figure)) return;
-      draw_plot(fmt::format("{}: {}", base, title), figure, factor, rows, corner);
-      corner.x += plot_pitch;
+      const auto shows = [&](std::size_t row) {
+        const std::optional<SurveyFigure> last = figure(oldest_.rows[row]);
+        return last && (last->value > 0 || figure == turned_figure);
+      };
+      if (plots == chart_columns || std::ranges::none_of(rows, shows)) return;
+      draw_plot(fmt::format("{}: {}", base, title), figure, factor, rows, V2f(chart_margin + plot_pitch * plots++, top));
     };
-    plot(fmt::format("{}, %", weathered), &SurveyRow::weathered_share, 100);
-    plot("metal lost, µm", &SurveyRow::loss_um, 1);
-    plot("run-off, g/m² a year", &SurveyRow::runoff, 1);
+    plot(fmt::format("{}, %", weathered), turned_figure, 100);
+    plot("depth lost, µm", loss_figure, 1);
+    plot("run-off, g/m² a year", runoff_figure, 1);
+    plot("stained, %", stain_figure, 100);
 
-    V2f place(corner.x - 40, top + 10);
-    for (std::size_t i = 0; i < rows.size(); ++i, place.y += 20) {
+    const auto place_of = [&](std::size_t entry) {
+      const std::size_t line = entry / chart_columns;
+      return V2f(chart_margin + plot_pitch * (entry % chart_columns), top + plot_size.y + 56 + 20 * line);
+    };
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       std::string label = shortened(row_label(oldest_.rows[rows[i]]));
-      if (const auto years = survey_.years_to_half(rows[i]))
+      if (const auto years = survey_.years_to(rows[i], milestones[half_turned]))
         label += fmt::format(": half {} at {:.1f}", weathered, *years);
-      drawing_.lines.push_back({{place - V2f(0, 4), place + V2f(18, -4)}, chart_inks[i], 3});
-      drawing_.texts.push_back({label, place + V2f(26, 0)});
+      drawing_.lines.push_back({{place_of(i) - V2f(0, 4), place_of(i) + V2f(18, -4)}, chart_inks[i], 3});
+      drawing_.texts.push_back({label, place_of(i) + V2f(26, 0)});
     }
     if (all.size() > rows.size())
-      drawing_.texts.push_back(
-          {fmt::format("and {} smaller, not drawn", all.size() - rows.size()), place + V2f(26, 0)});
+      drawing_.texts.push_back({fmt::format("and {} smaller, not drawn", all.size() - rows.size()), place_of(rows.size())});
+    return place_of(rows.size() - 1).y;
   }
 
   static std::string shortened(std::string label) {
-    if (text_width(label, 13) < 170) return label;
+    if (text_width(label, 13) < 130) return label;
     label.resize(std::min<std::size_t>(label.size(), 100));
-    while (text_width(label, 13) > 160) {
+    while (text_width(label, 13) > 120) {
       while (label.size() > 1 && (label.back() & 0xc0) == 0x80) label.pop_back();
       label.pop_back();
     }
@@ -103,13 +128,13 @@ class ChartDrawer {
   void draw_plot(const std::string& title, FigureOf figure, double factor, std::span<const std::size_t> rows,
                  const V2f& corner) {
     const auto value = [&](const SurveyAge& age, std::size_t row) {
-      return factor * (age.rows[row].*figure).value_or(SurveyFigure{}).value;
+      return factor * figure(age.rows[row]).value_or(SurveyFigure{}).value;
     };
-    double most = figure == &SurveyRow::weathered_share ? 100 : 1e-3;
+    double most = figure == turned_figure ? 100 : 1e-3;
     std::set<std::string> bases;
     for (const std::size_t row : rows) {
-      for (const SurveyAge& age : survey_.ages) most = std::max(most, value(age, row));
-      bases.insert((oldest_.rows[row].*figure).value_or(SurveyFigure{}).basis);
+      for (const SurveyAge& age : ages_) most = std::max(most, value(age, row));
+      bases.insert(figure(oldest_.rows[row]).value_or(SurveyFigure{}).basis);
     }
     const double tick = tick_for(most);
     const int ticks = static_cast<int>(std::ceil(most / tick - 1e-6));
@@ -130,9 +155,9 @@ class ChartDrawer {
 
     for (std::size_t i = rows.size(); i-- > 0;) {
       Drawing::Line line{{}, chart_inks[i], 2};
-      for (const SurveyAge& age : survey_.ages) {
+      for (const SurveyAge& age : ages_) {
         // A mean since new has no value when it is new.
-        if (age.years > 0 || figure != &SurveyRow::runoff) line.points.push_back(at(age.years, value(age, rows[i])));
+        if (age.years > 0 || figure != runoff_figure) line.points.push_back(at(age.years, value(age, rows[i])));
       }
       drawing_.lines.push_back(std::move(line));
     }
@@ -140,10 +165,19 @@ class ChartDrawer {
 
   const Survey& survey_;
   const SurveyAge& oldest_;
+  std::span<const SurveyAge> ages_;
   Drawing drawing_;
 };
 
 }  // namespace
+
+std::string chart_fault(const Survey& survey) {
+  if (survey.ages.back().years == survey.course.front().years)
+    return "a chart needs several ages; give a frame pattern such as 'f/aged.%04d.exr', from patina-grow --years 0:60";
+  return std::ranges::any_of(survey.ages.back().rows, is_charted)
+             ? ""
+             : "nothing corrodes, wears or is stained in these maps, so there is nothing to chart";
+}
 
 std::string survey_chart_svg(const Survey& survey) {
   return drawing_svg(ChartDrawer(survey).draw());

@@ -46,6 +46,20 @@ PreparedSurface load_or_bake_surface(const std::filesystem::path& file, Preproce
   return surface;
 }
 
+void take_climate(SurfaceHeader& surface, const ThicknessHeader& grown) {
+  const std::optional<Climate> climate = stored_climate(grown.parameters);
+  if (!climate || !grown.parameters.contains("climate")) return;
+  store_climate(*climate, surface.parameters);
+  surface.parameters["climate"] = grown.parameters.at("climate");
+}
+
+ThicknessMap unaged(const SurfaceMap& surface) {
+  GrowthOptions options;
+  options.steps = {{"polish", {{"where", "0"}}}};
+  Journal unheard;
+  return grow_layers(options, surface, 0, unheard);
+}
+
 ThicknessMap GrownMaps::at(Growth& growth, double years, Journal& journal) {
   const std::string key = fmt::format("{} {}", growth.thickness_hash(), years);
   const auto known = std::ranges::find(maps_, key, [](const auto& entry) { return entry.first; });

@@ -15,6 +15,12 @@ void declare_trial_bake(Parameters& p, PreprocessJob& bake);
 PreparedSurface load_or_bake_surface(const std::filesystem::path& file, PreprocessJob bake,
                                      const ClimateChoice& climate, Journal& journal);
 
+/// Growth takes its surface's climate unless it is given another. This puts a thickness map's in the place of that.
+void take_climate(SurfaceHeader& surface, const ThicknessHeader& grown);
+
+/// A map that leaves the asset as it is.
+ThicknessMap unaged(const SurfaceMap& surface);
+
 /// The same surface on fewer texels, if it has many more than `sites`. It fits the same mesh, and grows the same marks.
 SurfaceMap coarsened(const PreparedSurface& surface, std::size_t sites);
 
