@@ -30,7 +30,8 @@ struct InspectFlags {
 
   bool asks_for_survey() const {
     const auto is_table = [](const std::filesystem::path& file) { return extension_of(file) != ".png"; };
-    return by != By::none || csv || other || is_directory(input) || is_frame_pattern(input) || std::ranges::any_of(outputs, is_table);
+    return by != By::none || csv || other || is_directory(input) || is_frame_pattern(input) ||
+           std::ranges::any_of(outputs, is_table);
   }
 };
 
@@ -77,8 +78,9 @@ void survey(const InspectFlags& flags, Journal& journal) {
   if (prints || !std::ranges::all_of(flags.outputs, is_page)) {
     if (flags.other || is_directory(flags.input))
       fail_usage("two maps, or a batch's folder, make only a page; give -o NAME.html alone");
-    figures = survey_maps(maps_of(flags.input, flags), flags.surface.value_or(""), by,
-                          std::ranges::any_of(flags.outputs, is_chart) ? WithCourse::yes : WithCourse::if_it_rusts, journal);
+    figures =
+        survey_maps(maps_of(flags.input, flags), flags.surface.value_or(""), by,
+                    std::ranges::any_of(flags.outputs, is_chart) ? WithCourse::yes : WithCourse::if_it_rusts, journal);
   }
   std::string page;
   if (std::ranges::any_of(flags.outputs, is_page)) {
@@ -141,7 +143,8 @@ int main(int argc, char** argv) {
     for (const std::filesystem::path& file : flags.outputs) {
       if (!is_page(file) && !survey_formats.contains(extension_of(file))) {
         fail_usage(
-            "-o {}: a contact sheet is a .png file, a table .csv, .json or .txt, a chart .svg or .png, and a page .html",
+            "-o {}: a contact sheet is a .png file, a table .csv, .json or .txt, a chart .svg or .png, and a page "
+            ".html",
             file.string());
       }
       journal.check_output(file);

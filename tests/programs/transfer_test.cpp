@@ -98,6 +98,25 @@ TEST(Transfer, FollowsTheSameMeshWhenItIsToppledAndLetsItGrowOn) {
   }
 }
 
+TEST(Transfer, ToAToppledMeshLeavesTheTailsOfOldMarksWhereTheyWere) {
+  const Workshop shop;
+  const Mesh wall = quad({0, 0, 0}, {0.2F, 0, 0}, {0, 0.2F, 0});
+  shop.write("wall.obj", to_obj(wall));
+  shop.write("fallen.obj", to_obj(transformed(wall, Imath::M44f().setAxisAngle(V3f(0, 0, 1), pi / 2))));
+  shop.must(
+      "for m in wall fallen; do patina preprocess $m.obj -o $m.exr --maps incline --resolution 16; done\n"
+      "patina grow wall.exr -o aged.exr --base limestone marks --kind spot --smallest 3mm --largest 6mm "
+      "--cover 0.05 --halo soot --halo-thickness 2um\n"
+      "patina transfer aged.exr --onto fallen.exr -o moved.exr\n"
+      "for m in aged moved; do patina export $m.exr -o $m/ --textures basecolor --texture-size 256 "
+      "--texture-name '{map}'; done");
+  const Image before = decode_image(shop.read("aged/basecolor.png"), "before");
+  const Image after = decode_image(shop.read("moved/basecolor.png"), "after");
+  double change = 0;
+  for (std::size_t i = 0; i < before.values.size(); ++i) change += std::abs(before.values[i] - after.values[i]);
+  EXPECT_LT(change / static_cast<double>(before.values.size()), 0.002);
+}
+
 TEST(Transfer, ToNewSurroundingsChangesNoValueAndKeepsTheAge) {
   const Workshop shop;
   shop.bake_and_grow();

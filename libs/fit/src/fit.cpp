@@ -11,6 +11,7 @@
 #include "patina/studio/trials.h"
 #include "placed_layers.h"
 #include "search.h"
+#include "unknowns.h"
 
 namespace patina {
 namespace {
@@ -86,6 +87,15 @@ Target target_of(const FitJob& job, const FitInputs& inputs, const SurfaceMap& w
                                           : "is all one colour");
   }
   return target;
+}
+
+/// A value that names a file is left out, as a header holds no paths.
+void note_fit(const FitJob& job, const Fitted& fitted, Settings& parameters) {
+  parameters[fitted_key] = job.input.filename().string();
+  Settings values = held_parameters(job);
+  std::erase_if(values, [&](const auto& held) { return names_file(held.second); });
+  values.insert(fitted.parameters.begin(), fitted.parameters.end());
+  for (const auto& [name, value] : values) parameters[fmt::format("{}.{}", fitted_key, name)] = value;
 }
 
 Image comparison(const FitJob& job, const Fitted& fitted, const FitInputs& inputs, const ThicknessMap& layers,
@@ -170,7 +180,7 @@ Fitted fit(const FitJob& given, Journal& journal) {
   if (outputs.are_layers) {
     layers =
         placed_layers(growth, fitted.years, surface, reference_colours(surface, inputs.aged.get(), trials), journal);
-    layers.header.parameters["fitted-to"] = job.input.filename().string();
+    note_fit(job, fitted, layers.header.parameters);
     const Target whole = surface_target(surface, surface.map, inputs.aged.get(), trials);
     fitted.after = closeness(whole.reference, whole.sample(layers));
   } else if (!job.no_picture) {

@@ -9,12 +9,15 @@
 namespace patina {
 namespace {
 
+/// Without a colour or a layer that follows a file's name.
+std::string name_in(const std::string& value) {
+  return value.substr(0, std::min(value.find_first_of(":#", value.rfind('.')), value.size()));
+}
+
 /// A value as the written recipe needs it: a file's name goes from that recipe's folder.
 std::string value_from(const std::filesystem::path& recipe_file, const std::string& text) {
-  const std::string name = text.substr(0, std::min(text.find_first_of(":#", text.rfind('.')), text.size()));
-  std::error_code unreadable;
-  if (!is_path(name) || !std::filesystem::is_regular_file(name, unreadable)) return text;
-  return path_from(recipe_file, name).generic_string() + text.substr(name.size());
+  const std::string name = name_in(text);
+  return names_file(text) ? path_from(recipe_file, name).generic_string() + text.substr(name.size()) : text;
 }
 
 /// A preset's name if that says it all, and otherwise a table of its figures, which needs no other file.
@@ -31,6 +34,11 @@ std::string climate_text(const Settings& grown) {
 }
 
 }  // namespace
+
+bool names_file(const std::string& value) {
+  std::error_code unreadable;
+  return is_path(name_in(value)) && std::filesystem::is_regular_file(name_in(value), unreadable);
+}
 
 std::string fitted_recipe(const FitJob& job, const Fitted& fitted, const Settings& grown) {
   const std::string recipe = job.growth.recipe.value_or("");

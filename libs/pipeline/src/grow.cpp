@@ -18,12 +18,43 @@ void check_grow_output(const GrowJob& job, std::size_t frame_count) {
   }
 }
 
+/// "+30" is 30 years after the map's age, and "+0:30" runs from that age.
+Timeline timeline_after(const GrowJob& job, double start) {
+  Timeline timeline = job.timeline;
+  if (!job.counts_on || !timeline.years) return timeline;
+  AgeRange& ages = *timeline.years;
+  if (timeline.frame_count && ages.from == ages.to) ages.from = 0;
+  ages = {start + ages.from, start + ages.to};
+  if (std::isfinite(ages.to) && ages.to > max_years)
+    fail_usage("--years: the map would be {} years old, and the limit is {}", ages.to, max_years);
+  return timeline;
+}
+
+/// A map that was fitted to a scan grows on with the values that were found, unless they are set.
+GrowthOptions with_fitted_values(GrowthOptions options, const SurfaceHeader& surface, const ThicknessMap* start) {
+  if (start == nullptr || !start->header.parameters.contains(fitted_key) || !options.recipe) return options;
+  Journal unheard;
+  for (const RecipeParameter& parameter : Growth(options, surface, nullptr, unheard).parameters()) {
+    const auto found = start->header.parameters.find(fmt::format("{}.{}", fitted_key, parameter.name));
+    if (found != start->header.parameters.end())
+      options.settings.insert(options.settings.begin(), parameter.name + "=" + found->second);
+  }
+  return options;
+}
+
 }  // namespace
 
 void GrowJob::declare(Parameters& p) {
   p.begin_group("Growth");
   growth.declare(p);
   timeline.declare(p);
+  Parameter& years = *p.find("years");
+  years.help =
+      "the total age, such as 25 or 6months; +30 for so many more; or a range such as 0:40. By default the recipe's";
+  years.assign = [this, assign = years.assign](std::string_view text) {
+    counts_on = text.find('+') == 0 || text.find(":+") != std::string_view::npos;
+    return assign(text);
+  };
   declare_surface(p, surface);
   p.add("half", half, "store half floats, which saves space in final frames");
 }
@@ -40,8 +71,9 @@ void grow(const GrowJob& job, Journal& journal) {
     surface_file = locate_surface(job.input, start->header, job.surface.value_or(""), journal);
   }
   const SurfaceHeader surface_header = read_surface_header(surface_file, journal);
-  Growth growth(job.growth, surface_header, start, journal);
-  const std::vector<FrameAge> frames = job.timeline.chosen_frames(growth.default_years());
+  Growth growth(with_fitted_values(job.growth, surface_header, start.get()), surface_header, start, journal);
+  const Timeline timeline = timeline_after(job, start ? start->header.years : 0);
+  const std::vector<FrameAge> frames = timeline.chosen_frames(growth.default_years());
   check_grow_output(job, frames.size());
   for (const FrameAge& frame : frames) journal.check_output(frame_path(job.output, frame.frame));
 
@@ -52,8 +84,8 @@ void grow(const GrowJob& job, Journal& journal) {
   MapSaver saver{{surface_file, hash_file(surface_file)}, precision_of(job.half), start ? hash_file(job.input) : ""};
   // A single file is always written, since Make goes by its date.
   const bool has_frames = is_frame_pattern(job.output);
-  if (has_frames && job.timeline.is_sequence()) {
-    const FrameRange range = saver.begin_sequence(job.timeline.all_frames(growth.default_years()), growth);
+  if (has_frames && timeline.is_sequence()) {
+    const FrameRange range = saver.begin_sequence(timeline.all_frames(growth.default_years()), growth);
     set_aside(leftover_frames(files_of_pattern(job.output), range, journal), journal);
   }
 

@@ -2,6 +2,7 @@
 
 #include "html.h"
 #include "patina/core/text.h"
+#include "patina/pipeline/grow.h"
 
 namespace patina {
 namespace {
@@ -53,7 +54,7 @@ Facts facts_of(const Design& design) {
   const V3d size = surface.bounds_max - surface.bounds_min;
   facts.emplace_back("Size", fmt::format("{:.3g} m high, on {:.3g} by {:.3g} m", size.y, size.x, size.z));
   facts.emplace_back("Age", fmt::format("{:.4g} years", header.years));
-  const auto scan = header.parameters.find("fitted-to");
+  const auto scan = header.parameters.find(fitted_key);
   facts.emplace_back("Starts from", scan == header.parameters.end() ? "new" : "the colours of " + scan->second);
   facts.emplace_back("Materials", join(recipe_lines(header, surface), "; "));
   std::map<std::string, std::vector<std::string>> settings;
@@ -82,7 +83,9 @@ WordTable assumptions_table(std::span<const Design> designs, std::span<const std
       (*row)[design + 1] = fact.second;
     }
   }
-  const auto agrees = [](const std::vector<std::string>& row) { return std::equal(row.begin() + 2, row.end(), row.begin() + 1); };
+  const auto agrees = [](const std::vector<std::string>& row) {
+    return std::equal(row.begin() + 2, row.end(), row.begin() + 1);
+  };
   if (designs.size() > 1 && std::all_of(table.rows.begin() + 1, table.rows.end(), agrees)) {
     for (std::vector<std::string>& row : table.rows) row.resize(2);
     table.rows[0][1] = "In both designs";

@@ -75,10 +75,9 @@ std::string html_table(const WordTable& table) {
   };
   std::string body;
   for (std::size_t row = 1; row < table.rows.size(); ++row) body += row_of(row, "td");
-  std::string markup =
-      html_text("h2", table.title) +
-      html_around("div class=scrolls",
-                  html_around("table", html_around("thead", row_of(0, "th")) + html_around("tbody", body)));
+  std::string markup = html_text("h2", table.title) +
+                       html_around("div class=scrolls", html_around("table", html_around("thead", row_of(0, "th")) +
+                                                                                 html_around("tbody", body)));
   for (const std::string& note : table.notes) markup += html_text("p class=note", note);
   return markup;
 }

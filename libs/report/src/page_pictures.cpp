@@ -23,7 +23,8 @@ ThicknessMap stain_gauge(const Design& design, Journal& journal) {
   gauge.header.stacks.assign(map.header.stacks.size(), {"", true, {"stain"}});
   gauge.header.materials["stain"] = "colour = '#808080'";
   gauge.layers.push_back(
-      {"stain", "stain", stain_strengths(Evaluator(surface, design.surface.mesh, journal), surface, map, layers, sites)});
+      {"stain", "stain",
+       stain_strengths(Evaluator(surface, design.surface.mesh, journal), surface, map, layers, sites)});
   return gauge;
 }
 
@@ -52,7 +53,9 @@ std::vector<AgePicture> pictures_by_age(const Design& design, const RenderOption
             return file != design.files.end() ? read_thickness_map(file->second, journal)
                                               : growth.value().at(design.surface.map, ages[frame]);
           },
-          [&](int frame, const Picture& picture) { pictures.push_back({ages[frame], develop(picture, view.film)}); },
+          [&](int frame, const Picture& picture) {
+            pictures.push_back({ages[frame], develop(picture, view.film)});
+          },
           SequenceKind::variations);
   return pictures;
 }
@@ -73,8 +76,8 @@ Image stain_picture(const Design& design, RenderOptions view, Journal& journal) 
   view.light.transparent = true;
   view.light.no_ground = true;
   view.light.ground.reset();
-  const Picture picture =
-      Renderer(design.surface.mesh, design.surface.map, view, WithPasses::yes, journal).still(stain_gauge(design, journal));
+  const Picture picture = Renderer(design.surface.mesh, design.surface.map, view, WithPasses::yes, journal)
+                              .still(stain_gauge(design, journal));
   const Passes& passes = picture.passes.value();
   const V3f light = V3f(-0.3F, 0.8F, 0.52F).normalized();
   Image shown(picture.colour.width, picture.colour.height, 4);

@@ -8,7 +8,8 @@ namespace {
 
 std::string recipe_in(const std::filesystem::path& folder, const std::string& joined) {
   std::vector<std::string> names = split(joined, "+");
-  for (std::string& name : names) name = is_path(name) ? (folder / std::filesystem::path(name).filename()).string() : name;
+  for (std::string& name : names)
+    name = is_path(name) ? (folder / std::filesystem::path(name).filename()).string() : name;
   return join(names, "+");
 }
 
@@ -18,7 +19,8 @@ bool describe_same_layers(const ThicknessHeader& first, const ThicknessHeader& s
 }
 
 /// Completes the options, which have the recipes, so that they give the header.
-std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHeader& header, const SurfaceHeader& surface) {
+std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHeader& header,
+                                       const SurfaceHeader& surface) {
   options.seed = header.seed;
   Journal unheard;
   const auto header_of = [&] { return Growth(options, surface, nullptr, unheard).header_at(header.years); };
@@ -28,7 +30,8 @@ std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHea
     Settings usual = header_of().parameters;
     for (const auto& [key, value] : header.parameters) {
       const std::size_t start = key.rfind("set.");
-      if (start != std::string::npos && usual[key] != value) options.settings.push_back(key.substr(start + 4) + "=" + value);
+      if (start != std::string::npos && usual[key] != value)
+        options.settings.push_back(key.substr(start + 4) + "=" + value);
     }
     for (const Look look : {Look::automatic, Look::replace, Look::keep}) {
       options.look = look;

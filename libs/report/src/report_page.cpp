@@ -75,14 +75,16 @@ std::string stains_markup(const Comparison& all, const RenderOptions& view, Jour
   std::vector<std::string> colours;
   std::string ticks;
   for (int delta_e = 0; delta_e <= static_cast<int>(strongest_stain); ++delta_e) {
-    const V3f colour = 255 * stain_colour(static_cast<float>(delta_e));
+    const V3f colour = 255.0F * stain_colour(static_cast<float>(delta_e));
     colours.push_back(fmt::format("rgb({:.0f} {:.0f} {:.0f})", colour.x, colour.y, colour.z));
     if (delta_e % 5 == 0) ticks += html_text("span", std::to_string(delta_e));
   }
   return html_around(
       "section class=whole",
       html_text("h2", "Stains, in false colour") + html_around("div class=across", figures) +
-          html_around(fmt::format(R"x(div class=scale style="background: linear-gradient(90deg, {})")x", join(colours, ", ")), "") +
+          html_around(
+              fmt::format(R"x(div class=scale style="background: linear-gradient(90deg, {})")x", join(colours, ", ")),
+              "") +
           html_around(R"(div class="ticks note")", ticks) +
           html_text("p class=note", "How much the stains change the colour, as ΔE76. Grey can't be told from clean."));
 }

@@ -114,9 +114,9 @@ std::string review_page(const std::filesystem::path& folder, const RenderOptions
                            [](const ReviewCard& card) { return std::pair(card.has_warning, card.has_guess); });
   std::string markup;
   for (const ReviewCard& card : cards) markup += card.markup;
-  const std::string counts = fmt::format("Assets: {}. With a warning: {}. With a guessed material: {}. Those come first.",
-                                         cards.size(), std::ranges::count_if(cards, &ReviewCard::has_warning),
-                                         std::ranges::count_if(cards, &ReviewCard::has_guess));
+  const std::string counts = fmt::format(
+      "Assets: {}. With a warning: {}. With a guessed material: {}. Those come first.", cards.size(),
+      std::ranges::count_if(cards, &ReviewCard::has_warning), std::ranges::count_if(cards, &ReviewCard::has_guess));
   return html_page("Review of a batch", html_text("p", counts) + html_around("div class=cards", markup));
 }
 

@@ -10,7 +10,8 @@ std::map<std::string, std::vector<std::size_t>> stain_layers(const ThicknessMap&
     const Layer& layer = map.layers[i];
     const std::string material = layer.material.substr(0, layer.material.find('#'));
     // A recipe may lend a stain's colour to something else, such as a stone's own beds.
-    const bool is_brought = layer.name.find("stain") != std::string::npos || layer.name.find("runs") != std::string::npos;
+    const bool is_brought =
+        layer.name.find("stain") != std::string::npos || layer.name.find("runs") != std::string::npos;
     if (material.ends_with("stain") && is_brought) stains[material].push_back(i);
   }
   return stains;

@@ -51,16 +51,19 @@ std::string stack_text(const Record& record, bool is_metal) {
   const auto lab = record["colour"]["lab"].get<std::array<double, 3>>();
   const std::string cases =
       fmt::format(" (low case {:.3g}, high case {:.3g})", figure(loss, "low_um"), figure(loss, "high_um"));
-  return text + fmt::format("  {} lost: {:.3g} µm on average{}, at most {:.3g}\n  Mean colour: {}, L*a*b* {:.1f} {:.1f} {:.1f}\n",
-                            is_metal ? "Metal" : "Depth", figure(loss, "mean_um"), is_metal ? cases : "",
-                            figure(loss, "max_um"), word(record["colour"], "srgb"), lab[0], lab[1], lab[2]);
+  return text +
+         fmt::format(
+             "  {} lost: {:.3g} µm on average{}, at most {:.3g}\n  Mean colour: {}, L*a*b* {:.1f} {:.1f} {:.1f}\n",
+             is_metal ? "Metal" : "Depth", figure(loss, "mean_um"), is_metal ? cases : "", figure(loss, "max_um"),
+             word(record["colour"], "srgb"), lab[0], lab[1], lab[2]);
 }
 
 /// True too of a part that doesn't age.
 bool loses_only_metal(const Record& part, const Inspection& map) {
   if (!map.thickness || !part.contains("base")) return true;
   const auto material = map.thickness->header.materials.find(word(part, "base"));
-  return material != map.thickness->header.materials.end() && parse_material(material->first, material->second).is_metal();
+  return material != map.thickness->header.materials.end() &&
+         parse_material(material->first, material->second).is_metal();
 }
 
 std::string part_text(const Record& part, bool is_metal) {

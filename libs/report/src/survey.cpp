@@ -124,12 +124,14 @@ double SurveyRow::stained_share() const {
 
 std::optional<double> Survey::years_to(std::size_t row, const Milestone& milestone) const {
   const auto progress = [&](const SurveyAge& age) { return milestone.progress(age.rows[row]); };
-  const auto past = std::ranges::find_if(course, [&](const SurveyAge& age) { return progress(age) >= milestone.level; });
+  const auto past =
+      std::ranges::find_if(course, [&](const SurveyAge& age) { return progress(age) >= milestone.level; });
   if (past == course.begin() || past == course.end() || !progress(*(past - 1))) return std::nullopt;
   const SurveyAge& before = *(past - 1);
   const double from = progress(before).value_or(0);
   const double to = progress(*past).value_or(0);
-  if (from <= 0 || before.years <= 0) return std::lerp(before.years, past->years, (milestone.level - from) / (to - from));
+  if (from <= 0 || before.years <= 0)
+    return std::lerp(before.years, past->years, (milestone.level - from) / (to - from));
   // Failure goes with a power of the age.
   return before.years * std::pow(past->years / before.years, std::log(milestone.level / from) / std::log(to / from));
 }
@@ -159,8 +161,10 @@ Design::Design(const std::vector<std::filesystem::path>& maps, const std::filesy
   SurfaceHeader in_climate = read_surface_header(surface_file, journal);
   if (header.stacks.size() != in_climate.parts.size()) fail("{}: its parts are not the surface's", last.string());
   take_climate(in_climate, header);
-  const bool rusts = std::ranges::any_of(entries_under(header.parameters, "metal."), [](const auto& entry) { return entry.second == "rusted"; });
-  if (maps.size() == 1 && (rusts || course == WithCourse::yes)) regrowth = regrowth_of(header, in_climate, last.parent_path());
+  const bool rusts = std::ranges::any_of(entries_under(header.parameters, "metal."),
+                                         [](const auto& entry) { return entry.second == "rusted"; });
+  if (maps.size() == 1 && (rusts || course == WithCourse::yes))
+    regrowth = regrowth_of(header, in_climate, last.parent_path());
   surface = load_surface(surface_file, journal,
                          [&](std::string_view channel) { return regrowth || Surveyor::needs_channel(channel); });
   surface.map.header = in_climate;
@@ -169,7 +173,12 @@ Design::Design(const std::vector<std::filesystem::path>& maps, const std::filesy
 Survey survey_design(Design& design, SurveyBy by, Journal& journal) {
   const Settings& parameters = design.header.parameters;
   const Surveyor surveyor(design.surface.mesh, design.surface.map, design.header.stacks, by, journal);
-  Survey survey{by, entries_under(parameters, "climate."), surveyor.hidden_area_m2(), {}, {}, laws_of(design.header),
+  Survey survey{by,
+                entries_under(parameters, "climate."),
+                surveyor.hidden_area_m2(),
+                {},
+                {},
+                laws_of(design.header),
                 unfit_lines(parameters)};
   if (parameters.contains("climate")) survey.climate["name"] = parameters.at("climate");
   Journal doubts;

@@ -92,7 +92,8 @@ class ChartDrawer {
         return last && (last->value > 0 || figure == turned_figure);
       };
       if (plots == chart_columns || std::ranges::none_of(rows, shows)) return;
-      draw_plot(fmt::format("{}: {}", base, title), figure, factor, rows, V2f(chart_margin + plot_pitch * plots++, top));
+      draw_plot(fmt::format("{}: {}", base, title), figure, factor, rows,
+                V2f(chart_margin + plot_pitch * plots++, top));
     };
     plot(fmt::format("{}, %", weathered), turned_figure, 100);
     plot("depth lost, µm", loss_figure, 1);
@@ -111,7 +112,8 @@ class ChartDrawer {
       drawing_.texts.push_back({label, place_of(i) + V2f(26, 0)});
     }
     if (all.size() > rows.size())
-      drawing_.texts.push_back({fmt::format("and {} smaller, not drawn", all.size() - rows.size()), place_of(rows.size())});
+      drawing_.texts.push_back(
+          {fmt::format("and {} smaller, not drawn", all.size() - rows.size()), place_of(rows.size())});
     return place_of(rows.size() - 1).y;
   }
 

@@ -75,8 +75,7 @@ Record row_records(const Survey& survey) {
   Record records = Record::array();
   for (std::size_t row = 0; row < survey.ages.front().rows.size(); ++row) {
     const Record years = milestone_years(survey, row);
-    for (const SurveyAge& age : survey.ages)
-      records.push_back(row_record(survey, age.years, age.rows[row], years));
+    for (const SurveyAge& age : survey.ages) records.push_back(row_record(survey, age.years, age.rows[row], years));
   }
   return records;
 }

@@ -34,14 +34,13 @@ std::vector<TextRow> condition_rows(const Survey& survey, std::size_t index) {
     const SurveyRow& row = age.rows[index];
     const std::optional<SurveyFigure>& loss = row.loss_um;
     const std::optional<SurveyFigure>& share = row.weathered_share;
-    rows.push_back(
-        {fmt::format("{:.4g}", age.years), three_figures(row.area_m2), figure_text(loss),
-         loss && row.has_loss_cases
-             ? three_figures(loss->value * low_case) + " to " + three_figures(loss->value * high_case)
-             : "",
-         figure_text(row.panel_loss_um),
-         share ? with_basis(fmt::format("{:.1f}% {}", 100 * share->value, row.weathered), share->basis) : "",
-         figure_text(row.zinc_left_um), figure_text(row.panel_zinc_loss_um), figure_text(row.runoff)});
+    rows.push_back({fmt::format("{:.4g}", age.years), three_figures(row.area_m2), figure_text(loss),
+                    loss && row.has_loss_cases
+                        ? three_figures(loss->value * low_case) + " to " + three_figures(loss->value * high_case)
+                        : "",
+                    figure_text(row.panel_loss_um),
+                    share ? with_basis(fmt::format("{:.1f}% {}", 100 * share->value, row.weathered), share->basis) : "",
+                    figure_text(row.zinc_left_um), figure_text(row.panel_zinc_loss_um), figure_text(row.runoff)});
   }
   return rows;
 }
@@ -114,7 +113,8 @@ std::vector<std::string> condition_notes(std::span<const Survey> surveys, const 
   const auto note = [&](std::string_view heading, const char* text) {
     if (std::ranges::count(headings, heading) > 0) notes.emplace_back(text);
   };
-  note("Panel, µm", "The panel is the standard one, bare, open and at 45 degrees, in the same climate at the same age.");
+  note("Panel, µm",
+       "The panel is the standard one, bare, open and at 45 degrees, in the same climate at the same age.");
   note("Run-off, g/m² a year", "Run-off is the mean since new.");
   std::vector<std::string> hidden;
   for (const Survey& survey : surveys) hidden.push_back(three_figures(survey.hidden_area_m2));
@@ -140,7 +140,8 @@ std::vector<WordTable> survey_tables(std::span<const Survey> surveys, std::span<
   if (std::ranges::count(life.rows[0], milestones[0].heading) > 0)
     life.notes.emplace_back("Paint is due for renewal at 1% rust, and galvanising at 5%.");
   if (std::ranges::any_of(surveys, [](const Survey& survey) { return survey.course.size() == 1; }))
-    life.notes.emplace_back("For the years themselves, inspect a sequence, from patina-grow --years 0:60 --frame-count 31.");
+    life.notes.emplace_back(
+        "For the years themselves, inspect a sequence, from patina-grow --years 0:60 --frame-count 31.");
 
   const WordTable stains =
       filled({"Stains",

@@ -34,8 +34,9 @@ class MapFigures {
     const Stack& stack = map_.header.stacks[surface_.parts[set.sites.front()]];
     const auto metal = [&](const char* key) { return record(fmt::format("metal.{}.{}", row.base, key)); };
     row.has_loss_cases = !metal("panel-loss").empty();
-    row.panel_loss_um = row.has_loss_cases ? panel_figure(metal("panel-loss"), metal("basis"))
-                                           : panel_figure(record("recede." + row.base + ".panel-loss"), recession_basis(stack));
+    row.panel_loss_um = row.has_loss_cases
+                            ? panel_figure(metal("panel-loss"), metal("basis"))
+                            : panel_figure(record("recede." + row.base + ".panel-loss"), recession_basis(stack));
     const double loss_um = mean(set.sites, map_.loss_um);
     const SurveyFigure panel = row.panel_loss_um.value_or(SurveyFigure{0, "artistic"});
     const bool is_like_panel = set.is_open_roof && std::abs(loss_um - panel.value) <= panel_tolerance * panel.value;
@@ -57,7 +58,8 @@ class MapFigures {
 
   SurveyStain stain_on(std::span<const Site> sites, std::span<const float> strengths) const {
     const double share = weighted_mean(sites, [&](std::size_t i) { return strengths[i] >= least_stain ? 1 : 0; });
-    const double sum = weighted_mean(sites, [&](std::size_t i) { return strengths[i] >= least_stain ? strengths[i] : 0; });
+    const double sum =
+        weighted_mean(sites, [&](std::size_t i) { return strengths[i] >= least_stain ? strengths[i] : 0; });
     return {share, share > 0 ? sum / share : 0};
   }
 
@@ -165,10 +167,14 @@ class MapFigures {
 
 Surveyor::Surveyor(const Mesh& mesh, const SurfaceMap& surface, std::span<const Stack> stacks, SurveyBy by,
                    Journal& journal)
-    : surface_(surface), evaluator_(surface, mesh, journal), sets_(sort_sites(surface, mesh, stacks, by, journal)), starts_{0} {
+    : surface_(surface),
+      evaluator_(surface, mesh, journal),
+      sets_(sort_sites(surface, mesh, stacks, by, journal)),
+      starts_{0} {
   for (const SiteSet& set : sets_.sets) {
     const double share = most_shaded_sites / static_cast<double>(set.sites.size());
-    std::ranges::copy_if(set.sites, std::back_inserter(shaded_), [&](Site site) { return random_unit(0, site) < share; });
+    std::ranges::copy_if(set.sites, std::back_inserter(shaded_),
+                         [&](Site site) { return random_unit(0, site) < share; });
     starts_.push_back(shaded_.size());
   }
 }

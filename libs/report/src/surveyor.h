@@ -22,7 +22,7 @@ class Surveyor {
   const SurfaceMap& surface_;
   Evaluator evaluator_;
   SiteSets sets_;
-  std::vector<Site> shaded_;          ///< some of each set's sites, set after set
+  std::vector<Site> shaded_;         ///< some of each set's sites, set after set
   std::vector<std::size_t> starts_;  ///< of each set among those, and the end
 };
 

@@ -21,6 +21,19 @@ Imath::M44d frame_of_marks(const ThicknessHeader& header, MappedMesh source, std
   return parts[part].placement.inverse() * parts[owner].placement * rest_frame(header, source.map.header, owner);
 }
 
+V3f down_in(const Imath::M44d& frame) {
+  V3d down;
+  frame.multDirMatrix(V3d(0, -1, 0), down);
+  return V3f(down.normalized());
+}
+
+/// The way that a part's tails and streaks hang, which a fall doesn't change.
+V3f down_of_marks(const ThicknessHeader& header, MappedMesh source, std::size_t part) {
+  const int owner = source.mesh.parts[part].shares_with;
+  const std::size_t own = owner < 0 ? part : static_cast<std::size_t>(owner);
+  return own < header.rest_downs.size() ? header.rest_downs[own] : down_in(rest_frame(header, source.map.header, own));
+}
+
 }  // namespace
 
 ThicknessHeader carried_header(const ThicknessHeader& header, MappedMesh source, MappedMesh target,
@@ -29,14 +42,17 @@ ThicknessHeader carried_header(const ThicknessHeader& header, MappedMesh source,
   ThicknessHeader carried = header;
   carried.stacks.assign(match.parts.size(), {});
   carried.rest_frames.clear();
+  carried.rest_downs.clear();
   for (std::size_t part = 0; part < match.parts.size(); ++part) {
     const PartMatch& own = match.parts[part];
     if (own.donors.empty()) {
       carried.rest_frames.push_back(baked_rest_frame(target.map.header, part));
+      carried.rest_downs.push_back(down_in(carried.rest_frames.back()));
       continue;
     }
     const std::size_t main = own.donors[0].part;
     carried.rest_frames.push_back(own.to_source * frame_of_marks(header, source, main));
+    carried.rest_downs.push_back(down_of_marks(header, source, main));
     Stack& stack = carried.stacks[part] = header.stacks[main];
     const PartInfo& info = target.map.header.parts[part];
     for (const Donor& donor : std::span(own.donors).subspan(1)) {
@@ -54,6 +70,10 @@ ThicknessHeader carried_header(const ThicknessHeader& header, MappedMesh source,
                                source.mesh.parts[main].object, info.object));
     }
   }
+  const auto is_upright = [](const V3f& down, const Imath::M44d& frame) {
+    return down.equalWithAbsError(down_in(frame), 1e-5F);
+  };
+  if (std::ranges::equal(carried.rest_downs, carried.rest_frames, is_upright)) carried.rest_downs.clear();
 
   // A share of the pattern size stays the same share of the object.
   const auto matched = std::ranges::find_if(match.parts, [](const PartMatch& part) { return !part.donors.empty(); });

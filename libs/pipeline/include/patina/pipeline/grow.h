@@ -5,12 +5,16 @@
 
 namespace patina {
 
+/// In the parameters of a map that was fitted to a scan, the scan's name. "fitted.NAME" is a value that the fit had.
+inline constexpr const char* fitted_key = "fitted";
+
 struct GrowJob {
   std::filesystem::path input;   ///< a surface map, or a thickness map to grow further
   std::filesystem::path output;  ///< a thickness map, or a frame pattern
   std::optional<std::filesystem::path> surface;
   GrowthOptions growth;
   Timeline timeline;
+  bool counts_on = false;  ///< the timeline's years are added to the input's age
   bool half = false;
 
   /// All flags but the input and -o.

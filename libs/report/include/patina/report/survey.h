@@ -35,7 +35,7 @@ struct SurveyRow {
   std::optional<SurveyFigure> loss_um;
   bool has_loss_cases = false;                ///< it is a metal, whose law has a low and a high case
   std::optional<SurveyFigure> panel_loss_um;  ///< of the same base on the standard panel, bare
-  std::string weathered;  ///< "green" or "rusted" if there is a share
+  std::string weathered;                      ///< "green" or "rusted" if there is a share
   std::optional<SurveyFigure> weathered_share;
   std::optional<SurveyFigure> runoff;  ///< in g/m² a year, as a mean since it was new
   std::optional<double> zinc_left_um;
