@@ -10,6 +10,7 @@ PREPROCESS_FLAGS ?=
 GROW_FLAGS ?=
 RENDER_FLAGS ?=
 EXPORT_FLAGS ?=
+REVIEW_FLAGS ?=
 # Or a folder for a texture set, as in textures/, or a .mtlx file.
 EXPORT ?= aged.glb
 # With names, only those meshes.
@@ -34,9 +35,13 @@ patina_stages := preprocess grow render export
 patina_targets = $(patina_names:%=$(OUT)/%/$1.json)
 
 MAKEFLAGS += --no-builtin-rules
-.PHONY: all $(patina_stages) patina_always
+.PHONY: all review $(patina_stages) patina_always
 all: render export
 $(foreach stage,$(patina_stages),$(eval $(stage): $(call patina_targets,$(stage))))
+
+# One page, with each mesh before and after. Its pictures are made again only for the maps that have changed.
+review: grow $(filter all $(patina_stages),$(MAKECMDGOALS))
+	$(PATINA) inspect $(OUT) -o $(OUT)/review.html $(REVIEW_FLAGS) --quiet
 
 patina_input.preprocess = $(call patina_quote,$(MESHES))/"$$(printf %b '$(patina_path.$*)')"
 patina_input.grow = $(@D)/surface.exr

@@ -69,6 +69,22 @@ TEST(ServiceLife, OfGalvanisingHasTheZincThatIsLeftBesideThePanels) {
   EXPECT_LT(row["years_to_5_percent_rust"], 42);
 }
 
+TEST(ServiceLife, OfASheetEndsWhenEachFaceHasLostAQuarterOfIt) {
+  const TestSite site;
+  site.write("sheet.toml", R"toml(base = "steel"
+[parameters]
+gauge = { type = "length", default = "1mm" }
+[[step]]
+op = "corrode"
+dampness = "0"
+[[step]]
+op = "recede"
+steady = "5"
+)toml");
+  site.must("patina grow panel.exr -o a.exr --recipe sheet.toml --years 10");
+  EXPECT_NEAR(site.first_row("a.exr")["years_to_hole"], 50, 0.5);
+}
+
 TEST(SurveyTable, LabelsALawFromMemoryAndAMaterialThatIsUnfit) {
   const TestSite site;
   site.must(

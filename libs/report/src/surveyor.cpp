@@ -3,6 +3,7 @@
 #include "design.h"
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
+#include "patina/maps/body.h"
 #include "patina/maps/state_channels.h"
 #include "patina/optics/colour.h"
 #include "stains.h"
@@ -25,6 +26,7 @@ class MapFigures {
         areas_(sets.areas_m2),
         map_(map),
         records_(with_metal_records(map.header, surface.header)),
+        body_(surface, map.header),
         shader_(evaluator, map) {}
 
   /// `shaded` are some of the set's sites.
@@ -53,6 +55,11 @@ class MapFigures {
     if (row.weathered == "rusted")
       row.weathered_share = {rusted_share(shaded, layers_of({metal("inner"), metal("outer")})), fitted};
     measure_zinc(set, row);
+    if (stack.gauge_um > 0) {
+      float most = 0;
+      for (const Site site : set.sites) most = std::max(most, body_.consumption(site, map_.loss_um));
+      row.nearness_to_hole = most / first_hole_consumption;
+    }
     return row;
   }
 
@@ -160,6 +167,7 @@ class MapFigures {
   const std::vector<float>& areas_;
   const ThicknessMap& map_;
   Settings records_;
+  Body body_;
   SurfaceShader shader_;
 };
 

@@ -1,5 +1,6 @@
 #include "patina/atlas/rasterise.h"
 #include "patina/core/parallel.h"
+#include "patina/maps/body.h"
 #include "patina/maps/coarse_sites.h"
 #include "patina/mesh/measures.h"
 #include "patina/shading/site_lookup.h"
@@ -33,6 +34,7 @@ SurfaceMap coarsened(const PreparedSurface& surface, std::size_t sites) {
     const auto [channel, is_baked] = coarse.channels.try_emplace(name, sources.size());
     for (std::size_t site = 0; is_baked && site < sources.size(); ++site) channel->second[site] = values[sources[site]];
   }
+  coarse.channels.erase(body_across_channel);  // it counts the fine sites
   coarse.channels[fine_site_channel].assign(sources.begin(), sources.end());
   coarse.header = fine.header;
   coarse.flow = fine.flow;
