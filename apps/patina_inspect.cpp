@@ -57,7 +57,9 @@ std::vector<std::filesystem::path> maps_of(const std::filesystem::path& input, c
 /// Each is called by its file's name, or else by its folder's if that alone tells them apart.
 std::vector<DesignMaps> designs_of(const InspectFlags& flags) {
   const auto name_of = [](const std::filesystem::path& input) {
-    return (is_frame_pattern(input.stem().extension()) ? input.stem() : input).stem().string();
+    std::filesystem::path name = input.stem();
+    while (name.extension() == ".aged" || is_frame_pattern(name.extension())) name = name.stem();
+    return name.string();
   };
   std::vector<DesignMaps> designs{{name_of(flags.input), maps_of(flags.input, flags), flags.surface.value_or("")}};
   if (!flags.other) return designs;

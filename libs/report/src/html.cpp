@@ -20,7 +20,8 @@ table { border-collapse: collapse; width: 100%; font-size: 0.87rem; font-variant
 th, td { padding: 0.2rem 0.5rem; text-align: right; vertical-align: top; border-bottom: 1px solid #e2e2e2 }
 th { vertical-align: bottom; border-color: #777 }
 td { white-space: nowrap }
-.name { text-align: left; white-space: normal; min-width: 4.5em; overflow-wrap: anywhere }
+.name { text-align: left }
+.long { text-align: left; white-space: normal; min-width: 9em; overflow-wrap: anywhere }
 .note, figcaption, footer { font-size: 0.83rem; color: #555 }
 .note { margin: 0.4rem 0 0 }
 footer { margin-top: 2rem }
@@ -69,8 +70,12 @@ std::string html_list(const std::string& tag, const std::vector<std::string>& te
 std::string html_table(const WordTable& table) {
   const auto row_of = [&](std::size_t row, const std::string& tag) {
     std::string cells;
-    for (std::size_t i = 0; i < table.rows[row].size(); ++i)
-      cells += html_text(i < table.name_columns ? tag + " class=name" : tag, table.rows[row][i]);
+    for (std::size_t i = 0; i < table.rows[row].size(); ++i) {
+      constexpr std::size_t longest_unbroken = 18;
+      const std::string& text = table.rows[row][i];
+      const char* kind = text.size() > longest_unbroken ? " class=long" : " class=name";
+      cells += html_text(i < table.name_columns ? tag + kind : tag, text);
+    }
     return html_around("tr", cells);
   };
   std::string body;

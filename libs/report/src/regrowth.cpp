@@ -2,6 +2,7 @@
 #include "design.h"
 #include "patina/core/presets.h"
 #include "patina/core/text.h"
+#include "patina/pipeline/grow.h"
 
 namespace patina {
 namespace {
@@ -13,9 +14,11 @@ std::string recipe_in(const std::filesystem::path& folder, const std::string& jo
   return join(names, "+");
 }
 
-bool describe_same_layers(const ThicknessHeader& first, const ThicknessHeader& second) {
-  return std::tie(first.history, first.stacks, first.materials, first.marks, first.parameters, first.inputs) ==
-         std::tie(second.history, second.stacks, second.materials, second.marks, second.parameters, second.inputs);
+/// Growing adds some notes to the parameters that were planned.
+bool describes(const ThicknessHeader& planned, const ThicknessHeader& grown) {
+  return std::ranges::includes(grown.parameters, planned.parameters) &&
+         std::tie(planned.history, planned.stacks, planned.materials, planned.marks, planned.inputs) ==
+             std::tie(grown.history, grown.stacks, grown.materials, grown.marks, grown.inputs);
 }
 
 /// Completes the options, which have the recipes, so that they give the header.
@@ -35,7 +38,7 @@ std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHea
     }
     for (const Look look : {Look::automatic, Look::replace, Look::keep}) {
       options.look = look;
-      if (describe_same_layers(header_of(), header)) return options;
+      if (describes(header_of(), header)) return options;
     }
   } catch (const Error&) {
     // It needs a file that is not at hand.
@@ -48,6 +51,7 @@ std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHea
 std::optional<GrowthOptions> regrowth_of(const ThicknessHeader& header, const SurfaceHeader& surface,
                                          const std::filesystem::path& folder) {
   Settings stored = header.parameters;
+  if (stored.contains(fitted_key)) return std::nullopt;
   GrowthOptions options;
   for (const std::string& rule : split(stored["part"], ";")) {
     const std::size_t sign = rule.rfind('=') + 1;

@@ -18,7 +18,6 @@ struct Comparison {
   std::vector<Design> designs;
   std::vector<Survey> surveys;
   std::vector<std::vector<AgePicture>> pictures;
-  std::vector<std::string> warnings;
 
   /// For a caption or a warning, which needs no name if the design is alone.
   std::string of(std::size_t design, const std::string& text) const {
@@ -31,7 +30,6 @@ std::string years_text(double years) {
 }
 
 void add_design(Comparison& all, const DesignMaps& maps, SurveyBy by, const RenderOptions& view, Journal& journal) {
-  const std::size_t index = all.designs.size();
   Design& design = all.designs.emplace_back(maps.maps, maps.surface_override, WithCourse::yes, journal);
   Survey& survey = all.surveys.emplace_back(survey_design(design, by, journal));
   const std::vector<AgePicture>& pictures = all.pictures.emplace_back(pictures_by_age(design, view, journal));
@@ -40,8 +38,21 @@ void add_design(Comparison& all, const DesignMaps& maps, SurveyBy by, const Rend
     return age.years < design.header.years &&
            (age.years == 0 || std::ranges::count(pictures, age.years, &AgePicture::years) == 0);
   });
-  for (const std::string& warning : survey.warnings) all.warnings.push_back(all.of(index, without_folders(warning)));
-  for (const std::string& guess : choice_lines(design.header).guessed) all.warnings.push_back(all.of(index, guess));
+  std::ranges::copy(choice_lines(design.header).guessed, std::back_inserter(survey.warnings));
+}
+
+/// One that every design has stands once.
+std::vector<std::string> warnings_of(const Comparison& all, const Journal& journal) {
+  std::vector<std::string> warnings;
+  for (std::size_t design = 0; design < all.surveys.size(); ++design) {
+    for (const std::string& warning : all.surveys[design].warnings) {
+      const auto has_it = [&](const Survey& survey) { return std::ranges::count(survey.warnings, warning) > 0; };
+      const bool is_shared = std::ranges::all_of(all.surveys, has_it);
+      if (!is_shared || design == 0) warnings.push_back(is_shared ? warning : all.of(design, warning));
+    }
+  }
+  std::ranges::transform(journal.warnings(), std::back_inserter(warnings), without_folders);
+  return warnings;
 }
 
 /// One design has its ages two to a row. Several have a row for each age, from the oldest.
@@ -123,10 +134,10 @@ std::string report_page(const std::vector<DesignMaps>& designs, SurveyBy by, con
   Comparison all;
   for (const DesignMaps& maps : designs) all.names.push_back(maps.name);
   for (const DesignMaps& maps : designs) add_design(all, maps, by, options, journal);
-  for (const std::string& warning : journal.warnings()) all.warnings.push_back(without_folders(warning));
+  const std::vector<std::string> warnings = warnings_of(all, journal);
 
   std::string body;
-  if (!all.warnings.empty()) body = html_text("h2", "Warnings") + html_list("ul class=warnings", all.warnings);
+  if (!warnings.empty()) body = html_text("h2", "Warnings") + html_list("ul class=warnings", warnings);
   body += html_table(assumptions_table(all.designs, all.names));
   body += stains_markup(all, options, journal) + pictures_markup(all);
   for (const WordTable& table : survey_tables(all.surveys, all.names)) body += html_table(table);

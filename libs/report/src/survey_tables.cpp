@@ -50,10 +50,13 @@ std::vector<TextRow> life_rows(const Survey& survey, std::size_t index) {
   for (const Milestone& milestone : milestones) {
     const std::optional<double> first = milestone.progress(survey.course.front().rows[index]);
     const std::optional<double> years = survey.years_to(index, milestone);
-    cells.push_back(years                       ? fmt::format("{:.{}f}", *years, *years < 20 ? 1 : 0)
-                    : !first                    ? ""
-                    : *first >= milestone.level ? fmt::format("by {:.4g}", survey.course.front().years)
-                                                : fmt::format("over {:.4g}", survey.course.back().years));
+    if (years) {
+      cells.push_back(*years < 1 ? "under 1" : fmt::format("{:.{}f}", *years, *years < 20 ? 1 : 0));
+    } else if (first >= milestone.level) {
+      cells.push_back(fmt::format("by {:.4g}", survey.course.front().years));
+    } else {
+      cells.push_back(first ? fmt::format("over {:.4g}", survey.course.back().years) : "");
+    }
   }
   if (std::ranges::all_of(cells, &std::string::empty)) return {};
   const std::optional<SurveyFigure>& share = survey.ages.back().rows[index].weathered_share;
