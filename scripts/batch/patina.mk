@@ -6,6 +6,9 @@ MESHES ?= meshes
 OUT ?= aged
 # Any of these may differ by mesh or by folder, as in:  $(OUT)/roofs/%: RECIPE = zinc
 RECIPE ?= copper
+# A photograph or a scan of the weathering, and its real width.
+EXEMPLAR ?=
+EXEMPLAR_SIZE ?= 1m
 PREPROCESS_FLAGS ?=
 GROW_FLAGS ?=
 RENDER_FLAGS ?=
@@ -34,7 +37,7 @@ patina_names := $(or $(ONLY),$(foreach mesh,$(patina_found),$(call patina_name,$
 patina_stages := preprocess grow render export
 patina_targets = $(patina_names:%=$(OUT)/%/$1.json)
 
-MAKEFLAGS += --no-builtin-rules
+MAKEFLAGS += --no-builtin-rules --output-sync=line
 .PHONY: all review $(patina_stages) patina_always
 all: render export
 $(foreach stage,$(patina_stages),$(eval $(stage): $(call patina_targets,$(stage))))
@@ -52,7 +55,9 @@ patina_output.grow = $(@D)/aged.exr
 patina_output.render = $(@D)/aged.png
 patina_output.export = $(@D)/$(EXPORT)
 patina_flags.preprocess = $(PREPROCESS_FLAGS)
-patina_flags.grow = $(if $(RECIPE),--recipe $(call patina_quote,$(RECIPE))) $(GROW_FLAGS)
+patina_flags.grow = $(if $(RECIPE),--recipe $(call patina_quote,$(RECIPE))) \
+  $(if $(EXEMPLAR),--exemplar $(call patina_quote,$(EXEMPLAR)) --exemplar-size $(call patina_quote,$(EXEMPLAR_SIZE))) \
+  $(GROW_FLAGS)
 patina_flags.render = $(RENDER_FLAGS)
 patina_flags.export = $(EXPORT_FLAGS)
 
@@ -64,11 +69,11 @@ patina_same = $(and $(findstring $1,$2),$(findstring $2,$1))
 patina_if_stale = $(if $(and $(wildcard $(patina_output.$(patina_stage))),\
   $(call patina_same,$(patina_record),$(strip $(file <$(@:.json=.flags))))),,patina_always)
 
-# Under -j, Make shares out the cores.
+# Under -j, Make shares out the cores. Growth says what it took each part and each exemplar for.
 define patina_run
 $(PATINA) $(patina_stage) $(patina_input.$(patina_stage)) -o $(patina_output.$(patina_stage)) \
   $(if $(filter-out -j1,$(filter -j%,$(MAKEFLAGS))),--threads 1) $(strip $(patina_flags.$(patina_stage))) \
-  --quiet --depfile $(@:.json=.d) --manifest $@
+  $(if $(filter grow,$(patina_stage)),,--quiet) --depfile $(@:.json=.d) --manifest $@
 @printf '%s\n' $(call patina_quote,$(patina_record)) >$(@:.json=.flags)
 endef
 

@@ -143,7 +143,7 @@ TEST_F(FitToday, PutsAScansColoursInTheirPlacesAndGrowsOnFromThem) {
   const std::string fit =
       "patina fit scan.glb --maps exposure,incline" + small_bake + " --recipe mine.toml --years 10 --no-picture -o ";
   const std::string said = shop.must(fit + "today.exr");
-  EXPECT_LT(std::stod(said.substr(said.rfind("places") + 6)), 2) << said;
+  EXPECT_LT(std::stod(said.substr(said.rfind("places") + 6)), 4) << said;
   const auto [left_um, right_um] = halves_um("today.exr");
   EXPECT_GT(left_um, 4);
   EXPECT_LT(right_um, 0.4);

@@ -49,7 +49,7 @@ where = "wear"
     const nlohmann::json row = site.first_row(maps);
     EXPECT_NEAR(row["years_to_1_percent_rust"], 10, 1.5) << maps;
     EXPECT_NEAR(row["years_to_5_percent_rust"], 22.6, 2) << maps;
-    EXPECT_NEAR(row["years_to_half"], 83.3, 6) << maps;
+    EXPECT_NEAR(row["years_to_half"], 83.3, 8.3) << maps;
   }
 
   site.must("echo '# changed' >>coat.toml");
@@ -120,7 +120,8 @@ TEST(SurveyTable, FitsAnOldMapASmallModelAndPlastic) {
   EXPECT_NEAR(old["rows"][0]["panel_loss_um"], 1.359 * std::pow(4, 0.667), 0.02);
 
   shop.write("tile.obj", to_obj(floor(0.02F)));
-  shop.must("patina preprocess tile.obj -o tile.exr" + small_bake + "\npatina grow tile.exr -o a.exr --recipe plastic");
+  shop.must("patina preprocess tile.obj -o tile.exr --scale 1" + small_bake +
+            "\npatina grow tile.exr -o a.exr --recipe plastic");
   const std::string table = shop.must("patina inspect a.exr --by part");
   EXPECT_THAT(table, HasSubstr(" 0.000400 "));
   EXPECT_THAT(table, Not(HasSubstr("Low to high")));

@@ -84,8 +84,8 @@ Imath::Box2i bounds_of_object(const Image& cut_out) {
 
 Image read_cut_out(const std::filesystem::path& photograph, const std::optional<std::filesystem::path>& mask,
                    Journal& journal) {
-  const Image colours = linear_colours(read_image(photograph, journal));
-  const Image outline = mask ? read_image(*mask, journal) : Image(1, 1, 1, 1);
+  const Image colours = linear_colours(read_photograph(photograph, journal));
+  const Image outline = mask ? read_photograph(*mask, journal) : Image(1, 1, 1, 1);
   if (mask && std::abs(std::log(1.0 * outline.width * colours.height / outline.height / colours.width)) > 0.02) {
     fail("{}: it is {}x{}, and the photograph is {}x{}; a mask needs the same shape", mask->string(), outline.width,
          outline.height, colours.width, colours.height);

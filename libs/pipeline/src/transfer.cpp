@@ -49,7 +49,7 @@ void TransferJob::declare(Parameters& p) {
 void transfer(const TransferJob& job, Journal& journal) {
   const CancellationScope scope(&journal);
   const InputFrames input = frames_to_transfer(job, journal);
-  const PreparedSurface onto = load_surface(job.onto, journal, [](std::string_view /*channel*/) { return false; });
+  const PreparedSurface onto = load_surface(job.onto, journal, Transfer::needs_channel);
   MapSaver saver{{job.onto, hash_file(job.onto)}, precision_of(job.half)};
 
   std::optional<LinkedSurface> from;

@@ -42,7 +42,7 @@ Facts place_facts(Settings grown, const SurfaceHeader& surface) {
   }
   facts.emplace_back("Wind and sun", !baked["wind-rose"].empty() ? "as the place's weather file or wind rose has them"
                                      : wind.empty()              ? "of no place in particular (assumed)"
-                                                                 : "of no place in particular; assumed: " + join(wind, ", "));
+                                                    : "of no place in particular; assumed: " + join(wind, ", "));
   facts.emplace_back("North", fmt::format("{:g}° clockwise from the model's -Z", surface.north_degrees));
   return facts;
 }

@@ -117,7 +117,7 @@ Transfer::Transfer(MappedMesh from, MappedMesh onto, const TransferOptions& opti
 Transfer::~Transfer() = default;
 
 bool Transfer::needs_channel(std::string_view channel) {
-  return channel.starts_with("position.");
+  return Evaluator::needs_channel(channel);
 }
 
 ThicknessHeader Transfer::carry(const ThicknessHeader& header) const {

@@ -28,7 +28,7 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
 
-  /// Whether a channel of the map that the layers come from is needed here. None of the other's is.
+  /// Whether a channel of either surface map is needed here.
   static bool needs_channel(std::string_view channel);
 
   /// The surface's path and hash, and the job's hash, are left as they were.
