@@ -2,8 +2,16 @@ import { AgeControls, addCameraKeys, element } from "./controls.ts";
 import { parseAsset } from "./embedded-asset.ts";
 import { Viewer } from "./viewer.ts";
 
+/** Multisampling is left out where there is no graphics card, since it would double the time of each frame. */
+function drawingContext(canvas: HTMLCanvasElement): WebGL2RenderingContext | null {
+  const probe = document.createElement("canvas").getContext("webgl2");
+  const info = probe?.getExtension("WEBGL_debug_renderer_info");
+  const device = info ? String(probe?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : "";
+  return canvas.getContext("webgl2", { antialias: !/SwiftShader|llvmpipe|Basic Render/.test(device) });
+}
+
 async function start(): Promise<void> {
-  const context = element<HTMLCanvasElement>("view").getContext("webgl2", { antialias: true });
+  const context = drawingContext(element("view"));
   if (!context) {
     element("message").textContent =
       "This page needs WebGL 2 to show the model, and this browser has none. " +

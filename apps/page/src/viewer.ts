@@ -1,5 +1,5 @@
 // Draws one model, and lets the user look round it.
-import { Box3, Group, MathUtils, PerspectiveCamera, Scene, Spherical, Vector2, Vector3, WebGLRenderer } from "three";
+import { Box3, Group, MathUtils, PerspectiveCamera, Scene, Spherical, Vector3, WebGLRenderer } from "three";
 import type { Object3D } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
@@ -12,6 +12,7 @@ export interface View {
   wipe: number;
 }
 
+const restMilliseconds = 500;
 const firstDirection = new Spherical(1, MathUtils.degToRad(76), MathUtils.degToRad(25));
 
 export class Viewer {
@@ -25,6 +26,7 @@ export class Viewer {
   #view: View = { years: 0, wipe: 0 };
   #hasHoles = false;
   #isAsked = false;
+  #refinement: number | undefined;
 
   constructor(context: WebGL2RenderingContext, asset: Object3D) {
     const canvas = context.canvas as HTMLCanvasElement;
@@ -87,27 +89,43 @@ export class Viewer {
 
   #resize(): void {
     const { clientWidth, clientHeight } = this.#renderer.domElement;
-    this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
     this.#camera.aspect = clientWidth / Math.max(clientHeight, 1);
     this.#camera.updateProjectionMatrix();
     this.#askForFrame();
   }
 
-  /** Nothing is drawn while nothing changes. The canvas is busy until it shows what was last asked for. */
+  /**
+   * Nothing is drawn while nothing changes. With no multisampling, a view that rests is drawn again with more pixels.
+   * The canvas is busy until it shows the last picture of what was asked for.
+   */
   #askForFrame(): void {
     if (this.#isAsked) return;
     this.#isAsked = true;
-    this.#renderer.domElement.ariaBusy = "true";
+    clearTimeout(this.#refinement);
+    const canvas = this.#renderer.domElement;
+    canvas.ariaBusy = "true";
+    const finish = (pixelRatio: number): void => {
+      this.#draw(pixelRatio);
+      canvas.ariaBusy = "false";
+    };
     requestAnimationFrame(() => {
       this.#isAsked = false;
-      this.#draw();
-      this.#renderer.domElement.ariaBusy = "false";
+      if (this.#renderer.getContextAttributes()?.antialias) return finish(Math.min(devicePixelRatio, 2));
+      this.#draw(1);
+      // The next frame comes only once this one is on the screen.
+      requestAnimationFrame(() => {
+        if (!this.#isAsked) this.#refinement = window.setTimeout(finish, restMilliseconds, 2);
+      });
     });
   }
 
-  #draw(): void {
+  #draw(pixelRatio: number): void {
     const renderer = this.#renderer;
-    const { width, height } = renderer.getSize(new Vector2());
+    const canvas = renderer.domElement;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    if (canvas.width !== Math.floor(width * pixelRatio) || canvas.height !== Math.floor(height * pixelRatio)) {
+      renderer.setDrawingBufferSize(width, height, pixelRatio);
+    }
     const edge = Math.round(this.#view.wipe * width);
     renderer.setScissorTest(true);
     for (const [left, right, years] of [

@@ -12,7 +12,7 @@ import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 export const root = resolve("../..");
 export const scratch = mkdtempSync(join(tmpdir(), "patina-page-"));
 
-export const desktop: BrowserContextOptions = { viewport: { width: 800, height: 520 } };
+export const desktop: BrowserContextOptions = { viewport: { width: 640, height: 420 } };
 export const phone: BrowserContextOptions = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 
 export function patina(...words: string[]): string {
