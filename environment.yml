@@ -28,6 +28,7 @@ dependencies:
   - tomlplusplus
   - cli11
   - nlohmann_json
+  - pugixml
   - xxhash
   - nlopt
   - python

@@ -1,5 +1,6 @@
 #include "usd_materials.h"
 
+#include "outside_images.h"
 #include "patina/core/error.h"
 #include "patina/core/text.h"
 #include "patina/core/udim.h"
@@ -70,7 +71,11 @@ class UsdInputs {
     const std::string file = input.at("file");
     if (input.contains("bytes")) {
       const Json::binary_t& bytes = input["bytes"].get_binary();
-      return {utf8_text(std::filesystem::path(file).filename().string()), {bytes.begin(), bytes.end()}};
+      SourceTexture texture{utf8_text(std::filesystem::path(file).filename().string()), {bytes.begin(), bytes.end()}};
+      const std::filesystem::path package = input.at("package").get<std::string>();
+      journal_.note_input(package);
+      if (!source_.folder.holds(package)) admit_outside_image(texture, package, source_, journal_);
+      return texture;
     }
     const std::string owner = input.at("owner");
     if (owner.find(".usdz") != std::string::npos && has_udim(file)) {

@@ -63,6 +63,10 @@ Json usd_node(const Json& read, const std::vector<int>& meshes, Scene& scene) {
 
 void read_usd(SourceFile& source, Journal& journal) {
   Json stage = ask_usd_translator({{"task", "read"}, {"file", absolute(source.path).string()}}, source.path, journal);
+  for (const std::filesystem::path file : stage.at("files").get<std::vector<std::string>>()) {
+    if (!source.folder.holds(file))
+      journal.notice("read the layer " + proximate(file).string() + " from outside the asset's folder");
+  }
   source.stated_up = stage.at("is_z_up") ? UpAxis::z : UpAxis::y;
   source.stated_metres_per_unit = stage.at("metres_per_unit");
   for (const Json& material : member(stage, "materials"))

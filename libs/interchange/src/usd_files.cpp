@@ -3,6 +3,7 @@
 #include "gltf_images.h"
 #include "gltf_scene.h"
 #include "mesh_queries.h"
+#include "patina/core/asset_folder.h"
 #include "patina/core/files.h"
 #include "patina/maps/body.h"
 #include "patina/scene/usd_translator.h"
@@ -144,8 +145,23 @@ class UsdMaterials {
   std::map<std::pair<int, bool>, std::string> own_paths_;
 };
 
+/// A package would hold all that the source names, as it is. Nothing may go into it so from outside the asset's folder.
+bool can_be_packed(const std::filesystem::path& source, Journal& journal) {
+  const AssetFolder folder(source);
+  const Json reply = ask_usd_translator({{"task", "dependencies"}, {"file", source.string()}}, source, journal);
+  for (const std::filesystem::path file : reply.at("dependencies").get<std::vector<std::string>>()) {
+    if (folder.holds(file)) continue;
+    journal.warn(
+        fmt::format("{} is outside the asset's folder, so the package holds the aged meshes and not the source's "
+                    "own files; export a .usdc file for a layer over those",
+                    proximate(file).string()));
+    return false;
+  }
+  return true;
+}
+
 /// The USD file to lie over, if there is one and a layer can hold the result.
-std::optional<std::filesystem::path> source_layer(const GltfModel& model, const UsdModel& usd) {
+std::optional<std::filesystem::path> source_layer(const GltfModel& model, const UsdModel& usd, ExportKind kind) {
   if (!came_from_usd(usd.scene) || model.surface.header.asset_files.empty()) return std::nullopt;
   if (const std::optional<std::string> path = prim_aged_apart(usd)) {
     model.journal.warn(
@@ -156,6 +172,7 @@ std::optional<std::filesystem::path> source_layer(const GltfModel& model, const 
   }
   const std::filesystem::path& source = model.surface.header.asset_files.front().path;
   if (!exists(source)) fail("{}: the USD file that the layer is to lie over is missing; put it back", source.string());
+  if (kind == ExportKind::usd_package && !can_be_packed(absolute(source), model.journal)) return std::nullopt;
   return absolute(source);
 }
 
@@ -173,7 +190,8 @@ FileContents encode_usd(const GltfModel& model, const ThicknessHeader& header, c
     if (baker.shows_backs(part)) mesh.materials[mesh.parts[part].material].double_sided = true;
   }
   UsdModel usd{mesh, *model.surface.layout, Scene(*mesh.scene), parts_with_our_look(mesh, header), {}};
-  const std::optional<std::filesystem::path> source = baker.worn() == nullptr ? source_layer(model, usd) : std::nullopt;
+  const std::optional<std::filesystem::path> source =
+      baker.worn() == nullptr ? source_layer(model, usd, export_kind(target.output)) : std::nullopt;
   UsdMaterials materials(model, header, baker, target);
   const double length = micrometre(source ? MeshSpace::source : model.options.space);
   usd.material_of = [&](std::size_t part) {
