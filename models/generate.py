@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from modelling import building, known_shapes, machine, showpiece
+from modelling import building, drum, known_shapes, machine, showpiece
 from modelling.glb_file import glb_bytes
 from modelling.obj_file import obj_bytes
 
@@ -13,6 +13,7 @@ MODELS: dict[str, Callable[[], bytes]] = {
     "sphere_over_floor.obj": lambda: obj_bytes(known_shapes.sphere_over_floor()),
     "roofs.obj": lambda: obj_bytes(known_shapes.roofs()),
     "machine.obj": lambda: obj_bytes(machine.machine()),
+    "drum.obj": lambda: obj_bytes(drum.drum()),
     "building.obj": lambda: obj_bytes(building.building()),
     "showpiece.glb": lambda: glb_bytes(showpiece.showpiece()),
 }

@@ -55,4 +55,5 @@ class AddonCase(unittest.TestCase):
         self.cube, self.settings = bpy.data.objects["Cube"], bpy.context.scene.patina
         self.paint = self.cube.active_material
         self.settings.resolution = self.settings.texture_size = 64
+        self.settings.is_live = False
         bpy.ops.patina.add_objects()

@@ -76,6 +76,9 @@ class Updates(AddonCase):
         bpy.ops.patina.paint_mask(name_of_parameter="dustiness")
         self.assertEqual(bpy.context.mode, "PAINT_TEXTURE")
         bpy.ops.patina.update()
+        self.assertAlmostEqual(rendered(self.cube).mean(), dusty, places=3)
+        self.paint.patina.parameters["dustiness"].mask.generated_color = (0, 0, 0, 1)
+        bpy.ops.patina.update()
         self.assertLess(rendered(self.cube).mean(), 0.8 * dusty)
 
     def test_a_recipe_may_lie_beside_the_blend_file(self) -> None:

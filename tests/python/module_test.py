@@ -46,6 +46,18 @@ class Module(unittest.TestCase):
         self.assertEqual(files.glb, Path("ours/ball.aged.glb"))
         self.assertEqual(contents("ours"), contents("theirs"))
 
+    def test_takes_ages_and_strokes_as_values(self) -> None:
+        surface = patina.SurfaceMap("statue.exr")
+        is_top = surface["normal"][:, 1] > 0.5
+        patina.grow("statue.exr", "directed.exr", years=10, older=np.where(is_top, 1.0, 0.5), strict=True,
+                    strokes={"scratch@10_10cm": [(-0.1, 0.5, 0.5), (0.1, 0.5, 0.5)], "chip@10_10cm": (0, 0.5, -0.5)},
+                    steps=[{"op": "thicken", "layer": "dust", "rate": "1um"}])
+        dust = patina.ThicknessMap("directed.exr")["dust"]
+        np.testing.assert_allclose(dust[is_top], 40, rtol=1e-4)
+        np.testing.assert_allclose(dust[~is_top & (np.abs(surface["normal"][:, 2]) < 0.8)], 10, rtol=1e-4)
+        for side in (1, -1):
+            self.assertLess(dust[side * surface["normal"][:, 2] > 0.98].min(), 5)
+
     def test_runs_the_manuals_example(self) -> None:
         example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
         self.assertLessEqual(len(example.splitlines()), 10)

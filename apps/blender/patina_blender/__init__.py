@@ -1,7 +1,7 @@
 """Ages the scene's objects with Patina's programs, which run in the background."""
 import bpy
 
-from . import operators, panels, programs, properties, updates
+from . import direction, operators, panels, programs, properties, updates
 
 bl_info = {
     "name": "Patina",
@@ -11,7 +11,7 @@ bl_info = {
     "category": "Material",
 }
 
-CLASSES = [programs.Preferences, *properties.CLASSES, *operators.CLASSES, *panels.CLASSES]
+CLASSES = [programs.Preferences, *properties.CLASSES, *operators.CLASSES, *direction.CLASSES, *panels.CLASSES]
 
 
 def register() -> None:
@@ -20,12 +20,13 @@ def register() -> None:
     bpy.types.Scene.patina = bpy.props.PointerProperty(type=properties.SceneSettings)
     bpy.types.Material.patina = bpy.props.PointerProperty(type=properties.MaterialSettings)
     bpy.types.Object.patina_aged = bpy.props.BoolProperty(name="Aged by Patina")
+    bpy.types.Object.patina_stroke = bpy.props.PointerProperty(type=properties.StrokeSettings)
     bpy.app.handlers.load_pre.append(updates.forget)
 
 
 def unregister() -> None:
     updates.forget()
     bpy.app.handlers.load_pre.remove(updates.forget)
-    del bpy.types.Scene.patina, bpy.types.Material.patina, bpy.types.Object.patina_aged
+    del bpy.types.Scene.patina, bpy.types.Material.patina, bpy.types.Object.patina_aged, bpy.types.Object.patina_stroke
     for each in reversed(CLASSES):
         bpy.utils.unregister_class(each)

@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 import numpy
 
-from . import modifiers
+from . import age_nodes, modifiers
 from .scene_edits import OURS, all_data, borrowed_selection
 
 
@@ -64,6 +64,7 @@ def show(file: Path, objects: dict[str, str], materials: dict[str, str]) -> None
     before = all_data()
     with borrowed_selection():
         bpy.ops.import_scene.gltf(filepath=str(file))
+        age_nodes.apply_ages(file, [each for each in all_data() - before if isinstance(each, bpy.types.Material)])
         names = {block: _given_name(block) for block in sorted(all_data() - before, key=lambda each: str(each.name))}
         for block, name in names.items():
             block[OURS] = True

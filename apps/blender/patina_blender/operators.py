@@ -5,9 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from . import display, modifiers, updates
-
-_MASK_SIZE = 1024
+from . import display, live, modifiers, updates
 
 
 def _selected_meshes(context: Any) -> list[Any]:
@@ -44,6 +42,7 @@ class RemoveObjects(bpy.types.Operator):
         for each in _selected_meshes(context):
             each.patina_aged = False
             modifiers.remove(each)
+            live.untie(each)
         display.remove_unused()
         return {"FINISHED"}
 
@@ -62,8 +61,8 @@ class Update(bpy.types.Operator):
         context.scene.patina.show_aged = True
         # Blender doesn't keep a painted image unless it is saved or packed.
         for material in bpy.data.materials:
-            for mask in (parameter.mask for parameter in material.patina.parameters):
-                if mask is not None and mask.is_dirty and (mask.packed_file or not mask.filepath):
+            for mask in material.patina.images():
+                if mask.is_dirty and (mask.packed_file or not mask.filepath):
                     mask.pack()
         updates.read_objects_again()
         if not (self.wait or bpy.app.background):
@@ -85,18 +84,7 @@ class Cancel(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class _OnParameter(bpy.types.Operator):
-    """Works on one parameter of the active object's active material."""
-
-    def parameter(self, context: Any) -> Any:
-        return context.object.active_material.patina.parameters[self.name_of_parameter]
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return context.object is not None and context.object.active_material is not None
-
-
-class ResetParameter(_OnParameter):
+class ResetParameter(bpy.types.Operator):
     bl_idname = "patina.reset_parameter"
     bl_label = "Reset"
     bl_options = {"UNDO", "INTERNAL"}
@@ -107,33 +95,11 @@ class ResetParameter(_OnParameter):
         return f"{properties.help}.\nClick to go back to the recipe's own value"
 
     def execute(self, context: Any) -> set[str]:
-        self.parameter(context).is_set = False
-        self.parameter(context).mask = None
-        context.object.active_material.patina.read_recipe()
+        settings = context.object.active_material.patina
+        parameter = settings.parameters[self.name_of_parameter]
+        parameter.is_set, parameter.mask = False, None
+        settings.read_recipe()
         return {"FINISHED"}
 
 
-class PaintMask(_OnParameter):
-    """Paint where this applies: white is its whole value, and black is 0. Then press Update"""
-    bl_idname = "patina.paint_mask"
-    bl_label = "Paint"
-    bl_options = {"UNDO"}
-    __annotations__ = {"name_of_parameter": StringProperty()}
-
-    def execute(self, context: Any) -> set[str]:
-        if not context.object.data.uv_layers:
-            self.report({"ERROR"}, "A mask lies in the object's own UVs, and it has none. Unwrap it first")
-            return {"CANCELLED"}
-        parameter = self.parameter(context)
-        if parameter.mask is None:
-            name = f"{context.object.active_material.name} {parameter.name}"
-            parameter.mask = bpy.data.images.new(name, _MASK_SIZE, _MASK_SIZE, is_data=True)
-        updates.cancel()
-        context.scene.patina.show_aged = False
-        painting = context.tool_settings.image_paint
-        painting.mode, painting.canvas = "IMAGE", parameter.mask
-        bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
-        return {"FINISHED"}
-
-
-CLASSES = [AddObjects, RemoveObjects, Update, Cancel, ResetParameter, PaintMask]
+CLASSES = [AddObjects, RemoveObjects, Update, Cancel, ResetParameter]

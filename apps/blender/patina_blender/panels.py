@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import updates
+from . import strokes, updates
 
 
 def _message(layout: Any, context: Any, text: str, icon: str) -> None:
@@ -31,6 +31,10 @@ class AgeingPanel(_Panel):
         row.operator("patina.add_objects")
         row.operator("patina.remove_objects")
         layout.prop(settings, "years", slider=True)
+        row = layout.row(align=True)
+        row.prop(settings, "is_live", toggle=True)
+        if settings.is_live:
+            row.prop(settings, "last_year")
         layout.prop(settings, "climate")
         layout.prop(settings, "seed")
         row = layout.row(align=True)
@@ -64,7 +68,8 @@ class RecipePanel(_Panel):
             return
         settings = target.active_material.patina
         layout.prop(settings, "recipe")
-        layout.prop(settings, "file")
+        for name in ("file", "exemplar", *(("exemplar_size", "exemplar_sound") if settings.exemplar else ())):
+            layout.prop(settings, name)
         for parameter in settings.parameters:
             split = layout.split(factor=0.45, align=True)
             split.label(text=parameter.name.replace("-", " ").capitalize())
@@ -79,6 +84,39 @@ class RecipePanel(_Panel):
             reset.name_of_parameter, reset.help = parameter.name, parameter.help
             if parameter.mask is not None:
                 layout.prop(parameter, "mask")
+
+
+class DirectionPanel(_Panel):
+    bl_idname = "PATINA_PT_direction"
+    bl_label = "Direction"
+
+    def draw(self, context: Any) -> None:
+        layout, target = self.layout, context.object
+        row = layout.row(align=True)
+        for kind, label, _ in strokes.KINDS:
+            row.operator("patina.add_stroke", text=label).kind = kind
+        if target is not None and not target.patina_aged and target.type in ("CURVE", "MESH", "EMPTY"):
+            layout.prop(target.patina_stroke, "kind")
+            for name in ("years", "width_mm") if target.patina_stroke.kind != "none" else ():
+                layout.prop(target.patina_stroke, name)
+        if target is None or not target.patina_aged or target.active_material is None:
+            return
+        settings = target.active_material.patina
+        row = layout.row(align=True)
+        row.operator("patina.paint_age", icon="BRUSH_DATA")
+        row.prop(settings, "older", text="")
+        for number, region in enumerate(settings.regions):
+            box = layout.box()
+            row = box.row(align=True)
+            row.prop(region, "recipe")
+            row.operator("patina.paint_region", text="", icon="BRUSH_DATA").number = number
+            row.operator("patina.remove_region", text="", icon="X").number = number
+            box.template_ID(region, "image", open="image.open")
+            row = box.row()
+            row.prop(region, "is_id_map")
+            if region.is_id_map:
+                row.prop(region, "colour", text="")
+        layout.operator("patina.add_region", icon="ADD")
 
 
 class MaterialList(bpy.types.UIList):
@@ -100,4 +138,4 @@ class QualityPanel(_Panel):
             self.layout.prop(context.scene.patina, name)
 
 
-CLASSES = [MaterialList, AgeingPanel, RecipePanel, QualityPanel]
+CLASSES = [MaterialList, AgeingPanel, RecipePanel, DirectionPanel, QualityPanel]

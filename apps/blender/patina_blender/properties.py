@@ -8,7 +8,7 @@ import bpy
 from bpy.props import (BoolProperty, CollectionProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty,
                        PointerProperty, StringProperty)
 
-from . import programs, updates
+from . import programs, strokes, updates
 
 
 @functools.lru_cache
@@ -45,6 +45,10 @@ def _edited(self: Any, context: Any) -> None:
     if not _is_quiet:
         _set_quietly(self, "number", min(max(self.number, self.lowest), self.highest))
         self.is_set = True
+
+
+def _hexadecimal(colour: Any) -> str:
+    return "#" + bytes(round(255 * channel) for channel in colour).hex()
 
 
 class Parameter(bpy.types.PropertyGroup):
@@ -85,7 +89,7 @@ class Parameter(bpy.types.PropertyGroup):
 
     def value(self) -> str:
         if self.widget == "colour":
-            return "#" + bytes(round(255 * channel) for channel in self.colour).hex()
+            return _hexadecimal(self.colour)
         return f"{self.number:.6g}" if self.widget == "number" else str(self.text)
 
 
@@ -101,6 +105,31 @@ def _recipe_chosen(self: Any, context: Any) -> None:
     _changed(self, context)
 
 
+class Region(bpy.types.PropertyGroup):
+    """Some of a material's surface, which has a recipe of its own."""
+    __annotations__ = {
+        "recipe": StringProperty(name="Recipe", update=_changed, description="With none, the region is not aged",
+                                 search=lambda self, context, text: _suggestions("recipes")),
+        "image": PointerProperty(name="Mask", type=bpy.types.Image, update=_changed,
+                                 description="White in the region, or an ID map; in the object's own UVs"),
+        "is_id_map": BoolProperty(name="ID map", update=_changed, description="The region is one colour of the image"),
+        "colour": FloatVectorProperty(name="Colour", subtype="COLOR_GAMMA", min=0, max=1, default=(0, 0, 1),
+                                      update=_changed),
+    }
+
+    def selector(self) -> str:
+        return ":" + _hexadecimal(self.colour) if self.is_id_map else ""
+
+
+class StrokeSettings(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "kind": EnumProperty(name="Stroke", items=[("none", "None", "It is no stroke"), *strokes.KINDS], update=_changed),
+        "years": FloatProperty(name="At age", min=0, max=10_000, precision=1, update=_changed),
+        "width_mm": FloatProperty(name="Width in mm", min=0, max=5000, precision=1, update=_changed,
+                                  description="0 is the usual width of its kind"),
+    }
+
+
 class MaterialSettings(bpy.types.PropertyGroup):
     __annotations__ = {
         "recipe": StringProperty(name="Recipe", update=_recipe_chosen,
@@ -109,6 +138,15 @@ class MaterialSettings(bpy.types.PropertyGroup):
         "file": programs.path_property(name="File", update=_recipe_chosen,
                                        description="A recipe of your own, in place of the preset"),
         "parameters": CollectionProperty(type=Parameter),
+        "exemplar": programs.path_property(name="Exemplar", update=_changed,
+                                           description="A photograph or a scan of what the weathering looks like"),
+        "exemplar_size": FloatProperty(name="Its width in metres", default=1, min=0.01, max=100, update=_changed),
+        "exemplar_sound": EnumProperty(name="Its new colour", update=_changed, items=[
+            ("auto", "Automatic", "Patina works out which of its colours is the surface as it was new"),
+            ("light", "Light", ""), ("dark", "Dark", ""), ("none", "None", "All of it is weathered")]),
+        "regions": CollectionProperty(type=Region),
+        "older": PointerProperty(name="Age", type=bpy.types.Image, update=_changed,
+                                 description="Black is new, mid-grey the scene's years, and white 4 times them"),
     }
 
     def chosen(self) -> str:
@@ -116,7 +154,11 @@ class MaterialSettings(bpy.types.PropertyGroup):
         return str(bpy.path.abspath(self.file) if self.file else self.recipe).strip()
 
     def is_aged(self) -> bool:
-        return bool(self.chosen())
+        return bool(self.chosen()) or any(region.image and region.recipe for region in self.regions)
+
+    def images(self) -> list[Any]:
+        masks = [self.older, *(each.mask for each in self.parameters), *(each.image for each in self.regions)]
+        return [each for each in masks if each is not None]
 
     def read_recipe(self) -> Any:
         """Makes the parameters those of the recipe, and returns its age if it has one."""
@@ -134,13 +176,26 @@ class MaterialSettings(bpy.types.PropertyGroup):
         return recipe.get("years")
 
 
+def _years_moved(self: Any, context: Any) -> None:
+    if not (self.is_live and self.years <= self.live_years):
+        _changed(self, context)
+
+
 def _shown(self: Any, context: Any) -> None:
     updates.show(context.scene)
 
 
 class SceneSettings(bpy.types.PropertyGroup):
     __annotations__ = {
-        "years": FloatProperty(name="Years", default=25, min=0, max=10_000, soft_max=150, precision=1, update=_changed),
+        "years": FloatProperty(name="Years", default=25, min=0, max=10_000, soft_max=150, precision=1,
+                               update=_years_moved),
+        "is_live": BoolProperty(name="Live years", default=True, update=_changed,
+                                description="Make every age at once, so that the years can be dragged and keyed. Off "
+                                            "makes only the age that is shown, exactly"),
+        "last_year": FloatProperty(name="Up to", default=100, min=1, max=10_000, precision=0, update=_changed,
+                                   description="The years are live up to this, or to their greatest key"),
+        "live_years": FloatProperty(default=-1, options={"HIDDEN"},
+                                    description="The last age that the materials hold, or are being made to"),
         "climate": StringProperty(name="Climate", update=_changed, description="By default the recipe's, or urban",
                                   search=lambda self, context, text: _suggestions("climates")),
         "seed": IntProperty(name="Seed", default=1, description="Another gives other patterns", update=_changed),
@@ -158,4 +213,4 @@ class SceneSettings(bpy.types.PropertyGroup):
     }
 
 
-CLASSES = [Parameter, MaterialSettings, SceneSettings]
+CLASSES = [Parameter, Region, StrokeSettings, MaterialSettings, SceneSettings]

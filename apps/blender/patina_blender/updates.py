@@ -9,10 +9,11 @@ from typing import Any
 
 import bpy
 
-from . import display, modifiers
+from . import display, live, modifiers
 from .programs import Command, Failure
 from .recipes import write_recipes
 from .source import Source, aged_objects
+from .strokes import write_strokes
 
 _TICK_SECONDS = 0.1
 # A slider that is being dragged starts no work until it rests.
@@ -49,7 +50,7 @@ def _run(task: str, folder: Path, *words: str) -> Iterator[Command]:
     status.task = task
     command = Command(folder, *words)
     yield command
-    status.warnings += command.finish()
+    status.warnings = list(dict.fromkeys(status.warnings + command.finish()))
 
 
 def _object_mode() -> Iterator[None]:
@@ -58,12 +59,7 @@ def _object_mode() -> Iterator[None]:
         yield None
 
 
-def _bake(source: Source, scene: Any, folder: Path) -> Iterator[Command]:
-    if source.outline != _work.exported:
-        _work.exported = ""
-        source.write_glb(folder / "source.glb")
-        _work.exported = source.outline
-    flags = [f"--resolution={scene.patina.resolution}", f"--scale={scene.unit_settings.scale_length:.6g}"]
+def _bake(flags: list[str], folder: Path) -> Iterator[Command]:
     wanted = [hashlib.sha256((folder / "source.glb").read_bytes()).hexdigest(), *flags]
     if wanted != _work.baked:
         _work.baked = []
@@ -71,7 +67,27 @@ def _bake(source: Source, scene: Any, folder: Path) -> Iterator[Command]:
         _work.baked = wanted
 
 
-def _steps() -> Iterator[Command | None]:
+def _show_result(source: Source, folder: Path) -> Iterator[None]:
+    yield from _object_mode()
+    display.show(folder / "aged.glb", source.objects, source.materials)
+    show(bpy.context.scene)
+
+
+def _every_age(flags: list[str], source: Source, folder: Path) -> Iterator[Command | None]:
+    scene = bpy.context.scene
+    last = scene.patina.live_years = max(scene.patina.last_year, live.greatest_years(scene))
+    for each in aged_objects(scene):
+        live.tie(each, scene)
+    try:
+        yield from _run("Making every age", folder, "timelapse", "source.glb", "-o", "aged.glb",
+                        f"--years=0:{last:.6g}", *flags)
+        yield from _show_result(source, folder)
+    except BaseException:  # a failure, or the end of work that is dropped
+        bpy.context.scene.patina.live_years = -1
+        raise
+
+
+def _steps(is_watched: bool) -> Iterator[Command | None]:
     """Yields whatever it waits for: a program, or nothing but the next tick."""
     status.error, status.warnings = "", []
     yield from _object_mode()
@@ -81,24 +97,31 @@ def _steps() -> Iterator[Command | None]:
     # Blender removes its own folder when it ends.
     folder = _work.folder = _work.folder or Path(tempfile.mkdtemp(prefix="patina-", dir=bpy.app.tempdir))
     source, settings = Source(scene), scene.patina
-    status.materials_by_object = source.materials_by_object
-    growth = [*write_recipes(source.materials, folder), f"--years={settings.years:.6g}", f"--seed={settings.seed}",
+    status.materials_by_object, settings.live_years = source.materials_by_object, -1
+    baking = [f"--resolution={settings.resolution}", f"--scale={scene.unit_settings.scale_length:.6g}"]
+    growth = [*write_recipes(source.materials, folder), *write_strokes(scene, folder), f"--seed={settings.seed}",
               f"--look={settings.look}"]
     if settings.climate.strip():
         growth.append(f"--climate={bpy.path.abspath(settings.climate)}")
-    texture_size = settings.texture_size
-    yield from _bake(source, scene, folder)
-    yield from _run("Growing", folder, "grow", "surface.exr", "-o", "aged.exr", *growth)
-    yield from _run("Making textures", folder, "export", "aged.exr", "-o", "aged.glb", f"--texture-size={texture_size}")
-    yield from _object_mode()
-    display.show(folder / "aged.glb", source.objects, source.materials)
-    show(bpy.context.scene)
+    years, size, is_live = f"--years={settings.years:.6g}", f"--texture-size={settings.texture_size}", settings.is_live
+    if source.outline != _work.exported:
+        _work.exported = ""
+        source.write_glb(folder / "source.glb")
+        _work.exported = source.outline
+    # One age is much the quicker, so it is shown meanwhile.
+    if is_watched or not is_live:
+        yield from _bake(baking, folder)
+        yield from _run("Growing", folder, "grow", "surface.exr", "-o", "aged.exr", years, *growth)
+        yield from _run("Making textures", folder, "export", "aged.exr", "-o", "aged.glb", size)
+        yield from _show_result(source, folder)
+    if is_live:
+        yield from _every_age([*baking, *growth, size], source, folder)
 
 
-def _advance() -> None:
+def _advance(is_watched: bool = True) -> None:
     """Takes one step, whose program has ended or is waited for."""
     if _work.steps is None:
-        _work.steps, _work.is_wanted = _steps(), False
+        _work.steps, _work.is_wanted = _steps(is_watched), False
     steps, _work.steps, _work.command = _work.steps, None, None
     try:
         _work.command = next(steps)
@@ -152,7 +175,7 @@ def request() -> None:
 def update_and_wait() -> None:
     """In Object Mode."""
     cancel()
-    _advance()
+    _advance(is_watched=False)
     while _work.steps is not None:
         _advance()
 

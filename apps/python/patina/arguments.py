@@ -33,8 +33,10 @@ class Flag(NamedTuple):
     def annotation(self) -> str:
         if self.is_positional:
             return "StrPath"
+        if self.name == "strokes":
+            return "StrPath | Mapping[str, Any] | None"
         if self.takes_pairs:
-            return "Mapping[str, Any] | Sequence[str] | None"
+            return ("StrPath | float | " if self.hint.startswith("[") else "") + "Mapping[str, Any] | Sequence[str] | None"
         one = _ANNOTATIONS.get(self.hint, "Any")
         if one == "Any":
             return one
@@ -93,10 +95,29 @@ def _mask_file(name: str, array: Any, source: StrPath, folder: Path) -> str:
     return f"{file}:mask"
 
 
+def _strokes_file(strokes: Mapping[str, Any], folder: Path) -> str:
+    """Each has a point, a line's points, or a list of lines."""
+    text = []
+    for name, given in strokes.items():
+        text.append("o " + " ".join(name.split()))
+        for line in given if len(given) and np.ndim(given[0]) == 2 else [given]:
+            points = np.atleast_2d(np.asarray(line, np.float64))
+            if points.shape[1:] != (3,):
+                raise _core.UsageError(f"the stroke '{name}' has the shape {points.shape}; a point has x, y and z")
+            text += ["v " + text_of(point.tolist(), " ") for point in points]
+            text.append("l " + text_of(range(-len(points), 0), " "))
+    (folder / "strokes.obj").write_text("\n".join(text) + "\n", encoding="utf-8")
+    return str(folder / "strokes.obj")
+
+
 def flag_texts(flag: Flag, value: Any, source: StrPath, folder: Path) -> list[str]:
     """One for each time that the flag would be typed. Arrays are written into `folder`."""
     if flag.hint == "RECIPE":
         return [recipe_text(value)]
+    if flag.name == "strokes" and isinstance(value, Mapping):
+        return [_strokes_file(value, folder)]
+    if flag.name == "older" and isinstance(value, np.ndarray):
+        return [_mask_file("older", value, source, folder)]
     if flag.takes_pairs and isinstance(value, Mapping):
         texts = []
         for name, item in value.items():

@@ -1,5 +1,6 @@
 #include "assignment.h"
 
+#include "painted_place.h"
 #include "part_names.h"
 #include "patina/core/text.h"
 #include "patina/recipe/releases.h"
@@ -164,7 +165,9 @@ std::vector<PartRule> kept_rules(const ThicknessHeader* start, const Recipe& gen
     const std::size_t sign = rule.rfind('=');
     if (sign == std::string::npos) continue;
     const std::string glob = rule.substr(0, sign);
-    if (std::ranges::none_of(given, [&](const PartRule& other) { return other.glob.text == glob; }))
+    if (std::ranges::none_of(given, [&](const PartRule& other) {
+          return other.glob.text == glob || place_label(other.glob.text) == glob;
+        }))
       rules.push_back({{glob, origin}, {{rule.substr(sign + 1) + "?", origin}}});
   }
   return rules;
@@ -211,21 +214,28 @@ Assignment assign_recipes(const GrowthOptions& options, const std::vector<PartIn
     std::string& wanted = rule.recipe.name.text = std::string(trim(rule.recipe.name.text));
     const bool is_optional = wanted.ends_with('?');
     if (is_optional) wanted.pop_back();
+    const bool is_region = is_painted_place(rule.glob.text, parts);
+    const std::string label = is_region ? place_label(rule.glob.text) : rule.glob.text;
     const std::vector<bool> matches =
-        rule.glob.blame([&] { return matching_parts(parts, rule.glob.text, is_optional); });
-    assignment.rules.push_back(rule.glob.text + "=" + (is_none(wanted) ? "none" : short_name(wanted)));
+        rule.glob.blame([&] { return matching_parts(parts, rule.glob.text, is_optional || is_region); });
+    assignment.rules.push_back(label + "=" + (is_none(wanted) ? "none" : short_name(wanted)));
     const auto [entry, is_first] =
         loaded.try_emplace(rule.recipe.folder / rule.recipe.name.text, assignment.recipes.size());
     if (is_first) {
       assignment.recipes.push_back(part_recipe(rule.recipe, inputs, earlier_inputs));
       assignment.names.push_back(short_name(wanted));
-      assignment.labels.push_back(rule.glob.text);
+      assignment.labels.push_back(label);
     } else {
-      assignment.labels[entry->second] += "," + rule.glob.text;
+      assignment.labels[entry->second] += "," + label;
     }
     Recipe& recipe = assignment.recipes[entry->second];
     for (const auto& [parameter, value] : rule.settings) {
       if (const auto own = find_parameter(recipe, parameter, inputs.journal())) recipe.set(*own, value);
+    }
+    if (is_region) {
+      if (!recipe.choices.empty()) rule.glob.reject("a region needs a recipe of its own, and not a table of choices");
+      assignment.regions.push_back({rule.glob, entry->second});
+      assignment.regions.back().place.folder = rule.recipe.folder;
     }
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (matches[part]) assignment.part_recipes[part] = entry->second;

@@ -5,6 +5,12 @@
 
 namespace patina {
 
+/// A rule for a painted place, which lies over the rules for whole parts.
+struct RegionRule {
+  SourceText place;
+  std::size_t recipe = 0;
+};
+
 /// Which recipe each part gets.
 struct Assignment {
   /// The first is that of the parts that no rule names, and may be empty. The user's --base and --set are applied.
@@ -17,6 +23,7 @@ struct Assignment {
   std::vector<std::optional<std::size_t>> metal_recipes = decltype(metal_recipes)(part_recipes.size());
   std::vector<bool> was_chosen = std::vector<bool>(part_recipes.size());  ///< by a table, and not by the user
   std::vector<std::string> verdicts{};                                    ///< what the tables chose, and why
+  std::vector<RegionRule> regions{};
 };
 
 /// A new surface with nothing asked of it, but that some parts be spared, gets the copper recipe. `start` is

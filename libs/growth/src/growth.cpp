@@ -114,18 +114,27 @@ void GrowthOptions::declare(Parameters& p) {
   };
   p.add_each("part", parts,
              "a recipe, or none, for the parts whose object or material matches; the last match wins, and with RECIPE? "
-             "none need match")
+             "none need match. A mask in the place of GLOB, or after GLOB&, gives a region: ids.png:#0000ff, mask.png "
+             "or vertex:#0000ff")
       .shown_as("GLOB=RECIPE");
   p.add("base", base, "the material under the layers, in place of that of --recipe").shown_as("MATERIAL");
   p.add_choice(
       "look", look, {"auto", "keep", "replace"},
       "whether layers lie on the asset's own look or on the base; auto keeps textures, and a colour that can be paint");
   p.add_each("set", settings, "a value for one of the recipe's parameters").shown_as("NAME=VALUE");
-  p.add_each("mask", masks,
-             "a name for expressions: an image in the mesh's own UVs, with <UDIM>, <SET> or :#rrggbb; a .vdb volume; "
-             "or MAP.exr:LAYER")
+  p.add_each(
+       "mask", masks,
+       "a name for expressions: an image in the mesh's own UVs, with <UDIM>, <SET> or :#rrggbb; vertex; a .vdb volume; "
+       "or MAP.exr:LAYER")
       .shown_as("NAME=FILE");
   declare_exemplars(p, *this);
+  p.add_each("older", older,
+             "a mask of ages, after GLOB& if it is for some parts: black is new, mid-grey is --years, and white is 4 "
+             "times that")
+      .shown_as("MASK");
+  p.add("strokes", strokes,
+        "an OBJ file of lines and points, in objects named scratch, chip, dent or leak; scratch@12_3mm gives an age "
+        "and a width");
   p.add("seed", seed, "another seed gives other random patterns; 1 unless given");
   p.add("pattern-size", pattern_size, "the length that 100% stands for; by default the model's diagonal")
       .range(1e-6, 1e6);
@@ -213,6 +222,10 @@ std::string Growth::thickness_hash() const {
 
 bool Growth::reads(std::string_view channel) const {
   const auto group_reads = [&](const PartGroup& group) { return group.graph.channels.contains(channel); };
+  const auto region_reads = [&](const PaintedRegion& region) {
+    return region.place && region.place->mask.channels().contains(channel);
+  };
+  if ((plan_->older && plan_->older->reads(channel)) || std::ranges::any_of(plan_->regions, region_reads)) return true;
   if (channel == flow_channel) return !plan_->carried.empty();
   return channel == "area.Y" || Body::needs_channel(channel) ||
          std::any_of(plan_->groups.begin(), plan_->groups.end(), group_reads);
@@ -236,7 +249,7 @@ ThicknessHeader Growth::header_at(double years) const {
   }
   for (const PartGroup& group : plan_->groups) {
     for (const Step& step : group.steps) {
-      step.check_repeats(years);
+      step.check_repeats(plan_->older ? Older::oldest(header.years, years) : years);
       step.op->record(header.parameters, years);
     }
   }
@@ -248,7 +261,16 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
   if (history) return *history;
   for (const std::string& verdict : assignment.verdicts) inputs.journal().notice(verdict);
   for (const std::string& body : Body(map, header).descriptions()) inputs.journal().notice(body);
+  const auto may_be_scan = [](const PartInfo& part, const Stack& stack) {
+    return part.textured && !stack.base.empty();
+  };
+  if (!start && !std::ranges::equal(surface.parts, header.stacks, std::not_fn(may_be_scan))) {
+    inputs.journal().notice(
+        "ageing starts from new; if this is a scan of a weathered thing, patina-fit -o today.exr starts from today");
+  }
   require_growth_memory(groups, map, !carried.empty());
+  locate_regions(map);
+  if (strokes) strokes->draw(map);
   Water& shared = water.emplace(map, carried);
   std::vector<StepRunner*> runners;
   // A map that is read for no pattern has no positions.
@@ -256,7 +278,7 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
       map.channels.contains("position.X") && map.channels.contains("normal.X") ? part_frames(header, map)
                                                                                : std::vector<RestFrame>());
   for (PartGroup& group : groups) {
-    Region& region = group.region.emplace(map, group.has_part);
+    Region& region = group.region.emplace(map, group.has_part, sites_of(group));
     if (region.size() == 0) {
       group.region.reset();
       continue;
@@ -275,33 +297,43 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
   return history.emplace(runners, shared, History::Start{first_state, header.years, !start}, climate.changing_ages());
 }
 
-ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
-  const ThicknessMap* start = plan_->start.get();
-  if (start != nullptr && *start->layout != *surface.layout) fail("the thickness map's texels are not the surface's");
+ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years) {
+  if (start != nullptr && *start->layout != *on.layout) fail("the thickness map's texels are not the surface's");
   ThicknessMap map;
-  map.header = header_at(years);
-  map.layout = surface.layout;
-  for (const std::string& name : plan_->catalogue.layers) {
-    map.layers.push_back({name, plan_->catalogue.layer_materials[name], {}});
+  map.header = header;
+  map.header.years = years;
+  map.layout = on.layout;
+  for (const std::string& name : catalogue.layers) {
+    map.layers.push_back({name, catalogue.layer_materials[name], {}});
   }
 
-  History::State state = plan_->history_on(surface).at(years);
+  History::State state = history_on(on).at(years);
   map.budgets = std::move(state.budgets);
   auto strata = state.regions.begin();
-  for (const PartGroup& group : plan_->groups) {
+  for (const PartGroup& group : groups) {
     if (group.region) store_strata(group, *group.region, std::move(*strata++), map);
   }
-  for (const MarkFamily& family : map.header.marks) map.state[family.dose_channel()].resize(surface.site_count());
+  for (const MarkFamily& family : map.header.marks) map.state[family.dose_channel()].resize(on.site_count());
   for (const char* name : tilt_channels) {
     if (start != nullptr && start->state.contains(name)) map.state[name] = start->state.at(name);
   }
-  map.loss_um.resize(surface.site_count());
-  limit_loss(surface, map);
-  map.polish.resize(surface.site_count());
+  map.loss_um.resize(on.site_count());
+  limit_loss(on, map);
+  map.polish.resize(on.site_count());
   for (Layer& layer : map.layers) {
-    layer.thickness_um.resize(surface.site_count());
-    check_thickness(layer, plan_->inputs.journal());
+    layer.thickness_um.resize(on.site_count());
+    check_thickness(layer, inputs.journal());
   }
+  store_regions(map, on);
+  if (strokes) strokes->add_dents(map);
+  return map;
+}
+
+ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
+  ThicknessHeader header = header_at(years);
+  const auto evenly = [&](double age) { return plan_->evenly_at(surface, age); };
+  ThicknessMap map = plan_->older ? plan_->older->blend(surface, plan_->header.years, years, evenly) : evenly(years);
+  map.header = std::move(header);
   return map;
 }
 

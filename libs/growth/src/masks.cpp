@@ -3,6 +3,7 @@
 #include "patina/core/files.h"
 #include "patina/core/parallel.h"
 #include "patina/core/text.h"
+#include "patina/core/udim.h"
 #include "patina/maps/coarse_sites.h"
 #include "patina/maps/thickness_map.h"
 #include "patina/optics/colour.h"
@@ -12,25 +13,29 @@
 namespace patina {
 namespace {
 
-constexpr std::string_view udim_token = "<UDIM>";
 constexpr std::string_view set_token = "<SET>";
 constexpr std::string_view mask_channels = "rgba";
 
-/// Without a chosen channel it is the grey as stored, times alpha, so that paint on a clear layer works.
-float mask_value(const V4f& colour, const std::string& channel) {
-  if (channel.empty()) return (colour.x + colour.y + colour.z) / 3 * colour.w;
+/// Without a chosen channel it is the grey as stored, by its alpha, so that paint on a clear layer works.
+float mask_value(const V4f& colour, const std::string& channel, float unpainted) {
+  if (channel.empty()) return mix(unpainted, (colour.x + colour.y + colour.z) / 3, colour.w);
   return colour[static_cast<int>(mask_channels.find(channel))];
 }
 
-/// 1 where an ID map has a colour, as nearly as a JPEG keeps it. It is decided before any filtering, since a blend of
+/// 1 where an ID is the wanted one, as nearly as a JPEG keeps it.
+float likeness_of_ids(const V4f& stored, bool is_linear, const V3f& srgb) {
+  V3f colour(stored.x, stored.y, stored.z);
+  for (int c = 0; c < 3 && is_linear; ++c) colour[c] = srgb_from_linear(colour[c]);
+  return smoothstep(0.12F, 0.05F, (colour - srgb).length()) * stored.w;
+}
+
+/// It is decided before any filtering, since a blend of
 /// two IDs may be a third.
 Image where_coloured(const Image& ids, const V3f& srgb) {
   Image mask(ids.width, ids.height, 1);
   parallel_for(mask.pixel_count(), [&](std::size_t pixel) {
     const V4f stored = ids.rgba(static_cast<int>(pixel % ids.width), static_cast<int>(pixel / ids.width));
-    V3f colour(stored.x, stored.y, stored.z);
-    for (int c = 0; c < 3 && ids.is_linear; ++c) colour[c] = srgb_from_linear(colour[c]);
-    mask.values[pixel] = smoothstep(0.12F, 0.05F, (colour - srgb).length()) * stored.w;
+    mask.values[pixel] = likeness_of_ids(stored, ids.is_linear, srgb);
   });
   return mask;
 }
@@ -42,8 +47,12 @@ std::string with_token(std::string name, std::string_view token, const std::stri
 
 }  // namespace
 
-Mask::Mask(const SourceText& source, const std::vector<PartInfo>& parts, Inputs& inputs)
-    : journal_(inputs.journal()), file_(source.text) {
+bool is_vertex_mask(const std::string& text) {
+  return lower_case(trim(text.substr(0, text.find(':')))) == "vertex";
+}
+
+Mask::Mask(const SourceText& source, const std::vector<PartInfo>& parts, Inputs& inputs, float unpainted)
+    : journal_(inputs.journal()), file_(source.text), unpainted_(unpainted) {
   const std::size_t colon = source.text.rfind(':');
   if (colon != std::string::npos && source.text.find_first_of("./", colon) == std::string::npos) {
     file_ = source.text.substr(0, colon);
@@ -62,13 +71,13 @@ Mask::Mask(const SourceText& source, const std::vector<PartInfo>& parts, Inputs&
   }
   if (is_volume_ || is_layer_) {
     inputs.note("mask", file_);
-  } else {
+  } else if (!is_vertex_mask(file_)) {
     find_sheets(parts, inputs);
   }
 }
 
 void Mask::find_sheets(const std::vector<PartInfo>& parts, Inputs& inputs) {
-  const bool has_tiles = file_.string().find(udim_token) != std::string::npos;
+  const bool has_tiles = has_udim(file_);
   const bool has_sets = file_.string().find(set_token) != std::string::npos;
   std::set<std::string> materials;
   for (const PartInfo& part : parts) {
@@ -76,7 +85,7 @@ void Mask::find_sheets(const std::vector<PartInfo>& parts, Inputs& inputs) {
   }
   for (const std::string& material : has_sets ? materials : std::set<std::string>{""}) {
     for (int udim = 1001; udim < (has_tiles ? 2000 : 1002); ++udim) {
-      const std::string name = with_token(with_token(file_, udim_token, std::to_string(udim)), set_token, material);
+      const std::string name = with_token(with_udim(file_, udim), set_token, material);
       std::error_code unreadable;
       if ((has_tiles || has_sets) && !std::filesystem::exists(name, unreadable)) continue;
       inputs.note("mask", name);
@@ -97,7 +106,7 @@ std::vector<float> Mask::sample_images(const SurfaceMap& surface) const {
   }
   const std::vector<float>& u = surface.channel("uv.U");
   const std::vector<float>& v = surface.channel("uv.V");
-  std::vector<float> values(u.size());
+  std::vector<float> values(u.size(), unpainted_);
   for (const Sheet& sheet : sheets_) {
     Image image = read_image(sheet.file, journal_);
     if (id_colour_) image = where_coloured(image, *id_colour_);
@@ -109,12 +118,26 @@ std::vector<float> Mask::sample_images(const SurfaceMap& surface) const {
       if (sheet.udim && !is_inside) return;
       if (sheet.material && surface.header.parts[surface.parts[site]].material != sheet.material) return;
       // Repeating within the first tile would bleed one edge of the image into the other.
-      values[site] = mask_value(sample_bilinear(image, uv, is_inside ? Wrap::clamp : Wrap::repeat), channel);
+      values[site] =
+          mask_value(sample_bilinear(image, uv, is_inside ? Wrap::clamp : Wrap::repeat), channel, unpainted_);
     });
   }
   if (id_colour_ && std::ranges::none_of(values, [](float value) { return value > 0; })) {
     fail("{}: no point of the model has the colour {} in this ID map", file_.string(), selector_);
   }
+  return values;
+}
+
+std::vector<float> Mask::sample_vertices(const SurfaceMap& surface) const {
+  if (!surface.channels.contains("colour.R")) fail("the mesh came with no vertex colours to take a mask from");
+  const auto channel = [&](const char* name) { return std::span(surface.channel(name)); };
+  const std::array rgba{channel("colour.R"), channel("colour.G"), channel("colour.B"), channel("colour.A")};
+  std::vector<float> values(surface.site_count());
+  parallel_for(values.size(), [&](std::size_t site) {
+    V4f colour(0, 0, 0, rgba[3][site]);
+    for (int c = 0; c < 3; ++c) colour[c] = srgb_from_linear(rgba[c][site]);
+    values[site] = id_colour_ ? likeness_of_ids(colour, false, *id_colour_) : mask_value(colour, selector_, unpainted_);
+  });
   return values;
 }
 
@@ -140,23 +163,26 @@ std::vector<float> Mask::sample_layer(const SurfaceMap& surface) const {
   return values;
 }
 
+std::set<std::string, std::less<>> Mask::channels() const {
+  if (is_volume_) return {"position.X", "position.Y", "position.Z"};
+  if (is_vertex_mask(file_)) return {"colour.R", "colour.G", "colour.B", "colour.A"};
+  return {"uv.U", "uv.V"};
+}
+
+std::span<const float> Mask::values(const SurfaceMap& surface) {
+  if (!values_.empty()) return values_;
+  if (is_volume_)
+    values_ = sample_volume(file_, selector_, surface.vectors("position"), surface.header.source_to_model, journal_);
+  else
+    values_ = is_layer_               ? sample_layer(surface)
+              : is_vertex_mask(file_) ? sample_vertices(surface)
+                                      : sample_images(surface);
+  return values_;
+}
+
 NodeId Mask::add_to(ExpressionGraph& graph, const std::string& name) {
-  graph.channels.merge(is_volume_ ? decltype(graph.channels){"position.X", "position.Y", "position.Z"}
-                                  : decltype(graph.channels){"uv.U", "uv.V"});
-  const auto prepare = [this](Region& region) {
-    const SurfaceMap& surface = region.surface();
-    if (values_.empty() && is_layer_) {
-      values_ = sample_layer(surface);
-    } else if (values_.empty()) {
-      values_ = is_volume_ ? sample_volume(file_, selector_, surface.vectors("position"),
-                                           surface.header.source_to_model, journal_)
-                           : sample_images(surface);
-    }
-    return [this, &region](const Block& block) {
-      for (std::size_t i = 0; i < block.count; ++i) block.out[i] = values_[region.surface_site(block.first + i)];
-    };
-  };
-  return graph.add({.key = "mask " + name, .prepare = prepare});
+  graph.channels.merge(channels());
+  return add_surface_field(graph, name, [this](const SurfaceMap& surface) { return values(surface); });
 }
 
 }  // namespace patina

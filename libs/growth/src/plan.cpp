@@ -6,6 +6,7 @@
 #include "patina/core/text.h"
 #include "patina/optics/recolour.h"
 #include "patina/recipe/releases.h"
+#include "region_stacks.h"
 
 namespace patina {
 namespace {
@@ -92,8 +93,12 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
     header.parameters["mask." + expression_name(name)] = std::filesystem::path(file.text).filename().string();
   }
   add_painted_parameters();
+  if (!options.older.empty()) header.parameters["older"] = older.emplace(options.older, surface.parts, inputs).label();
+  if (options.strokes) strokes.emplace(*options.strokes, header, inputs);
 
+  find_regions();
   group_parts();
+  group_regions();
   if (options.base && std::ranges::count(groups, std::size_t{0}, &PartGroup::recipe) == 0) {
     journal.warn("--base does nothing, since each part has a recipe of its own");
   }
@@ -103,6 +108,10 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   for (const Recipe& recipe : assignment.recipes) longest = std::max(longest, expand_processes(recipe).steps.size());
   const int first_typed = header.step_count + static_cast<int>(longest);
   for (PartGroup& group : groups) plan_steps(group, typed_steps, first_typed);
+  for (PartGroup& group : groups) {
+    const bool is_spared = group.steps.empty() && group.layers.base.empty() && group.layers.order.empty();
+    if (strokes && !is_spared) plan_strokes(group, *strokes);
+  }
   for (const StepText& text : typed_steps)
     header.history.push_back(parse_step(text, assignment.recipes[0].parameters).line);
   header.step_count = first_typed + static_cast<int>(typed_steps.size());
@@ -111,7 +120,6 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   }
   set_stacks(options.look);
   find_carried();
-  header.marks = catalogue.marks;
 
   std::set<std::string> used_masks;
   for (PartGroup& group : groups) compile(group, used_masks);
@@ -124,6 +132,9 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
     if (header.materials.contains(material)) header.materials[material] = resolved;
   }
   add_exemplars(options, {surface.parts, groups, catalogue.layer_materials}, header, inputs, assignment.verdicts);
+  for (Stack& stack : header.stacks) combine_regions(stack, catalogue);
+  header.materials.insert(catalogue.materials.begin(), catalogue.materials.end());
+  header.marks = catalogue.marks;
   for (const auto& [name, hash] : inputs.hashes()) header.inputs[name] = hash;
 }
 
@@ -173,8 +184,9 @@ void Growth::Plan::group_parts() {
   }
 }
 
-void Growth::Plan::join_group(std::size_t part, std::size_t recipe, PartShare share) {
-  Stack stack = header.stacks[part];
+void Growth::Plan::join_group(std::size_t part, std::size_t recipe, PartShare share, const std::string& region) {
+  Stack stack = own_stack(part, region);
+  stack.regions.clear();
   stack.keeps_look = true;
   stack.look_layer.clear();
   stack.recipe.clear();
@@ -190,6 +202,7 @@ void Growth::Plan::join_group(std::size_t part, std::size_t recipe, PartShare sh
     group = groups.emplace(group);
     group->recipe = recipe;
     group->share = share;
+    group->painted = region;
     group->start = stack;
     group->has_part.resize(surface.parts.size());
   }
@@ -202,6 +215,7 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   group.layers = stored_plan(group.start, catalogue);
   tint_materials(recipe, group.layers);
   if (group.share == PartShare::metal) group.layers.prefix = metal_prefix;
+  if (!group.painted.empty()) group.layers.prefix = region_prefix(group.painted);
   if (!group.start.layout.empty() || !group.start.marks.empty()) {
     group.graph.vectors("position");
     group.graph.vectors("normal");
@@ -262,11 +276,19 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
   }
 }
 
+void Growth::Plan::plan_strokes(PartGroup& group, const Strokes& placed) {
+  for (Step& step : placed.steps_after(group.steps, group.layers.base)) {
+    plan_step(step, true, {catalogue, climate, pattern_size_m, surface.detail_scale, header.seed}, group.layers,
+              group.graph);
+    group.steps.push_back(std::move(step));
+  }
+}
+
 void Growth::Plan::set_stacks(Look look) {
   for (const PartGroup& group : groups) {
     for (std::size_t part = 0; part < surface.parts.size(); ++part) {
       if (!group.has_part[part]) continue;
-      Stack& stack = header.stacks[part];
+      Stack& stack = own_stack(part, group.painted);
       if (group.share != PartShare::metal) {
         const PartInfo& info = surface.parts[part];
         if (!group.layers.look_layer.empty()) stack.look_layer = group.layers.look_layer;
@@ -331,6 +353,7 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
   }
   for (const auto& [name, value] : recipe.definitions) compiler.define(name, value);
   for (const auto& [name, value] : group.expanded.definitions) compiler.define(name, value);
+  if (strokes) strokes->bind(compiler);
   // A mask may take the place of a recipe's own definition.
   for (auto& entry : masks) {
     compiler.bind(entry.first, [&] {

@@ -5,9 +5,10 @@
 #include "assignment.h"
 #include "expression/compiler.h"
 #include "history.h"
-#include "masks.h"
+#include "older.h"
 #include "patina/recipe/process.h"
 #include "stack_planner.h"
+#include "strokes.h"
 
 namespace patina {
 
@@ -16,6 +17,7 @@ namespace patina {
 struct PartGroup {
   std::size_t recipe = 0;
   PartShare share = PartShare::whole;
+  std::string painted;          ///< the name of its painted region, if it is one
   bool takes_own_base = false;  ///< its base is named with #own
   Stack start;
   std::vector<bool> has_part;
@@ -30,6 +32,14 @@ struct PartGroup {
   std::optional<StepRunner> runner;
 };
 
+/// Some sites that have a recipe of their own.
+struct PaintedRegion {
+  std::string name;
+  std::string label;
+  std::shared_ptr<PaintedPlace> place{};  ///< null if the map that is grown further has its sites
+  std::optional<std::size_t> recipe{};    ///< else that of the part
+};
+
 /// All that can be settled without a texel.
 struct Growth::Plan {
   Plan(const GrowthOptions& options, SurfaceHeader surface_header, std::shared_ptr<const ThicknessMap> start_map,
@@ -37,6 +47,9 @@ struct Growth::Plan {
 
   /// Every call must give the same map.
   History& history_on(const SurfaceMap& map);
+
+  /// The map at an age that is the same everywhere.
+  ThicknessMap evenly_at(const SurfaceMap& on, double years);
 
   SurfaceHeader surface;
   std::shared_ptr<const ThicknessMap> start;
@@ -47,10 +60,14 @@ struct Growth::Plan {
   double pattern_size_m = 0;
   ThicknessHeader header;  ///< at the start's age
   std::map<std::string, Mask> masks;
+  std::vector<PaintedRegion> regions;
+  std::optional<Older> older;
+  std::optional<Strokes> strokes;
   std::list<PartGroup> groups;
   std::set<std::string> carried;  ///< the matters that both enter the water and settle from it
 
   // Made when the first map is asked for.
+  std::vector<std::uint8_t> site_regions;  ///< from 1, or 0 for none; empty if there are no regions
   std::optional<Water> water;
   std::optional<History> history;
 
@@ -60,7 +77,15 @@ struct Growth::Plan {
   void add_painted_parameters();
   void tint_materials(const Recipe& recipe, LayerPlan& layers);
   void group_parts();
-  void join_group(std::size_t part, std::size_t recipe, PartShare share);
+  void join_group(std::size_t part, std::size_t recipe, PartShare share, const std::string& region = "");
+  void find_regions();
+  void group_regions();
+  /// Of a part's region, or of the rest of it if that is empty. It holds until the regions are combined.
+  Stack& own_stack(std::size_t part, const std::string& region);
+  void locate_regions(const SurfaceMap& map);
+  std::function<bool(Site)> sites_of(const PartGroup& group) const;
+  void store_regions(ThicknessMap& map, const SurfaceMap& on) const;
+  void plan_strokes(PartGroup& group, const Strokes& placed);
   void plan_steps(PartGroup& group, const std::vector<StepText>& typed_steps, int first_typed);
   void set_stacks(Look look);
   void find_carried();

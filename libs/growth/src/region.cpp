@@ -6,13 +6,14 @@
 
 namespace patina {
 
-Region::Region(const SurfaceMap& surface, const std::vector<bool>& has_part) : surface_(surface) {
-  const auto is_inside = [&](std::uint16_t part) { return has_part[part]; };
-  size_ = std::count_if(surface.parts.begin(), surface.parts.end(), is_inside);
+Region::Region(const SurfaceMap& surface, const std::vector<bool>& has_part, const std::function<bool(Site)>& has_site)
+    : surface_(surface) {
+  const auto is_inside = [&](Site site) { return has_part[surface.parts[site]] && (!has_site || has_site(site)); };
+  for (Site site = 0; site < surface.site_count(); ++site) size_ += is_inside(site) ? 1 : 0;
   if (is_whole()) return;
   sites_.reserve(size_);
   for (Site site = 0; site < surface.site_count(); ++site) {
-    if (is_inside(surface.parts[site])) sites_.push_back(site);
+    if (is_inside(site)) sites_.push_back(site);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "patina/maps/site_graph.h"
@@ -19,8 +20,9 @@ struct PieceSites {
 /// it must not be asked from inside a parallel loop.
 class Region {
  public:
-  /// `has_part` is indexed by part. The surface must outlive the region.
-  Region(const SurfaceMap& surface, const std::vector<bool>& has_part);
+  /// `has_part` is indexed by part. `has_site`, if given, leaves some of their sites out. The surface must outlive the
+  /// region.
+  Region(const SurfaceMap& surface, const std::vector<bool>& has_part, const std::function<bool(Site)>& has_site = {});
 
   const SurfaceMap& surface() const { return surface_; }
   std::size_t size() const { return size_; }

@@ -181,6 +181,12 @@ ThicknessMap read_thickness_map(const std::filesystem::path& file, Journal& jour
   map.polish = take(polish_channel);
   for (Layer& layer : map.layers) layer.thickness_um = take(thickness_channel(layer));
   for (const MarkFamily& family : map.header.marks) map.state[family.dose_channel()] = take(family.dose_channel());
+  for (const Stack& stack : map.header.stacks) {
+    for (const Stack& own : stack.regions) {
+      const std::string name = region_channel(own.region);
+      if (!own.region.empty() && !map.state.contains(name)) map.state[name] = take(name);
+    }
+  }
   if (content.channels.contains(washed_channel)) map.state[washed_channel] = take(washed_channel);
   if (std::ranges::all_of(tilt_channels, [&](const char* name) { return content.channels.contains(name); })) {
     for (const char* name : tilt_channels) map.state.insert(content.channels.extract(name));

@@ -106,6 +106,11 @@ MapExemplars::MapExemplars(const SurfaceShader::Surface& surface)
     }
   }
   degrees_ = weathering_degrees(surface, ages);
+  for (const auto& [name, values] : surface.map.state) {
+    if (!name.starts_with(region_channel_prefix)) continue;
+    in_regions_.resize(values.size());
+    std::ranges::transform(values, in_regions_, in_regions_.begin(), std::plus());
+  }
   above_ = std::make_unique<SurfaceShader::Surface>(surface.model, above_map_);
   above_->beneath = this;
   for (std::size_t part = 0; part < parts_.size(); ++part) {
@@ -138,9 +143,11 @@ MapExemplars::Laid MapExemplars::lay(std::size_t part, const MicroPatches& patch
   if (!own) return laid;
   const float pixel_m = own->field.pixel_m();
   const Lanes degrees = taps.mean_of(degrees_, 1);
+  const Lanes spared = in_regions_.empty() ? Lanes() : taps.mean_of(in_regions_, 1);
   const std::array<Lanes, 2> jitter = texel_jitter(patches, pixel_m);
   const Lanes grit = grit_of(patches, pixel_m, 2);
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    if (spared[lane] > 0.5F) continue;
     const auto vector_of = [&](const std::array<Lanes, 3>& lanes) {
       return V3f(lanes[0][lane], lanes[1][lane], lanes[2][lane]);
     };

@@ -38,7 +38,8 @@ class MapExemplars {
   };
 
   std::vector<std::optional<PartExemplar>> parts_;
-  std::vector<float> degrees_;  ///< by site
+  std::vector<float> degrees_;     ///< by site
+  std::vector<float> in_regions_;  ///< 1 where a painted region has its own recipe; empty if there is none
   ThicknessMap above_map_;
   std::unique_ptr<SurfaceShader::Surface> above_;
 };

@@ -29,6 +29,16 @@ std::vector<NodeId> ExpressionGraph::vectors(const std::string& name) {
   return {channel(name + ".X"), channel(name + ".Y"), channel(name + ".Z")};
 }
 
+NodeId add_surface_field(ExpressionGraph& graph, const std::string& name,
+                         const std::function<std::span<const float>(const SurfaceMap&)>& values_on) {
+  const auto prepare = [values_on](Region& region) {
+    return [values = values_on(region.surface()), &region](const Block& block) {
+      for (std::size_t i = 0; i < block.count; ++i) block.out[i] = values[region.surface_site(block.first + i)];
+    };
+  };
+  return graph.add({.key = "mask " + name, .prepare = prepare});
+}
+
 Kernel copy_from(std::span<const float> values) {
   return [values](const Block& block) { std::copy_n(values.data() + block.first, block.count, block.out); };
 }

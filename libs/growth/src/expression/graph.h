@@ -68,6 +68,10 @@ class ExpressionGraph {
   std::map<std::pair<std::string, std::vector<NodeId>>, NodeId> ids_;
 };
 
+/// A node with a value for each site of the whole surface. Those must outlive the graph.
+NodeId add_surface_field(ExpressionGraph& graph, const std::string& name,
+                         const std::function<std::span<const float>(const SurfaceMap&)>& values_on);
+
 /// A kernel that copies from one value a site.
 Kernel copy_from(std::span<const float> values);
 

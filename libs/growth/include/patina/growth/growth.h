@@ -21,6 +21,8 @@ struct GrowthOptions {
   std::vector<std::string> exemplar_sizes;
   std::vector<std::string> exemplar_sound_ends;
   std::vector<std::string> exemplar_paints;
+  std::vector<std::string> older;  ///< "MASK" or "GLOB&MASK"
+  std::optional<std::filesystem::path> strokes;
   std::optional<int> seed;  ///< else that of the map that is grown further, else 1
   std::optional<Length> pattern_size;
   ClimateChoice climate;
