@@ -39,8 +39,9 @@ struct MarkedWall {
 
 TEST(Marks, CoverWhatAvramisLawSaysAtAnyFootprint) {
   for (const MarkLaw& law : {MarkLaw{.key = 3}, law_named("peel"), law_named("film")}) {
+    const float least_m = law.clumping > 0 ? 12 : 1;  // a wall with enough of the rarest regions
     for (const bool as_points : {true, false}) {
-      for (const float side_m : {law.clumping > 0 ? 8.0F : 1.0F, 4.0F, 40.0F}) {
+      for (const float side_m : {least_m, 4 * least_m, 40.0F}) {
         const MarkedWall wall(law, {128, side_m, as_points});
         for (const float dose : {0.02F, 0.2F, 1.0F}) {
           const float expected = -std::expm1(-dose);
