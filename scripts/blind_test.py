@@ -31,7 +31,7 @@ PRESETS = [("steel-rust", 20), ("zinc", 15), ("weathering-steel", 15), ("plated-
 EXEMPLARS = {"rusty_metal_04": "painted-steel", "rusty_metal_02": "painted-steel", "green_metal_rust": "painted-steel",
              "rusty_metal_grid": "painted-steel", "blue_painted_planks": "painted-wood",
              "concrete_wall_007": "concrete"}
-SEARCHED_YEARS = np.linspace(0, 120, 25)
+SEARCHED_YEARS = np.linspace(0, 140, 15)
 INSTRUCTIONS = """Each picture is a crop of a surface's colour texture, with no lighting. Some are photographs, and some
 are made by a program. Look at each once, by eye, and use no tool but a viewer. For each write one line: its number,
 the probability from 0 to 100 that it is a photograph, and what gives it away. For example:

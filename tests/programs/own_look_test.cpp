@@ -84,7 +84,8 @@ TEST(Auto, ChoosesByNamesAndThenByLook) {
        std::vector<std::tuple<std::string, std::string, V3f, std::string>>{
            {"Door", "M_OldOAKPlanks.002", V3f(0.8F), "wood"},
            {"wooden_door", "brass", V3f(0.8F), "brass-antique"},
-           {"Stand", "RubberWood", brown, "rubber"},
+           {"Stand", "RubberWood", V3f(0.03F), "rubber"},
+           {"Stand", "RubberWood", brown, "wood"},
            {"Gate", "Cast-Iron", V3f(0.8F), "cast-iron"},
            {"Gate", "steel", own_yellow, "painted-steel"},
            {"Gate", "steel", V3f(0.8F), "steel-rust"},

@@ -10,7 +10,7 @@ namespace patina {
 namespace {
 
 /// How far a pixel has turned when it is stained by a mark near it.
-constexpr float stained_share = 0.3F;
+constexpr float stained_share = 0.42F;
 
 /// The degree by which the sound surface has all of its own unevenness.
 constexpr float worn_in_degree = 0.01F;
@@ -173,7 +173,7 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   const float mixture = texel[coarseness] / 255;
   const float softness = std::sqrt(square(softness_) + spread);
   const float turned = smoothstep(-softness, softness, texel[order] + 0.15F * order_deviation * grit - threshold);
-  const float stained = smoothstep(-softness - 0.6F * order_deviation, softness, texel[order_below] - threshold);
+  const float stained = smoothstep(-softness - order_deviation, softness + 0.6F * order_deviation, texel[order_below] - threshold);
   float share = mix(has_sound_end_ && index == 0 ? stained_share * stained : 0, 1.0F, turned);
   // The few that lie beyond the ends of the order turn as a stage starts and ends.
   share = mix(share * saturate(way * 500), 1.0F, saturate(way * 30 - 29));

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "grid_filters.h"
+#include "patina/core/random.h"
 
 namespace patina {
 namespace {
@@ -47,9 +48,12 @@ void overlay(StagePixels& pixels, StagePixels& spare, const ShiftedCopy& copy, c
   std::swap(pixels, spare);
 }
 
-void store_look(const StagePixels& pixels, int field, TexelGrid& texels) {
-  for_each_pixel(pixels.width, pixels.height,
-                 [&](int x, int y) { std::copy_n(pixels(x, y).bytes.begin(), 6, texels(x, y).begin() + field); });
+/// Copies bring only their fine relief, or each would stand at a level of its own. `swells` is the rest.
+void store_look(const StagePixels& pixels, int field, const FloatGrid& swells, TexelGrid& texels) {
+  for_each_pixel(pixels.width, pixels.height, [&](int x, int y) {
+    std::copy_n(pixels(x, y).bytes.begin(), 6, texels(x, y).begin() + field);
+    texels(x, y)[field + ExemplarPixel::height] = nearest_byte(pixels(x, y)[ExemplarPixel::height] + swells(x, y));
+  });
 }
 
 float mean_cover(const StagePixels& pixels) {
@@ -59,20 +63,43 @@ float mean_cover(const StagePixels& pixels) {
   return static_cast<float>(sum * stride / static_cast<double>(pixels.values.size()));
 }
 
+/// Even the soundest copies are stained a little, each to another degree. This takes out what their tones explain.
+void remove_stains(StagePixels& pixels) {
+  constexpr std::size_t stride = 13;
+  V3d mean_colour(0);
+  V3d products(0);
+  V3d tones(0);  // the count, the sum and the sum of squares
+  for (std::size_t i = 0; i < pixels.values.size(); i += stride) {
+    const ExemplarPixel& pixel = pixels.values[i];
+    const double tone = pixel[ExemplarPixel::tone];
+    mean_colour += V3d(pixel[0], pixel[1], pixel[2]);
+    products += V3d(pixel[0], pixel[1], pixel[2]) * tone;
+    tones += V3d(1, tone, tone * tone);
+  }
+  const double mean_tone = tones.y / tones.x;
+  const V3f slopes(0.8 * (products - mean_colour * mean_tone) / (tones.z - tones.y * mean_tone + tones.x));
+  for_each_pixel(pixels.width, pixels.height, [&](int x, int y) {
+    ExemplarPixel& pixel = pixels(x, y);
+    const float excess = pixel[ExemplarPixel::tone] - static_cast<float>(mean_tone);
+    for (int c = 0; c < 3; ++c) pixel[c] = nearest_byte(pixel[c] - slopes[c] * excess);
+  });
+}
+
 /// Each round doubles the number of copies from which a pixel can take a sounder one.
-void store_new_look(StagePixels pixels, const ExemplarPeriods& periods, TexelGrid& texels) {
+StagePixels sound_pixels(StagePixels pixels, const ExemplarPeriods& periods) {
   StagePixels spare(pixels.width, pixels.height);
   for (int round = 0; round < 6; ++round) {
     overlay(pixels, spare, ShiftedCopy(20 + round, pixels, periods),
             [](const ExemplarPixel& own, const ExemplarPixel& other) {
-              return 10 * (own[near_cover] - other[near_cover] - 3);
+              return 5 * (own[near_cover] - other[near_cover] - 2);
             });
   }
-  store_look(pixels, Ages::new_look, texels);
+  remove_stains(pixels);
+  return pixels;
 }
 
-/// Returns the number of stages. A pixel that is wholly weathered stays as it is.
-int store_older_stages(StagePixels pixels, const ExemplarPeriods& periods, TexelGrid& texels) {
+/// Takes the pixels to their oldest, and returns the number of stages. A pixel that is wholly weathered stays as it is.
+int store_older_covers(StagePixels& pixels, const ExemplarPeriods& periods, TexelGrid& texels) {
   const auto takes = [](const ExemplarPixel& own, const ExemplarPixel& other) {
     constexpr int sound = static_cast<int>(ExemplarPixel::sound_tone);
     constexpr int weathered = static_cast<int>(ExemplarPixel::weathered_tone);
@@ -93,7 +120,6 @@ int store_older_stages(StagePixels pixels, const ExemplarPeriods& periods, Texel
       texels(x, y)[Ages::covers + stage] = nearest_byte(255 * pixels(x, y).cover());
     });
   }
-  store_look(pixels, Ages::oldest_look, texels);
   return count;
 }
 
@@ -160,12 +186,17 @@ float streakiness(const StagePixels& pixels, int reach) {
 void store_orders(const FloatGrid& order, float tail_length, TexelGrid& texels) {
   const FloatGrid source = box_blurred(order, 1);
   std::vector<float> running(order.width);
+  std::vector<float> fading(order.width);
+  for (int x = 0; x < order.width; ++x) {
+    const float chance = random_unit(1, x / 5) + random_unit(2, x / 3) + random_unit(3, x / 2);
+    fading[x] = order_deviation / tail_length * std::exp(1.2F * (chance - 1.5F));
+  }
   for (int row = -order.height / 4; row < order.height; ++row) {
     const int y = FloatGrid::wrap(row, order.height);
     for (int x = 0; x < order.width; ++x) {
-      running[x] = std::max(running[x] - order_deviation / tail_length, source(x, y));
+      running[x] = std::max(running[x] - fading[x], source(x, y));
       texels(x, y)[Ages::order] = nearest_byte(order(x, y));
-      texels(x, y)[Ages::order_below] = nearest_byte(running[x]);
+      texels(x, y)[Ages::order_below] = nearest_byte(mix(order(x, y), running[x], 0.7F));
     }
   }
 }
@@ -178,23 +209,22 @@ TexelGrid stage_texels(const Exemplar& exemplar, const ExemplarPeriods& periods,
   TexelGrid texels(pixels.width, pixels.height);
   const FloatGrid around =
       box_blurred(grid_of(pixels.width, pixels.height, [&](int x, int y) { return pixels(x, y).cover(); }), 2 * unit);
+  const FloatGrid swells = smoothed(grid_of(pixels.width, pixels.height, [&](int x, int y) { return pixels(x, y)[ExemplarPixel::height] - 128.0F; }), 3 * unit);
   for_each_pixel(pixels.width, pixels.height, [&](int x, int y) {
+    pixels(x, y)[ExemplarPixel::height] = nearest_byte(pixels(x, y)[ExemplarPixel::height] - swells(x, y));
     const float cover = pixels(x, y).cover();
     pixels(x, y)[near_cover] = nearest_byte(255 * std::max(around(x, y), cover));
     texels(x, y)[Ages::claim] = nearest_byte(255 * mix(around(x, y), cover, 0.5F));
   });
-  store_look(pixels, Ages::own_look, texels);
+  store_look(pixels, Ages::own_look, swells, texels);
   const float tail_length = unit * mix(2.0F, 30.0F, smoothstep(1, 1.25F, streakiness(pixels, 3 * unit)));
   store_orders(turning_order(pixels, periods, unit), tail_length, texels);
-  if (exemplar.has_sound_end) {
-    store_new_look(pixels, periods, texels);
-    stage_count = store_older_stages(std::move(pixels), periods, texels);
-    return texels;
+  store_look(exemplar.has_sound_end ? sound_pixels(pixels, periods) : pixels, Ages::new_look, swells, texels);
+  if (!exemplar.has_sound_end) {
+    for (ExemplarPixel& pixel : pixels.values) pixel[ExemplarPixel::tone] = 255;
   }
-  store_look(pixels, Ages::new_look, texels);
-  store_look(pixels, Ages::oldest_look, texels);
-  for (auto& texel : texels.values) std::fill_n(texel.begin() + Ages::covers, Ages::most_stages, 255);
-  stage_count = 1;
+  stage_count = store_older_covers(pixels, periods, texels);
+  store_look(pixels, Ages::oldest_look, swells, texels);
   return texels;
 }
 

@@ -17,12 +17,16 @@ constexpr std::array name_weights{1.0, 0.9, 0.8};
 /// What a word for a thing counts for when another follows it, as in "bench vice".
 constexpr double modifier_weight = 0.25;
 
+/// What the object's word for a thing counts for when the material has a word of its own, as a truck's glass has.
+constexpr double whole_weight = 0.5;
+
 /// A row that fits a part.
 struct Fit {
   const Choice* choice;
   Mention mention;
   std::vector<std::string> reasons;
   bool is_modifier = false;
+  bool is_of_whole = false;  ///< it says what the object is, where the material says what this part of it is
 };
 
 std::vector<Fit> fitting_rows(std::span<const Choice> table, const PartInfo& part, PartShare share) {
@@ -39,6 +43,9 @@ std::vector<Fit> fitting_rows(std::span<const Choice> table, const PartInfo& par
   }
   for (Fit& fit : fits)
     fit.is_modifier = !fit.choice->called.empty() && fit.mention.word < last_things[fit.mention.name];
+  const bool material_speaks =
+      std::ranges::any_of(fits, [](const Fit& fit) { return !fit.mention.reason.empty() && fit.mention.name == 0; });
+  for (Fit& fit : fits) fit.is_of_whole = material_speaks && !fit.choice->called.empty() && fit.mention.name == 2;
   return fits;
 }
 
@@ -47,7 +54,7 @@ class Ballot {
  public:
   void add(const Fit& fit) {
     const double weight =
-        fit.choice->weight.value_or(0) * name_weights[fit.mention.name] * (fit.is_modifier ? modifier_weight : 1);
+        fit.choice->weight.value_or(0) * name_weights[fit.mention.name] * (fit.is_modifier ? modifier_weight : fit.is_of_whole ? whole_weight : 1);
     for (const SourceText& recipe : fit.choice->recipes) {
       auto own = std::ranges::find(candidates_, recipe.text, [](const Candidate& known) { return known.recipe.text; });
       if (own == candidates_.end()) own = candidates_.insert(own, {recipe});
