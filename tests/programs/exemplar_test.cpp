@@ -1,4 +1,5 @@
 #include "exemplar/spotted_picture.h"
+#include "patina/core/quantities.h"
 #include "patina/optics/colour.h"
 #include "patina/picture/image_files.h"
 #include "workshop.h"
@@ -38,10 +39,11 @@ const std::string with_rust = "--recipe painted-steel --exemplar rust.png --exem
 
 TEST(Exemplar, FollowsTheRecipesClockAndNeedsNoOtherFile) {
   const ExemplarShop shop;
-  const Outcome outcome = shop.run("patina grow surface.exr -o 'a%d.exr' --years 0:120 --frame-count 2 " + with_rust);
+  const Outcome outcome =
+      shop.run("patina grow surface.exr -o 'a%d.exr' --years 0:250 --frame-count 2 --set gauge=50mm " + with_rust);
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, testing::HasSubstr("its sound end is the light one"));
-  shop.must("rm rust.png; patina grow a1.exr -o further.exr --recipe painted-steel --years 120");
+  shop.must("rm rust.png; patina grow a1.exr -o further.exr --recipe painted-steel --set gauge=50mm --years 250");
   EXPECT_EQ(share_near(shop.colours_of("a1"), spotted_paint, 3), 1);
   const Image old = shop.colours_of("further");
   EXPECT_GT(share_near(old, spotted_rust, 10), 0.5);

@@ -113,7 +113,8 @@ TEST(Auto, RustsOnlyTheMetalOfATextureAndGrowsFurther) {
   const ThicknessMap young = tile.grow("--recipe auto", 8);
   const ThicknessMap old = tile.grow("--recipe auto", 20);
   EXPECT_GT(tile.mean_um(old.loss_um, left), 1);
-  EXPECT_EQ(tile.mean_um(old.loss_um, right), 0);
+  // The wood wears as it does alone.
+  EXPECT_NEAR(tile.mean_um(old.loss_um, right) / tile.mean_um(tile.grow("--recipe wood", 20).loss_um, right), 1, 1e-3);
   EXPECT_GT(tile.mean_um(layer_of(old, "grey-wood"), right), 100);
   EXPECT_EQ(tile.mean_um(layer_of(old, "grey-wood"), left), 0);
   const ThicknessMap further = tile.grow("--recipe auto", 20, &young);

@@ -173,7 +173,8 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   const float mixture = texel[coarseness] / 255;
   const float softness = std::sqrt(square(softness_) + spread);
   const float turned = smoothstep(-softness, softness, texel[order] + 0.15F * order_deviation * grit - threshold);
-  const float stained = smoothstep(-softness - order_deviation, softness + 0.6F * order_deviation, texel[order_below] - threshold);
+  const float stained =
+      smoothstep(-softness - order_deviation, softness + 0.6F * order_deviation, texel[order_below] - threshold);
   float share = mix(has_sound_end_ && index == 0 ? stained_share * stained : 0, 1.0F, turned);
   // The few that lie beyond the ends of the order turn as a stage starts and ends.
   share = mix(share * saturate(way * 500), 1.0F, saturate(way * 30 - 29));
@@ -196,8 +197,10 @@ ExemplarLook ExemplarAges::look(const Texel& texel, float degree, float grit, co
   result.cover = saturate(cover);
   if (has_sound_end_) {
     // A pixel that is half turned has the colour of a stain. A wide texel that is half turned has a mean of both ends.
-    const V3f departure = mix(from.colour / ramp_colour(from.cover), to.colour / ramp_colour(to.cover), share);
-    result.colour = mix(ramp_colour(result.cover) * departure, result.colour, mixture);
+    const V3f departure = mix(from.colour / ramp_colour(from.cover), to.colour / ramp_colour(to.cover), square(share));
+    V3f stain = ramp_colour(result.cover) * departure;
+    for (int c = 0; c < 3; ++c) stain[c] = std::min(stain[c], std::max(from.colour[c], to.colour[c]));
+    result.colour = mix(stain, result.colour, mixture);
   }
   result.colour *= std::max(1 + grit * mix(grain_.x, grain_.y, result.cover), 0.0F);
   if (paint != nullptr && !has_sound_end_) {

@@ -131,10 +131,11 @@ ExemplarAges::Texel ExemplarField::at(const V3f& position, const V3f& normal, fl
 
   ExemplarAges::Texel blend = texels[best];
   float total = 1;
+  const float order_weight = ages_->has_sound_end() ? 3 : 0;
   for (std::size_t i = 0; i < shown; ++i) {
     const auto unlike = [&](int field) { return std::abs(texels[i][field] - texels[best][field]) / 128; };
-    const float difference =
-        std::max({unlike(ExemplarAges::covers), unlike(ExemplarAges::covers + 1), unlike(ExemplarAges::order) * 3});
+    const float difference = std::max(
+        {unlike(ExemplarAges::covers), unlike(ExemplarAges::covers + 1), unlike(ExemplarAges::order) * order_weight});
     const float weight =
         1 - (1 - claims[i].strength / claims[best].strength) / mix(widest_blend, narrowest_blend, saturate(difference));
     if (i == best || !(weight > 0)) continue;

@@ -65,7 +65,7 @@ Exemplar unpack_exemplar(std::string_view bytes) {
   if (bytes.size() < sizeof head) fail_damaged_exemplar();
   std::memcpy(&head, bytes.data(), sizeof head);
   bytes.remove_prefix(sizeof head);
-  const auto is_side = [](auto side) { return side >= smallest_exemplar / 2 && side <= largest_exemplar; };
+  const auto is_side = [](double side) { return 2 * side >= smallest_exemplar && side <= largest_exemplar; };
   const bool is_step = head.height_step >= 0 && head.height_step < largest_exemplar;
   if (!is_side(head.width) || !is_side(head.height) || !is_side(head.pixels_across) || !is_step)
     fail_damaged_exemplar();

@@ -209,7 +209,9 @@ TexelGrid stage_texels(const Exemplar& exemplar, const ExemplarPeriods& periods,
   TexelGrid texels(pixels.width, pixels.height);
   const FloatGrid around =
       box_blurred(grid_of(pixels.width, pixels.height, [&](int x, int y) { return pixels(x, y).cover(); }), 2 * unit);
-  const FloatGrid swells = smoothed(grid_of(pixels.width, pixels.height, [&](int x, int y) { return pixels(x, y)[ExemplarPixel::height] - 128.0F; }), 3 * unit);
+  const FloatGrid swells = smoothed(
+      grid_of(pixels.width, pixels.height, [&](int x, int y) { return pixels(x, y)[ExemplarPixel::height] - 128.0F; }),
+      3 * unit);
   for_each_pixel(pixels.width, pixels.height, [&](int x, int y) {
     pixels(x, y)[ExemplarPixel::height] = nearest_byte(pixels(x, y)[ExemplarPixel::height] - swells(x, y));
     const float cover = pixels(x, y).cover();

@@ -53,8 +53,10 @@ std::vector<Fit> fitting_rows(std::span<const Choice> table, const PartInfo& par
 class Ballot {
  public:
   void add(const Fit& fit) {
-    const double weight =
-        fit.choice->weight.value_or(0) * name_weights[fit.mention.name] * (fit.is_modifier ? modifier_weight : fit.is_of_whole ? whole_weight : 1);
+    const double weight = fit.choice->weight.value_or(0) * name_weights[fit.mention.name] *
+                          (fit.is_modifier   ? modifier_weight
+                           : fit.is_of_whole ? whole_weight
+                                             : 1);
     for (const SourceText& recipe : fit.choice->recipes) {
       auto own = std::ranges::find(candidates_, recipe.text, [](const Candidate& known) { return known.recipe.text; });
       if (own == candidates_.end()) own = candidates_.insert(own, {recipe});
