@@ -16,6 +16,7 @@ dependencies:
   - libboost-headers
   - openimagedenoise
   - libpng
+  - zlib
   - libjpeg-turbo
   - libwebp-base
   - freetype

@@ -39,6 +39,9 @@ const std::string with_rust = "--recipe painted-steel --exemplar rust.png --exem
 
 TEST(Exemplar, FollowsTheRecipesClockAndNeedsNoOtherFile) {
   const ExemplarShop shop;
+  // Its UVs fill the texture, so no gutter counts.
+  shop.write("wall.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+  shop.must("patina preprocess wall.obj -o surface.exr" + small_bake);
   const Outcome outcome =
       shop.run("patina grow surface.exr -o 'a%d.exr' --years 0:250 --frame-count 2 --set gauge=50mm " + with_rust);
   ASSERT_EQ(outcome.status, 0) << outcome.err;
