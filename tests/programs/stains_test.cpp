@@ -25,12 +25,12 @@ class StainedWall : public testing::Test {
     };
   }
 
-  /// In bands of 19 cm, from the fitting down.
+  /// In bands of 15 cm, from the fitting down to where drips splash the wall.
   std::vector<double> profile(const std::vector<float>& stain_um, float left, float right) const {
     std::vector<double> bands;
     for (int band = 0; band < 6; ++band) {
-      const float top = 1.19F - 0.19F * static_cast<float>(band);
-      bands.push_back(wall.mean_um(stain_um, strip(left, right, top - 0.19F, top)));
+      const float top = 1.19F - 0.15F * static_cast<float>(band);
+      bands.push_back(wall.mean_um(stain_um, strip(left, right, top - 0.15F, top)));
     }
     return bands;
   }

@@ -68,6 +68,22 @@ const Tracer& Baking::tracer() {
   return *tracer_;
 }
 
+void Baking::trace_sites(const std::function<Ray(std::size_t site)>& ray_of,
+                         const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit) {
+  const Tracer& scene = tracer();
+  parallel_blocks(site_count(), 64 * packet_size, [&](std::size_t begin, std::size_t end) {
+    std::array<Ray, packet_size> rays;
+    RayPacket packet;
+    for (std::size_t first = begin; first < end; first += packet_size) {
+      const auto count = static_cast<int>(std::min<std::size_t>(packet_size, end - first));
+      packet.reach.fill(-1);
+      for (int lane = 0; lane < count; ++lane) packet.set(lane, rays[lane] = ray_of(first + lane));
+      const std::array<Hit, packet_size> hits = scene.intersect(packet, Beam::narrow);
+      for (int lane = 0; lane < count; ++lane) visit(first + lane, rays[lane], hits[lane]);
+    }
+  });
+}
+
 const RainEdges& Baking::rain_edges() {
   if (!rain_edges_) rain_edges_.emplace(*this);
   return *rain_edges_;

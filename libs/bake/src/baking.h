@@ -37,6 +37,9 @@ class Baking {
   /// Another map's values, which are baked now if they have not been.
   const std::vector<float>& baked(std::string_view name);
   const Tracer& tracer();
+  /// Traces a ray for each site, in parallel. It is quick if those of neighbours are alike.
+  void trace_sites(const std::function<Ray(std::size_t site)>& ray_of,
+                   const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit);
   const RainEdges& rain_edges();
   const TextureRelief& relief();
   /// The diagonal of the model's bounds, when it is turned about up so as to make that least.

@@ -19,12 +19,11 @@ constexpr float thinnest_plate_mm = 0.2F;
 constexpr float thinnest_wedge_mm = 3;
 
 /// Where a ray from just under the surface comes out, after any other solids that it has entered on its way.
-Hit exit_of(const Tracer& tracer, Ray ray) {
+/// `hit` is the first that it meets.
+Hit exit_of(const Tracer& tracer, Ray ray, Hit hit) {
   constexpr int most_faces = 12;
   float travelled = tracer.clearance();
-  for (int faces = 0, depth = 1; faces < most_faces; ++faces) {
-    Hit hit = tracer.intersect(ray);
-    if (!hit) break;
+  for (int faces = 0, depth = 1; hit && faces < most_faces; ++faces) {
     const float step = hit.distance + tracer.clearance();
     depth += hit.normal.dot(ray.direction) > 0 ? -1 : 1;
     if (depth == 0) {
@@ -34,8 +33,13 @@ Hit exit_of(const Tracer& tracer, Ray ray) {
     }
     travelled += step;
     ray.origin += ray.direction * step;
+    hit = tracer.intersect(ray);
   }
   return {};
+}
+
+Hit exit_of(const Tracer& tracer, const Ray& ray) {
+  return exit_of(tracer, ray, tracer.intersect(ray));
 }
 
 /// A plate's narrow rim has the whole plate behind it. Returns the distance between the two faces that it joins.
@@ -43,6 +47,7 @@ float width_of_rim(const Mesh& mesh, const Tracer& tracer, std::uint32_t triangl
   const V3f normal(area_vector(mesh, triangle).normalized());
   const V3f origin = tracer.lift(interpolate(mesh.positions, mesh.triangles[triangle], V2f(1.0F / 3)), -normal);
   const Frame frame(normal);
+  float width_m = unlimited;
   for (const float angle : {0.0F, pi / 3, 2 * pi / 3}) {
     const V3f side = frame.to_world({std::cos(angle), std::sin(angle), 0}) * 0.8F;
     const V3f left = side - normal * 0.6F;
@@ -50,9 +55,9 @@ float width_of_rim(const Mesh& mesh, const Tracer& tracer, std::uint32_t triangl
     const Hit first = exit_of(tracer, {origin, left});
     const Hit second = first ? exit_of(tracer, {origin, right}) : Hit();
     if (second && first.normal.dot(second.normal) < -0.98F)
-      return first.distance * first.normal.dot(left) + second.distance * second.normal.dot(right);
+      width_m = std::min(width_m, first.distance * first.normal.dot(left) + second.distance * second.normal.dot(right));
   }
-  return unlimited;
+  return width_m;
 }
 
 /// For each triangle, a number that it shares with all that it is joined to.
@@ -127,14 +132,21 @@ std::vector<float> bake_body(Baking& baking) {
 
   std::vector<float> body_mm(baking.site_count());
   std::vector<float> across(baking.site_count());
-  parallel_for(body_mm.size(), [&](std::size_t site) {
+  const auto inward = [&](std::size_t site) {
     const auto [origin, normal] = baking.footing(site);
-    const Hit exit = exit_of(tracer, {origin - normal * (2 * tracer.clearance()), -normal});
+    // Along the smooth normal, so that the body doesn't step from facet to facet.
+    const V3f smooth = baking.normal(site);
+    return Ray{origin - normal * (2 * tracer.clearance()), smooth.dot(normal) > 0.9F ? -smooth : -normal};
+  };
+  baking.trace_sites(inward, [&](std::size_t site, const Ray& ray, const Hit& hit) {
+    const Hit exit = exit_of(tracer, ray, hit);
     if (!exit) return;
-    const bool is_plate = exit.normal.dot(normal) < -0.98F;
-    body_mm[site] =
-        std::clamp(exit.distance * to_mm, is_plate ? thinnest_plate_mm : thinnest_wedge_mm, thickest_body_mm);
-    if (!is_plate || body_mm[site] > thickest_plate_mm || !ages(mesh, exit.triangle)) return;
+    const V3f face(area_vector(mesh, baking.points[site].triangle).normalized());
+    const float depth_mm = -ray.direction.dot(face) * exit.distance * to_mm;
+    const bool is_plate = exit.normal.dot(face) < -0.98F && depth_mm <= thickest_plate_mm;
+    body_mm[site] = is_plate ? std::max(depth_mm, thinnest_plate_mm)
+                             : std::clamp(exit.distance * to_mm, thinnest_wedge_mm, thickest_body_mm);
+    if (!is_plate || !ages(mesh, exit.triangle)) return;
     if (const Site other = site_at(exit); other != no_site)
       across[site] = static_cast<float>(std::int64_t{other} - static_cast<std::int64_t>(site));
   });

@@ -1,6 +1,5 @@
 #include "probe.h"
 
-#include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
 
 namespace patina {
@@ -13,21 +12,13 @@ Probe::Probe(Baking& baking, float radius_m, ProbeFeels feels)
       is_walled_(baking.site_count()),
       is_buried_(baking.site_count()) {
   // A distance has no sides, so a centre that has passed through a wall would seem free.
-  parallel_blocks(baking.site_count(), 64 * packet_size, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t first = begin; first < end; first += packet_size) {
-      RayPacket rays;
-      for (int lane = 0; lane < packet_size; ++lane) {
-        const std::size_t site = std::min(first + lane, end - 1);
-        rays.set(lane, {baking.footing(site).origin, baking.normal(site), radius_m});
-      }
-      const std::array<Hit, packet_size> walls = tracer_.intersect(rays, Beam::narrow);
-      for (std::size_t site = first; site < std::min(first + packet_size, end); ++site) {
-        const Hit& wall = walls[site - first];
-        if (!wall || !feels_(wall.triangle)) continue;
-        is_walled_[site] = 1;
-        is_buried_[site] = wall.normal.dot(baking.normal(site)) > 0 ? 1 : 0;
-      }
-    }
+  const auto to_centre = [&](std::size_t site) {
+    return Ray{baking.footing(site).origin, baking.normal(site), radius_m};
+  };
+  baking.trace_sites(to_centre, [&](std::size_t site, const Ray& ray, const Hit& wall) {
+    if (!wall || !feels_(wall.triangle)) return;
+    is_walled_[site] = 1;
+    is_buried_[site] = wall.normal.dot(ray.direction) > 0 ? 1 : 0;
   });
 }
 

@@ -112,7 +112,7 @@ Water::Bed Water::bed_of(const Sink& sink) const {
   Bed bed{&sink,
           &links_.at(&sink.region),
           *sink.where,
-          std::vector<V2f>(reaches_.size(), V2f(0)),
+          std::vector<V3f>(reaches_.size(), V3f(0)),
           1 / std::max(sink.reach_m, least_reach_cubes * surface_.flow_graph().cube_m),
           sink.expansion / sink.capacity_um};
   const std::span<const float> areas = sink.region.channel("area.Y");
@@ -127,8 +127,10 @@ Water::Bed Water::bed_of(const Sink& sink) const {
     float& capacity_um = bed.capacities_um[site];
     capacity_um = std::max(capacity_um, 0.0F) * sink.capacity_um;
     if (capacity_um == 0) continue;
+    const float even_um = capacity_um;
     if (!runs.empty()) capacity_um *= run_factor(sink.gathering, runs[site], inclines[site]);
-    const V2f volumes = V2f(capacity_um, std::min(thickness_um[site], capacity_um)) * (areas[site] * per_layer);
+    const V3f volumes =
+        V3f(capacity_um, std::min(thickness_um[site], capacity_um), even_um) * (areas[site] * per_layer);
     for (const Outlet& link : bed.links->of(site)) bed.nodes[link.node] += volumes * link.share;
   }
   return bed;
@@ -140,19 +142,21 @@ Water::Uptake Water::exchange(Bed& bed, std::size_t node, float carried) const {
   const float capacity = bed.nodes[node].x;
   const float held = bed.nodes[node].y;
   const float leaching = bed.sink->leaching;
-  bed.nodes[node] = {0, 1};
+  const float even = bed.nodes[node].z;
+  bed.nodes[node] = {0, 1, 0};
   if (capacity <= 0 || (carried == 0 && held * leaching == 0)) return {};
 
   // A share depth / (1 + depth) settles, and the depth goes with the share of the capacity that is still empty.
+  // Runs don't change it, so a wound or a bolt stains what is below it whether or not one passes there.
   const Reach& reach = reaches_[node];
-  const float depth_a_room = (reach.drying + reach.run_m * bed.per_reach_m) * bed.per_capacity_um;
+  const float depth_a_room = (reach.drying + reach.run_m * bed.per_reach_m) * bed.per_capacity_um * even / capacity;
   const float most_room = capacity - held * std::max(1 - leaching, 0.0F);
   const float uptake = carried * depth_a_room / (bed.links->node_areas[node] + depth_a_room * most_room);
   const float folds = uptake + leaching;
   if (folds == 0) return {};
   const float changed = folds < 0.02F ? folds * (1 - folds / 2) : 1 - std::exp(-folds);
   const float balance = uptake / folds;
-  bed.nodes[node] = {balance * changed, 1 - changed};
+  bed.nodes[node] = {balance * changed, 1 - changed, 0};
   const float leached = leaching * mix(balance * capacity, held, changed / folds);
   return {(balance * capacity - held) * changed + leached, leached};
 }

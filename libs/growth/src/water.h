@@ -59,9 +59,9 @@ class Water {
     const Sink* sink;
     const Links* links;
     std::vector<float> capacities_um;  ///< by site
-    /// By node, the capacity and what it holds. Once the water has passed: the share of the capacity that has been
-    /// added, and the share of what it held that is left.
-    std::vector<V2f> nodes;
+    /// By node, the capacity, what it holds, and the capacity that it would have in a run. Once the water has passed:
+    /// the share of the capacity that has been added, and the share of what it held that is left.
+    std::vector<V3f> nodes;
     float per_reach_m;
     float per_capacity_um;
   };

@@ -11,7 +11,7 @@ namespace {
 /// Less than this share of the open rain leaves a node dry.
 constexpr float least_water = 1e-3F;
 /// So much of the rain comes in showers, which get much further before they dry.
-constexpr float shower_share = 0.2F;
+constexpr float shower_share = 0.12F;
 /// Where a shower has dried away, storms still pass, and carry matter on.
 constexpr float most_drying = 0.4F;
 
@@ -67,7 +67,7 @@ Drainage::Drainage(Baking& baking) : catchment(cut_catchment(baking)) {
       return thirst * node.run * cube_m / std::sqrt(drained_m * catchment.sizes.streak_length + 1e-30F);
     };
     node.drying = std::min(drying_of(shower_m2[i]), most_drying);
-    const float drizzle_left_m2 = drizzle_m2[i] * std::exp(-drying_of(drizzle_m2[i]));
+    const float drizzle_left_m2 = drizzle_m2[i] * std::exp(-2 * drying_of(drizzle_m2[i]));
     const float shower_left_m2 = shower_m2[i] * std::exp(-shower_drying * drying_of(shower_m2[i]));
     const float left = mix(drizzle_left_m2, shower_left_m2, shower_share) / (water_m2[i] + 1e-30F);
     for (const Outlet& outlet : node.outlets) {

@@ -10,7 +10,7 @@ namespace {
 constexpr float corner_share = 0.5F;
 /// Of the drips that fall close before a wall: what the usual wind takes to it, and what bounces up to its foot.
 constexpr float blown_share = 0.3F;
-constexpr float bounced_share = 0.15F;
+constexpr float bounced_share = 0.1F;
 constexpr float usual_slant = 0.3F;
 /// Drips from further out than this many `RunoffSizes::cling` don't reach a wall.
 constexpr float furthest_wall = 16;
@@ -37,13 +37,15 @@ class EdgeWater {
     }
   }
 
-  /// Along the underside. A lip that is turned down has none to cling to.
-  void creep_back(float cling_m) {
-    if (!wall_) return;
+  /// Along the underside. A lip that is turned down has none to cling to. Returns whether much did.
+  bool creep_back(float cling_m) {
+    if (!wall_) return false;
     Foothold under = edge_;
     under.position += wall_->direction * (wall_->gap_m / 2);
     const bool has_soffit = terrain_.crawler.leap(under, {0, 1, 0}, 0.6F * sizes_.cling).has_value();
-    give(wall_->hold, std::exp(-wall_->gap_m / (has_soffit ? cling_m : cling_m / 5)));
+    const float share = std::exp(-wall_->gap_m / (has_soffit ? cling_m : cling_m / 5));
+    give(wall_->hold, share);
+    return share > 0.1F;
   }
 
   void fall() {
@@ -54,7 +56,7 @@ class EdgeWater {
     if (wall_ && sizes_.rain_slant > 0) {
       // A drop must fall some way before the wind has taken it across the gap, so the wall is cleanest at its top.
       const float nearness = square(1 - wall_->gap_m / (furthest_wall * sizes_.cling));
-      const float depth_m = wall_->gap_m / sizes_.rain_slant * (1.2F + 3.5F * chance(0));
+      const float depth_m = wall_->gap_m / sizes_.rain_slant * (1.2F + 3.5F * chance(0)) + terrain_.cube_m / 2;
       if (depth_m < drop_m)
         throw_at_wall(depth_m, blown_share * nearness * std::min(sizes_.rain_slant / usual_slant, 1.5F));
       if (splashes) throw_at_wall(drop_m - sizes_.splash * std::min(0.3F + chance(1), 3.0F), bounced_share * nearness);
@@ -110,11 +112,12 @@ std::optional<Foothold> corner_near(const Terrain& terrain, const Foothold& hold
 
 }  // namespace
 
-void let_go(const Terrain& terrain, Foothold from, const V3f& onward, float share, Handover& handover) {
+WayOut let_go(const Terrain& terrain, Foothold from, const V3f& onward, float share, Handover& handover) {
+  WayOut way = WayOut::drips;
   const auto leave = [&](Foothold edge, float part, float cling_m) {
     edge.position += onward;
     EdgeWater water(terrain, edge, part, handover);
-    water.creep_back(cling_m);
+    if (water.creep_back(cling_m)) way = WayOut::creeps_back;
     water.fall();
   };
   // At a corner it has a side to run back along.
@@ -124,6 +127,7 @@ void let_go(const Terrain& terrain, Foothold from, const V3f& onward, float shar
   }
   if (is_level(from.face)) from.normal = onward.normalized();
   leave(from, share, terrain.sizes.cling);
+  return way;
 }
 
 }  // namespace patina

@@ -33,6 +33,6 @@ class Handover {
 
 /// Water has come to an overhang or a free edge, `onward` from where it is. It creeps back to a wall, is blown to one
 /// or falls.
-void let_go(const Terrain& terrain, Foothold from, const V3f& onward, float share, Handover& handover);
+WayOut let_go(const Terrain& terrain, Foothold from, const V3f& onward, float share, Handover& handover);
 
 }  // namespace patina

@@ -4,6 +4,7 @@
 
 #include "patina/core/joined.h"
 #include "patina/core/parallel.h"
+#include "patina/core/random.h"
 #include "runoff/handover.h"
 
 namespace patina {
@@ -19,19 +20,19 @@ class Router {
   }
 
   WayOut route() {
-    if (-hold_.normal.y > water_grip) {
-      let_go(terrain_, hold_, V3f(0), 1, handover_);
-      return WayOut::leaves_edge;
-    }
+    if (-hold_.normal.y > water_grip) return let_go(terrain_, hold_, V3f(0), 1, handover_);
     if (is_level(hold_.face)) {
       spill();
-    } else if (!run(Terrain::downhill(hold_, relief_drift()), 1)) {
+    } else if (!run(Terrain::downhill(hold_, relief_drift() + waver()), 1)) {
       overflow();
     }
     return way_;
   }
 
  private:
+  /// No wall is quite smooth, so a stain spreads as it goes down and has no ruled edges.
+  float waver() const { return 0.3F * (random_unit(handover_.key(), 2) - 0.5F); }
+
   /// A relief in the normal texture draws water into its grooves, and to the lowest point of what stands out.
   float relief_drift() const {
     const V3f across = across_of(hold_.normal);
@@ -43,8 +44,7 @@ class Router {
   /// Hands water on after a step from `from`. False if it has come to nothing lower.
   bool finish(const Foothold& from, const V3f& heading, const Crawler::Step& step, float share) {
     if (Terrain::ends_at_edge(step)) {
-      let_go(terrain_, from, heading * step.length, share, handover_);
-      way_ = WayOut::leaves_edge;
+      way_ = std::max(way_, let_go(terrain_, from, heading * step.length, share, handover_));
       return true;
     }
     if (!handover_.arrive(step.next.value_or(from), share, heading, step.clear_m)) return false;

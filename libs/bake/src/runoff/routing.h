@@ -12,7 +12,7 @@ struct DripLanding {
 };
 
 /// What becomes of a node's water.
-enum class WayOut : std::uint8_t { stands, runs_on, leaves_edge };
+enum class WayOut : std::uint8_t { stands, runs_on, drips, creeps_back };
 
 struct Routes {
   std::vector<DripLanding> drips;

@@ -42,8 +42,10 @@ std::vector<Spring> find_springs(const Catchment& catchment, std::span<const Way
     const float steepness = run_steepness(node.normal.y);
     const V2f broken_m2 = (sheets_m2[i] + V2f(0, rain_weight * patch.rain_m2)) * steepness;
     if (const float sum_m2 = broken_m2.x + broken_m2.y; sum_m2 > 0) {
-      const float drained = std::max(water_m2[i] / cube_m / unit_m, least_drained) / usual_drained;
-      const float spacing = usual_spacing * std::max(std::pow(drained, -0.4F), 0.7F);
+      const float drained =
+          std::max(water_m2[i] / cube_m / unit_m, least_drained * mix(1.0F, 0.3F, broken_m2.x / sum_m2)) /
+          usual_drained;
+      const float spacing = usual_spacing * std::pow(drained, drained < 1 ? -0.4F : 0.3F);
       springs.push_back(
           {i, drained, sum_m2 / (drained * usual_drained * spacing * square(unit_m)), broken_m2.x / sum_m2});
     }
@@ -51,8 +53,9 @@ std::vector<Spring> find_springs(const Catchment& catchment, std::span<const Way
     const float unbroken_m2 = (1 - steepness) * (sheets_m2[i].x + sheets_m2[i].y + patch.rain_m2);
     for (const Outlet& outlet : node.outlets) {
       if (outlet.node == no_flow_node) break;
-      const bool ends_runs = ways[i] == WayOut::leaves_edge || steepness == 0 || nodes[outlet.node].part != node.part;
-      const bool has_fallen = patch.centre.y - catchment.patches[outlet.node].centre.y > 2.5F * cube_m;
+      const bool ends_runs = ways[i] > WayOut::runs_on || steepness == 0 || nodes[outlet.node].part != node.part;
+      const bool has_fallen =
+          ways[i] == WayOut::drips || patch.centre.y - catchment.patches[outlet.node].centre.y > 2.5F * cube_m;
       sheets_m2[outlet.node][has_fallen ? 1 : 0] += (ends_runs ? water_m2[i] : unbroken_m2) * outlet.share;
     }
   }

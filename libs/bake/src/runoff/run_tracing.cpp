@@ -29,7 +29,7 @@ Foothold start_of(const Terrain& terrain, const RunSource& source) {
   try_step(heading_in(across_of(hold.normal), hold.face) * std::copysign(1.0F, aside), std::abs(aside));
   const auto climb = [&](float cubes) { return try_step(-Terrain::downhill(hold), cubes); };
   if (!source.is_at_lip || (climb(1) && climb(1))) {
-    climb(random_unit(source.key, 11));
+    try_step(Terrain::downhill(hold), random_unit(source.key, 11));
     return hold;
   }
   for (const float cubes : {0.5F, 0.25F, 0.125F, 0.0625F, 0.03125F}) climb(cubes);
