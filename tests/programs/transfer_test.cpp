@@ -100,13 +100,15 @@ TEST(Transfer, FollowsTheSameMeshWhenItIsToppledAndLetsItGrowOn) {
 
 TEST(Transfer, ToAToppledMeshLeavesTheTailsOfOldMarksWhereTheyWere) {
   const Workshop shop;
-  const Mesh wall = quad({0, 0, 0}, {0.2F, 0, 0}, {0, 0.2F, 0});
+  const Mesh wall = quad({0, 0, 0}, {0.2F, 0, 0}, {0, 0.12F, 0});
+  shop.write("white.toml", "colour = '#f0f0f0'");
+  shop.write("black.toml", "colour = '#101010'");
   shop.write("wall.obj", to_obj(wall));
   shop.write("fallen.obj", to_obj(transformed(wall, Imath::M44f().setAxisAngle(V3f(0, 0, 1), pi / 2))));
   shop.must(
       "for m in wall fallen; do patina preprocess $m.obj -o $m.exr --maps incline --resolution 16; done\n"
-      "patina grow wall.exr -o aged.exr --base limestone marks --kind spot --smallest 3mm --largest 6mm "
-      "--cover 0.05 --halo soot --halo-thickness 2um\n"
+      "patina grow wall.exr -o aged.exr --base white.toml marks --kind spot --smallest 3mm --largest 6mm "
+      "--cover 0.05 --halo black.toml --halo-thickness 50um\n"
       "patina transfer aged.exr --onto fallen.exr -o moved.exr\n"
       "for m in aged moved; do patina export $m.exr -o $m/ --textures basecolor --texture-size 256 "
       "--texture-name '{map}'; done");

@@ -9,7 +9,7 @@ import type { Page } from "playwright-core";
 
 import { open, patina, phone, root, scratch } from "./browser.ts";
 
-const hostile = "<img/src=x/onerror=alert(1)>&amp;";
+const hostile = "a<img/src=x/onerror=alert(1)>&amp;";
 const bake = ["--resolution", "64", "--rays", "16", "--streak-width", "2%", "--curvature-radius", "2%"];
 const picture = ["--size", "96x72", "--samples", "4"];
 

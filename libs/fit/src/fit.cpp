@@ -18,9 +18,9 @@ namespace {
 
 /// Somewhat more than the points, or the pixels, that are compared.
 constexpr std::size_t working_sites = 50'000;
-constexpr std::size_t working_sites_for_photograph = 20'000;
+constexpr std::size_t working_sites_for_photograph = 12'000;
 constexpr PixelSize comparison_size{512, 512};
-constexpr int comparison_samples = 24;
+constexpr int comparison_samples = 16;
 
 /// The files that a fit writes.
 struct FitOutputs {
@@ -139,7 +139,7 @@ void FitJob::declare(Parameters& p) {
   render.declare(p);
   drop_sequence_flags(p);
   p.find("size")->help = "of each half of the picture, in pixels; 512 unless given";
-  p.find("samples")->help = "paths a pixel in the picture; 24 unless given";
+  p.find("samples")->help = "paths a pixel in the picture; 16 unless given";
 }
 
 std::string Fitted::text() const {

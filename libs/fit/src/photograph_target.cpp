@@ -6,8 +6,9 @@
 namespace patina {
 namespace {
 
-constexpr PixelSize trial_size{128, 128};
-constexpr int trial_samples = 8;
+constexpr PixelSize trial_size{72, 72};
+/// With fewer, noise would pass for pattern.
+constexpr int trial_samples = 32;
 /// An outline's pixels are part backdrop, and shadows on the ground are never this opaque.
 constexpr float least_alpha = 0.95F;
 constexpr std::size_t least_pixels = 64;
@@ -99,7 +100,7 @@ Image read_cut_out(const std::filesystem::path& photograph, const std::optional<
           sample_bilinear(outline, {(x + 0.5F) / cut_out.width, 1 - (y + 0.5F) / cut_out.height}, Wrap::clamp);
       float* out = cut_out.at(x, y);
       for (int c = 0; c < 3; ++c) out[c] = srgb_from_linear(saturate(colour[c]));
-      out[3] = colour.w * std::max({cover.x, cover.y, cover.z}) * cover.w > 0.5F ? 1 : 0;
+      out[3] = colour.w >= least_alpha && std::max({cover.x, cover.y, cover.z}) * cover.w > 0.5F ? 1 : 0;
       inside += static_cast<std::size_t>(out[3]);
     }
   }
@@ -149,7 +150,12 @@ Target photograph_target(const Image& cut_out, const Mesh& mesh, const SurfaceMa
   if (reference.colours.size() < least_pixels) reference = colours_of_object(cut_out);
   return {std::move(reference),
           [renderer, film = options.film](const ThicknessMap& layers) {
-            ColourSample sample = colours_of_object(develop(renderer->still(layers), film));
+            // A frame costs less than a still, which would be displaced and shaded more finely.
+            ColourSample sample;
+            renderer->sequence(
+                std::array{0}, [&](int /*frame*/) { return layers; },
+                [&](int /*frame*/, const Picture& picture) { sample = colours_of_object(develop(picture, film)); },
+                SequenceKind::variations);
             if (sample.colours.empty()) fail("the camera sees too little of the model to compare it with a photograph");
             return sample;
           },

@@ -84,7 +84,7 @@ Fitted search(const FitJob& job, const SurfaceMap& working, const Target& target
 
   // A paint may be of any colour, so it starts from the reference's.
   if (target.typical_colour) unknowns.give_paints(problem.usual, paints, *target.typical_colour);
-  std::vector<SearchPoint> starts = unknowns.at_rising_ages(problem.usual);
+  std::vector<SearchPoint> starts = unknowns.at_rising_ages(problem.usual, target.is_grown ? 12 : 7);
   std::vector<double> sums;
   sums.reserve(starts.size());
   for (SearchPoint& start : starts) sums.push_back(sum_of_squares(problem.residuals(start)));

@@ -115,8 +115,7 @@ void Unknowns::give_paints(SearchPoint& point, const std::set<std::string>& name
   }
 }
 
-std::vector<SearchPoint> Unknowns::at_rising_ages(const SearchPoint& point) const {
-  constexpr int steps = 12;
+std::vector<SearchPoint> Unknowns::at_rising_ages(const SearchPoint& point, int steps) const {
   const SquaresProblem bounds = problem();
   std::vector<SearchPoint> points(has_free_age_ ? steps + 1 : 1, point);
   for (int step = 0; has_free_age_ && step <= steps; ++step)

@@ -26,8 +26,8 @@ class Unknowns {
   Guess guess_at(SearchPoint& point) const;
   /// Gives a colour to the materials, and to the colours that are named.
   void give_paints(SearchPoint& point, const std::set<std::string>& names, const V3f& rgb) const;
-  /// The point at each of some ages, which span those that may be searched.
-  std::vector<SearchPoint> at_rising_ages(const SearchPoint& point) const;
+  /// The point at `steps` + 1 ages, which span those that may be searched.
+  std::vector<SearchPoint> at_rising_ages(const SearchPoint& point, int steps) const;
 
  private:
   struct Amount {
