@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "operator_steps.h"
+#include "patina/pipeline/age_steps.h"
 #include "patina/studio/age_session.h"
 
 int main(int argc, char** argv) {
@@ -12,10 +13,12 @@ int main(int argc, char** argv) {
                   "patina age statue.obj --recipe copper --climate marine --years 25 -o out/\n"
                   "patina age house.glb --part 'Roof*=copper' --part 'Wall*=limestone' --years 15 -o house.png\n"
                   "patina age scan.stl --up z --recipe bronze --resolution 512 --size 600 --samples 32 -o preview/\n"
+                  "patina age wall_basecolor.jpg --tile 2m --recipe masonry+moss -o out/\n"
                   "patina age statue.obj --recipe mine.toml --watch -o out/"};
-  program.parameters.add("mesh", job.input, "an OBJ, PLY, STL, glTF, GLB, FBX, DAE or USD file")
-      .positional()
-      .required();
+  program.parameters
+      .add("mesh", job.input,
+           "an OBJ, PLY, STL, glTF, GLB, FBX, DAE or USD file; with --tile, an image of a texture set, or none")
+      .positional();
   program.parameters.add("output", job.output, "a folder, or a .png or .exr picture; the maps and the GLB go beside it")
       .short_flag('o')
       .required();
@@ -32,7 +35,8 @@ int main(int argc, char** argv) {
     job.grow.growth.steps = program.typed_steps;
     if (program.watches && !session) session.emplace(job);
     const AgedFiles files = session ? session->run(journal, print_at_once) : age(job, journal);
-    for (const auto& file : {files.glb, files.picture}) {
+    if (session) export_aged_textures(job, files, journal);
+    for (const auto& file : {files.glb, files.picture, files.textures}) {
       if (!file.empty()) print_at_once(file);
     }
   });

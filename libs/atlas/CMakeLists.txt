@@ -1,1 +1,1 @@
-patina_library(atlas PUBLIC Patina::mesh Patina::maps)
+patina_library(atlas PUBLIC Patina::mesh Patina::maps PRIVATE Patina::picture)

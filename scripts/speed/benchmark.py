@@ -300,10 +300,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="how many timings a median is taken of")
     parser.add_argument("--prop", type=Path, help="a textured asset to take from its mesh to 4096² textures")
     parser.add_argument("--release", type=Path, help="the program `patina` of an earlier release, to compare with")
+    parser.add_argument("--tile", type=Path, help="an image of a tiling texture set, to age at 2048²")
     parser.add_argument("--weather", type=Path, help="an EnergyPlus weather file, to time reading it and its wind")
     options = parser.parse_args()
     mesh, panorama = options.mesh.resolve(), options.panorama.resolve()
     prop, release, weather = (path and path.resolve() for path in (options.prop, options.release, options.weather))
+    tile = options.tile and options.tile.resolve()
     print(output_of("patina", "--version").strip(), "and", output_of("blender", "--version").splitlines()[0], "\n")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -313,6 +315,9 @@ def main() -> None:
             print_beside_release(release, mesh, options.rounds)
         if weather:
             print_table(("A weather file", ""), *weather_rows(mesh, weather, options.rounds))
+        if tile:
+            cost = patina("age", tile, "--tile=2m", "--recipe=masonry+moss", "--years=60", "--texture-size=2048", "-o.")
+            print_table(("A tile at 2048²", "CPU"), (tile.name, f"{cost.processor_seconds:.1f} s"))
         benchmark = Benchmark(mesh, panorama, options.rounds)
         for section in options.only:
             getattr(benchmark, section)()

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "mapped.h"
+#include "patina/picture/image_files.h"
 #include "support/scratch.h"
 #include "support/shapes.h"
 
@@ -126,6 +127,35 @@ TEST(Uvs, AMapPastTheLimitsIsRefused) {
   options = at_resolution(16);
   options.texture_sets = true;
   EXPECT_THAT(error_of([&] { return Mapped(many, options); }), HasSubstr("257 tiles, and the limit is 256"));
+}
+
+TEST(OwnUvs, ASlightOverlapKeepsThem) {
+  for (const auto& [side, is_kept] : {std::pair(0.07F, true), {0.3F, false}}) {
+    Mesh mesh = combined({floor(1), floor(side, 1, "Label")});
+    for (std::size_t i = 0; i < 4; ++i) mesh.source_uvs[4 + i] = V2f(0.1F) + mesh.source_uvs[i] * side;
+    EXPECT_EQ(Mapped(mesh).atlas.kept_uvs, is_kept) << side;
+  }
+}
+
+TEST(OwnUvs, TexturesTooFineForOneMapGetSeveral) {
+  // Both lie on the whole of one image of 4096².
+  Mesh mesh = combined({floor(1), floor(1, 1, "Upper")});
+  for (std::size_t i = 0; i < 8; ++i) mesh.source_uvs[i] = floor(1).source_uvs[i % 4];
+  mesh.textures.push_back({"a.png", encode_png(Image(4096, 4096, 1))});
+  for (SourceMaterial& material : mesh.materials) material.base_colour_texture.texture = 0;
+  mesh.parts[1].material = 0;
+  const Mapped one_material(mesh);
+  EXPECT_EQ(one_material.atlas.tiles.size(), 2);
+  EXPECT_NE(one_material.mesh.triangle_tiles[0], one_material.mesh.triangle_tiles[2]);
+
+  mesh.parts[1].material = 1;
+  mesh.materials.resize(2, SourceMaterial(mesh.materials[0]));
+  const Mapped two_materials(mesh);
+  EXPECT_EQ(two_materials.atlas.tiles.size(), 2);
+  EXPECT_TRUE(two_materials.atlas.kept_uvs);
+
+  mesh.textures[0].bytes = encode_png(Image(1024, 1024, 1));
+  EXPECT_EQ(Mapped(mesh).atlas.tiles.size(), 1);
 }
 
 }  // namespace

@@ -22,11 +22,10 @@ TEST(StatedFormat, ACubeMapBecomesLatitudeAndLongitude) {
   // The faces are +X, -X, +Y, -Y, +Z and -Z, from the top.
   Image cube(8, 48, 1);
   for (std::size_t i = 0; i < cube.values.size(); ++i) cube.values[i] = std::floor(static_cast<float>(i) / 64);
-  const test::Scratch scratch;
-  scratch.write("plain.exr", encode_exr({{&cube, {"Y"}}}));
-  scratch.must("oiiotool plain.exr --sattrib textureformat 'CubeFace Environment' --tile 8 8 -o cube.exr");
-  Journal journal;
-  const Image read = read_image(scratch / "cube.exr", journal);
+  // A note of the same length becomes OpenEXR's attribute for a cube.
+  std::string exr = encode_exr({{&cube, {"Y"}}}, Primaries::rec709, {{"marker", "\1"}});
+  exr.replace(exr.find("marker"), 13, std::string("envmap\0envmap", 13));
+  const Image read = decode_image(exr, "cube.exr");
   ASSERT_EQ(std::pair(read.width, read.height), std::pair(32, 16));
   const std::vector<float> seen{*read.at(8, 8),  *read.at(24, 8), *read.at(5, 0),
                                 *read.at(5, 15), *read.at(16, 8), *read.at(0, 8)};

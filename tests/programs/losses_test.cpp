@@ -41,6 +41,25 @@ TEST(Losses, NothingReplacesAMapsSideFile) {
   shop.expect_refusal("patina grow renamed.exr -o a.exr --depfile k.mesh.glb" + waxing, 1, "side file");
 }
 
+TEST(Losses, AMapThatWasCopiedOrRenamedOpensAfterItsOriginalIsMadeAgain) {
+  const Workshop shop;
+  const auto make = [&](int tiles, const std::string& flags) {
+    shop.write("m.obj", obj_on_tiles(tiles));
+    shop.must("patina preprocess m.obj -o s.exr --resolution 16 --maps runoff --streak-width 3%" + flags +
+              "\npatina grow s.exr -o a1.exr" + waxing);
+  };
+  make(3, "");
+  const nlohmann::json layers = shop.inspect("a1.exr --surface s.exr")["layers"];
+  shop.must("mv s.exr kept.exr; cp a1.exr a2.exr");
+  make(2, " --scale 2");
+  make(2, " --scale 3");
+  EXPECT_EQ(shop.inspect("a2.exr --surface kept.exr")["layers"], layers);
+  shop.must(
+      "patina export a2.exr --surface kept.exr -o a.glb\npatina inspect kept.exr");
+  // A mesh, a flow, and two tiles of each map.
+  EXPECT_EQ(shop.must("ls *.kept-* | wc -l"), "6\n");
+}
+
 TEST(Losses, AgeKeepsAnotherMeshsResultsUnlessToldToOverwrite) {
   const Workshop shop;
   const std::string flags = " -o out/ --no-picture --no-glb" + tiny_bake;
@@ -87,13 +106,40 @@ TEST(Losses, TilesOfAnEarlierModelAreNotLeftAmongTheNew) {
   EXPECT_EQ(shop.must("echo *.png *tile*"), "a_orm.1001.png a_orm.1002.png a.tile2_1002.exr s.tile2_1002.exr\n");
 }
 
+TEST(Losses, ObjectsOnTilesOfTheirOwnShareOneSet) {
+  const Workshop shop;
+  int years = 0;
+  for (const int u : {0, 1, 2, 1}) {
+    shop.write("m.obj",
+               fmt::format("v 0 0 0\nv 1 0 0\nv 0 1 0\nvt {0}.1 0.1\nvt {0}.9 0.1\nvt {0}.1 0.9\nf 1/1 2/2 3/3\n", u));
+    shop.must("patina preprocess m.obj -o s.exr" + tiny_bake + "\npatina grow s.exr -o a.exr --years " +
+              std::to_string(++years) + waxing +
+              "\npatina export a.exr -o t/ --textures orm --texture-name '{map}.<UDIM>'");
+  }
+  EXPECT_EQ(shop.must("cd t; echo *"), "orm.1001.png orm.1002.png orm.1003.png\n");
+}
+
+TEST(Losses, AnotherRecipesOrPackingsTexturesAreSetAsideAndCopiesAreNot) {
+  const Workshop shop;
+  shop.write("m.obj", obj_on_tiles(1));
+  shop.must("patina preprocess m.obj -o s.exr" + tiny_bake + "\npatina grow s.exr -o a.exr" + waxing +
+            "\npatina export a.exr -o t/; patina export a.exr -o t/ --textures normal\n"
+            "cp t/a_orm.png t/a_orm_old.png; cp t/a_orm.png t/mine.png");
+  EXPECT_EQ(shop.must("find t -name '*.stale'"), "");
+  shop.must(
+      "patina grow s.exr -o a.exr --base copper thicken --layer soot --rate 1um\npatina export a.exr -o t/ --packing "
+      "hdrp");
+  EXPECT_EQ(shop.must("cd t; echo *.stale"), "a_mask_wax.png.stale a_orm.png.stale\n");
+}
+
 TEST(Losses, ARepaintedTileMakesFramesOutOfDate) {
   const Workshop shop;
   shop.write("m.obj", "mtllib m.mtl\nusemtl m\n" + obj_on_tiles(1));
   shop.write("m.mtl", "newmtl m\nmap_Kd p.<UDIM>.png\n");
   shop.must("oiiotool --pattern noise 4x4 3 -d uint8 -o p.1001.png\npatina preprocess m.obj -o s.exr" + tiny_bake +
             "\npatina grow s.exr -o %d.exr --years 9 --frame-count 2 thicken --layer wax --rate 1um");
-  const std::string stages[] = {"patina render %d.exr -o f/%d.png --size 16 --samples 1"};
+  const std::vector<std::string> stages{"patina render %d.exr -o f/%d.png --size 16 --samples 1",
+                                        "patina export %d.exr -o t/"};
   for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage + "\n" + stage).err, HasSubstr("skipped 2 of 2"));
   shop.must("echo repainted >>p.1001.png");
   for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage).err, HasSubstr("has changed since the bake"));

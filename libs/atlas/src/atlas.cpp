@@ -9,6 +9,7 @@
 #include "patina/core/text.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/topology.h"
+#include "texture_density.h"
 #include "unwrap/packer.h"
 #include "unwrap/proportions.h"
 #include "unwrap/unwrap.h"
@@ -112,11 +113,24 @@ std::string keep_uvs(const Mesh& mesh, const std::vector<V2f>& uvs, const Textur
   return fmt::format("kept the mesh's own UVs, on {} UDIM tile{}", tiles.size(), tiles.size() == 1 ? "" : "s");
 }
 
-std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft,
-                          Journal& journal) {
-  int resolution = choose_resolution(options, std::sqrt(area_of(mesh, set.triangles) / expected_cover));
-  std::vector<Chart> charts = unwrap(mesh, set.triangles);
-  if (!options.texel_size) enlarge_small_parts(mesh, charts);
+/// Groups of nearly equal area: each chart, from the largest down, joins the one that has least.
+std::vector<std::vector<Chart>> share_out(const Mesh& mesh, std::vector<Chart> charts, std::size_t count) {
+  std::vector<std::vector<Chart>> groups(std::min(count, charts.size()));
+  if (groups.size() < 2) return {std::move(charts)};
+  std::multimap<double, Chart*, std::greater<>> by_area;
+  for (Chart& chart : charts) by_area.emplace(area_of(mesh, chart.triangles), &chart);
+  std::vector<double> areas(groups.size());
+  for (const auto& [area, chart] : by_area) {
+    const auto least = std::ranges::min_element(areas);
+    *least += area;
+    groups[least - areas.begin()].push_back(std::move(*chart));
+  }
+  return groups;
+}
+
+/// Returns the share of the tile that they cover.
+double pack_tile(std::vector<Chart>& charts, Tile tile, const AtlasOptions& options, Draft& draft, Journal& journal) {
+  int resolution = tile.width;
   fit_long_charts(charts);
   const PackedCharts packing = pack_charts(charts, resolution);
   // Gutters are whole texels, so they stay wide enough only if the map doesn't shrink.
@@ -137,10 +151,40 @@ std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOp
     }
     draft.island_count += chart.points.size();
   }
-  draft.atlas.tiles.push_back({set.name, 1001, resolution, resolution});
+  tile.width = tile.height = resolution;
+  draft.atlas.tiles.push_back(std::move(tile));
   draft.atlas.kept_uvs = false;
-  return fmt::format("unwrapped into {} chart{}, covering {:.0f}% of the map", charts.size(),
-                     charts.size() == 1 ? "" : "s", 100 * packing.cover);
+  return packing.cover;
+}
+
+std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOptions& options, Draft& draft,
+                          Journal& journal) {
+  const int wanted = tiles_for_own_textures(mesh, set.triangles, expected_cover);
+  const int resolution =
+      choose_resolution(options, std::sqrt(area_of(mesh, set.triangles) / (wanted * expected_cover)));
+  std::vector<Chart> charts = unwrap(mesh, set.triangles);
+  if (!options.texel_size) enlarge_small_parts(mesh, charts);
+  std::vector<std::vector<Chart>> groups = share_out(mesh, std::move(charts), wanted);
+  std::size_t count = 0;
+  double cover = 0;
+  int udim = 1001;
+  for (std::vector<Chart>& group : groups) {
+    cover += pack_tile(group, {set.name, udim++, resolution, resolution}, options, draft, journal);
+    count += group.size();
+  }
+  return fmt::format(
+      "unwrapped into {} chart{}, covering {:.0f}% of {}", count, count == 1 ? "" : "s",
+      100 * cover / static_cast<double>(groups.size()),
+      groups.size() == 1 ? "the map" : fmt::format("{} tiles, which keep its textures' detail", groups.size()));
+}
+
+/// Whether one unwrapped map would be too coarse for the asset's own textures, so that each material needs its own.
+bool needs_texture_sets(const Mesh& mesh, const AtlasOptions& options) {
+  const std::size_t materials = texture_sets(mesh, true).size();
+  if (options.unwrap != Unwrap::automatic || materials < 2 || materials > 16) return false;
+  const std::vector<std::uint32_t> all = texture_sets(mesh, false)[0].triangles;
+  return tiles_for_own_textures(mesh, all, expected_cover) > 1 &&
+         !uv_fault(survey_uvs(mesh, mesh.map_uvs.empty() ? mesh.source_uvs : mesh.map_uvs, all)).empty();
 }
 
 /// Empty unless most materials have a usable layout of their own.
@@ -165,16 +209,18 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
   const std::string reason = uvs.empty() ? "the mesh has no UVs" : "the UVs " + fault;
   if (options.unwrap == Unwrap::never && !fault.empty()) {
     if (survey.cover == 0) fail("{}{}, so there is nothing to keep; leave out --unwrap never", prefix, reason);
-    const char* result =
-        fault.starts_with("overlap") ? "those places age alike, as their mean" : "the maps will be wrong there";
-    journal.warn(fmt::format("{}{}, so {}; leave out --unwrap never", prefix, reason, result));
+    if (fault.starts_with("overlap")) {
+      journal.notice(fmt::format("{}{}, so those places age alike, as their mean", prefix, reason));
+    } else {
+      journal.warn(fmt::format("{}{}, so the maps will be wrong there; leave out --unwrap never", prefix, reason));
+    }
   }
   if (fault.empty() || options.unwrap == Unwrap::never) {
     journal.notice(prefix + keep_uvs(mesh, uvs, set, survey, options, draft));
     return;
   }
   journal.notice(fmt::format("{}{}: {}{}", prefix, reason, unwrap_afresh(mesh, set, options, draft, journal),
-                             options.texture_sets ? "" : texture_sets_hint(mesh, uvs)));
+                             options.texture_sets || !set.name.empty() ? "" : texture_sets_hint(mesh, uvs)));
 }
 
 /// An instance can't share the texels of one that has none, so the first that ages takes its place.
@@ -226,7 +272,9 @@ void AtlasOptions::declare(Parameters& p) {
   p.add("resolution", resolution, fmt::format("texels along each tile's side; {} unless set", default_resolution))
       .range(least_resolution, max_resolution);
   p.add("texel-size", texel_size, "the size of a texel on the model, in place of --resolution").range(1e-9, 1e4);
-  p.add_choice("unwrap", unwrap, {"auto", "always", "never"}, "when to make new UVs; auto keeps those that are usable");
+  p.add_choice(
+      "unwrap", unwrap, {"auto", "always", "never"},
+      "when to make new UVs; auto keeps those that are usable, and never ages places that overlap as their mean");
   p.add("texture-sets", texture_sets, "give each material a map of its own, on its own UV layout");
 }
 
@@ -235,7 +283,7 @@ Atlas make_atlas(Mesh& mesh, const AtlasOptions& options, Journal& journal) {
     fail_usage("--resolution and --texel-size both set the map's size; give only one");
   }
   choose_texel_owners(mesh.parts);
-  const std::vector<TextureSet> sets = texture_sets(mesh, options.texture_sets);
+  const std::vector<TextureSet> sets = texture_sets(mesh, options.texture_sets || needs_texture_sets(mesh, options));
   // Each set takes a tile at least, so a map that is far too large is refused before any work.
   const int least = options.texel_size ? least_resolution : choose_resolution(options, 0);
   check_tiles(std::vector<Tile>(sets.size(), {"", 1001, least, least}), options);

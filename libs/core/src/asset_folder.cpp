@@ -33,4 +33,8 @@ void AssetFolder::require(const std::filesystem::path& file, const std::filesyst
       owner.string(), real.string(), real.has_parent_path() ? real.parent_path().string() : ".");
 }
 
+std::filesystem::path asset_path(const std::filesystem::path& map_file, const std::filesystem::path& stored) {
+  return map_file.empty() ? stored : (real_path(map_file).parent_path() / stored).lexically_normal();
+}
+
 }  // namespace patina

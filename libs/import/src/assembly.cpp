@@ -59,8 +59,17 @@ void append_uvs(const Scene& scene, const Placement& placement, const SourceMate
   if (has_two_sets) append(uv_set, {}, mesh.map_uvs);
   std::set<int> others;
   for_each_texture(material, [&](const TextureUse& use) {
-    if (!use.on_source_uvs && others.insert(use.uv_set).second) append(use.uv_set, {}, mesh.uv_sets[use.uv_set]);
+    if (!use.on_source_uvs) others.insert(use.uv_set);
   });
+  // Export shades each variant, whose textures may lie otherwise.
+  for (const Json& mapping : member(extension(primitive, "KHR_materials_variants"), "mappings")) {
+    for_each_texture(mesh.materials.at(mapping.at("material")),
+                     [&](const TextureUse& use) { others.insert(use.uv_set); });
+  }
+  for (const int set : others) {
+    mesh.uv_sets.resize(std::max<std::size_t>(mesh.uv_sets.size(), set + 1));
+    append(set, {}, mesh.uv_sets[set]);
+  }
 }
 
 void append_vertices(const Scene& scene, const Placement& placement, const VertexMatrices& matrices, Mesh& mesh) {

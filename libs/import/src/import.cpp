@@ -8,6 +8,7 @@
 #include "repair.h"
 #include "selection.h"
 #include "tile_sets.h"
+#include "tiling_plane.h"
 
 namespace patina {
 namespace {
@@ -29,13 +30,13 @@ struct RawMesh {
 };
 
 RawMesh read_model(const std::filesystem::path& file, const ImportOptions& options, Journal& journal) {
-  SourceFile source = read_source_file(file, options, journal);
+  SourceFile source = (options.tile ? read_tiling_plane : read_source_file)(file, options, journal);
   Scene& scene = source.scene;
   const Selection selection = select_parts(source, options, journal);
   check_uv_set(scene, selection.ageing, options.uv_set);
   Mesh mesh;
   check_size(scene, selection.ageing, mesh);
-  choose_model_space(source, selection.ageing, options, mesh, journal);
+  if (!options.tile) choose_model_space(source, selection.ageing, options, mesh, journal);
   take_materials(source, mesh);
   append_placements(scene, selection.ageing,
                     {Role::ageing, mesh.source_to_model, 0, options.uv_set, options.instances == Instances::shared},
@@ -103,12 +104,15 @@ void finish_surface(Mesh& mesh, Journal& journal) {
 
 Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options, Journal& journal) {
   if (options.scale && options.model_height) fail_usage("--scale and --model-height both set the size; give only one");
+  if (!options.tile && options.tile_pose != TilePose::wall)
+    fail_usage("--tile-as needs --tile, with the texture's width");
   RawMesh raw = blaming(file, [&] { return read_model(file, options, journal); });
   for (const std::filesystem::path& occluder : options.occluders) {
     blaming(occluder, [&] { add_surroundings(occluder, options, raw, journal); });
   }
 
   Mesh mesh = std::move(raw.mesh);
+  if (options.tile) surround_tiling_plane(mesh);
   if (!raw.is_converted) merge_vertices(mesh);
   drop_bad_faces(mesh, raw.unsound_faces, journal);
   if (mesh.parts.empty() || mesh.parts.front().occluder) {

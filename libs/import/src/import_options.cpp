@@ -19,6 +19,9 @@ void ImportOptions::declare(Parameters& p) {
              "the asset may name any file in this folder; otherwise, outside its own, it may name only images")
       .shown_as("FOLDER")
       .incidental();
+  p.add("tile", tile, "the input is a tiling texture set that is this wide, and no mesh; what is exported tiles too")
+      .range(0.05, 50);
+  p.add_choice("tile-as", tile_pose, {"wall", "roof", "floor"}, "how that texture lies");
 }
 
 }  // namespace patina

@@ -40,7 +40,7 @@ SourceFile read_source_file(const std::filesystem::path& file, const ImportOptio
   const std::string format = extension_of(file);
   require_file(file, journal);
   if (std::ranges::find(mesh_formats, format) == mesh_formats.end()) {
-    fail("not a mesh format that Patina reads; use one of {}", join(mesh_formats, " "));
+    fail("not a mesh format that Patina reads; use one of {}, or give --tile for a texture", join(mesh_formats, " "));
   }
   require_memory(memory_per_file_byte * static_cast<double>(std::filesystem::file_size(file)), "reading it",
                  "decimate the mesh");
@@ -64,11 +64,15 @@ SourceFile read_source_file(const std::filesystem::path& file, const ImportOptio
     } else {
       read_with_assimp(std::move(bytes), source, journal);
     }
-    source.scene.document[converted_key] = true;
-    for (const SourceMaterial& material : source.materials) source.scene.append("materials", {{"name", material.name}});
+    mark_as_converted(source);
   }
   std::ranges::for_each(source.materials, mark_main_mapping);
   return source;
+}
+
+void mark_as_converted(SourceFile& source) {
+  source.scene.document[converted_key] = true;
+  for (const SourceMaterial& material : source.materials) source.scene.append("materials", {{"name", material.name}});
 }
 
 void make_utf8(std::string& text, const std::filesystem::path& file) {

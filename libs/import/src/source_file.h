@@ -33,6 +33,9 @@ void read_usd(SourceFile& source, Journal& journal);
 /// OBJ, STL, FBX and DAE.
 void read_with_assimp(std::string bytes, SourceFile& source, Journal& journal);
 
+/// For a scene that was not read as glTF, once it has all its materials.
+void mark_as_converted(SourceFile& source);
+
 /// Turns text that starts with the mark of UTF-16 into UTF-8. Throws if it is damaged.
 void make_utf8(std::string& text, const std::filesystem::path& file);
 

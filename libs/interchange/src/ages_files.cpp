@@ -81,7 +81,7 @@ void write_ages_files(ExportModel& model, const ExportTarget& target, const AgeS
   model.journal.check_output(target.output);
   const KeyedAges ages = fit_keys(model, series);
   const TextureEncoding encoding(model.options, kind, target.job_hash);
-  const KeyTextures textures(ages, model.tiles(), encoding,
+  const KeyTextures textures(ages, ages.tiles, encoding,
                              has_texture_files(kind) ? model.options.packing : Packing::gltf);
   Transaction together(model.journal);
   if (has_texture_files(kind)) {

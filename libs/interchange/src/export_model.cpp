@@ -5,6 +5,7 @@
 #include "mesh_queries.h"
 #include "patina/core/memory.h"
 #include "patina/mesh/normals.h"
+#include "patina/mesh/tiling.h"
 #include "texture_sizes.h"
 
 namespace patina {
@@ -17,7 +18,9 @@ ExportModel::ExportModel(const SurfaceMap& surface_map, const Mesh& prepared, co
       tangents_(map_tangents(mesh)),
       evaluator_(surface, mesh, journal),
       shape_(surface, mesh, evaluator_),
-      textured_{surface, mesh, tangents_, evaluator_, shape_} {}
+      textured_{surface, mesh, tangents_, evaluator_, shape_} {
+  if (is_tiling(surface.header.parameters)) repeating_.emplace(mesh).map_uvs = mesh.source_uvs;
+}
 
 const std::vector<Tile>& ExportModel::tiles() {
   if (tiles_.empty()) tiles_ = texture_tiles(textured_, options, journal);

@@ -9,7 +9,7 @@ class ExportModel {
  public:
   ExportModel(const SurfaceMap& surface_map, const Mesh& prepared, const ExportOptions& asked, Journal& run);
 
-  GltfModel gltf() const { return {surface, mesh, tangents_, options, journal}; }
+  GltfModel gltf() const { return {surface, repeating_ ? *repeating_ : mesh, tangents_, options, journal}; }
   const TexelMaker::Model& textured() const { return textured_; }
 
   /// The map's, at the textures' sizes.
@@ -32,6 +32,7 @@ class ExportModel {
   ShapeModel shape_;
   TexelMaker::Model textured_;
   std::vector<Tile> tiles_;
+  std::optional<Mesh> repeating_;  ///< a tiling plane, with the UVs that its textures have once they wrap
 };
 
 }  // namespace patina

@@ -2,6 +2,7 @@
 
 #include "ages_files.h"
 #include "export_kinds.h"
+#include "gltf_variants.h"
 #include "page.h"
 #include "texture_files.h"
 #include "texture_names.h"
@@ -32,14 +33,6 @@ std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, c
   return paths;
 }
 
-std::vector<std::filesystem::path> Exporter::udim_patterns(const ExportTarget& target,
-                                                           const ThicknessHeader& header) const {
-  const ExportKind kind = export_kind(target.output);
-  const std::vector<std::string> maps =
-      has_texture_files(kind) ? map_names(*model_, kind, header) : std::vector<std::string>();
-  return TextureNames(target, *model_->surface.layout, model_->options).udim_patterns(maps);
-}
-
 void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh) {
   ExportModel& model = *model_;
   if (!target.time_samples.empty()) return write_usd_samples(model, target, thickness);
@@ -58,10 +51,18 @@ void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, 
     pending.back().fill(encode_thickness_volume(model.surface, thickness, model.options, target, model.journal));
   } else {
     check_options(model.options, kind);
-    TextureBaker textures = model.baker(kind, thickness);
-    pending.back().fill(gives_only_masks(model.options)
-                            ? encode_masked_glb(model.gltf(), thickness, textures, target)
-                            : encode_scene(aged_scene(model.gltf(), thickness, textures, target), target));
+    if (gives_only_masks(model.options)) {
+      TextureBaker textures = model.baker(kind, thickness);
+      pending.back().fill(encode_masked_glb(model.gltf(), thickness, textures, target));
+    } else {
+      pending.back().fill(encode_scene(with_each_variant(model,
+                                                         [&](ExportModel& variant) {
+                                                           TextureBaker textures = variant.baker(kind, thickness);
+                                                           return aged_scene(variant.gltf(), thickness, textures,
+                                                                             target);
+                                                         }),
+                                       target));
+    }
   }
   if (mesh) mesh->commit();
   for (PendingFile& file : pending) file.commit();

@@ -2,6 +2,8 @@
 
 #include "age_survey.h"
 #include "patina/core/memory.h"
+#include "patina/mesh/tiling.h"
+#include "tiling_textures.h"
 
 namespace patina {
 namespace {
@@ -46,6 +48,8 @@ class KeyFitter {
                       "difference of {:.1f} in CIE 1976; give a shorter range of years",
                       max_age_keys, worst_error_));
     }
+    keyed_.tiles = model_.tiles();
+    if (is_tiling(model_.surface.header.parameters)) keyed_.tiles[0] = wrap_keys(keyed_.keys, keyed_.tiles[0]);
     keyed_.last = std::move(held_.back());
     return std::move(keyed_);
   }

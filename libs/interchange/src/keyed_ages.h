@@ -23,6 +23,7 @@ struct ShadedAge {
 struct KeyedAges {
   std::vector<double> years;
   std::vector<KeyTexels> keys;
+  std::vector<Tile> tiles;          ///< of the keys
   std::vector<bool> changed_parts;  ///< at any key
   std::unique_ptr<ShadedAge> last;
 };

@@ -1,8 +1,11 @@
 #include "texture_baker.h"
 
+#include "patina/core/memory.h"
 #include "patina/core/parallel.h"
+#include "patina/mesh/tiling.h"
 #include "patina/optics/colour.h"
 #include "texel_blocks.h"
+#include "tiling_textures.h"
 
 namespace patina {
 namespace {
@@ -80,13 +83,11 @@ void TextureBaker::take_note(std::size_t tile, std::span<const Texel> texels, st
   furthest_um_ = std::max(furthest_um_, furthest_um);
 }
 
-std::vector<std::string> TextureBaker::encode(std::size_t index, std::span<const TextureMap> maps,
-                                              const TextureEncoding& encoding) {
+void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, const TextureEncoding& encoding,
+                         const std::function<void(std::size_t map, std::span<const float> rows)>& take) {
   const Tile& tile = tiles_[index];
-  std::vector<std::unique_ptr<RowEncoder>> encoders;
   LayerNeeds needs;
   for (const TextureMap& map : maps) {
-    encoders.push_back(encoding.encoder(map, tile));
     needs = {needs.masks || map.needs.masks, needs.thickness || map.needs.thickness,
              needs.remaining || map.needs.remaining};
   }
@@ -107,9 +108,39 @@ std::vector<std::string> TextureBaker::encode(std::size_t index, std::span<const
       }
     });
     parallel_for(
-        maps.size(), [&](std::size_t i) { encoders[i]->add_rows(rows[i]); }, 1);
+        maps.size(), [&](std::size_t i) { take(i, rows[i]); }, 1);
   }
   if (model_.surface.header.kept_uvs) source().release_tiles();
+}
+
+std::vector<std::string> TextureBaker::encode_tiling(std::span<const TextureMap> maps,
+                                                     const TextureEncoding& encoding) {
+  // The cuts follow the colour, whichever maps are asked for, so that maps of separate runs agree.
+  std::vector<TextureMap> guided(maps.begin(), maps.end());
+  const std::size_t guide = std::ranges::find(maps, "basecolor", &TextureMap::name) - maps.begin();
+  if (guide == maps.size()) guided.push_back(texture_map("basecolor", {}, {}));
+  std::vector<Image> planes(guided.size());
+  double channels = 0;
+  for (const TextureMap& map : guided) channels += map.channels;
+  require_memory(sizeof(float) * (channels + 8) * static_cast<double>(tiles_[0].texel_count()), "these tiling textures",
+                 "lower --texture-size, or ask for fewer --textures");
+  for (std::size_t i = 0; i < guided.size(); ++i) {
+    std::tie(planes[i].width, planes[i].height, planes[i].channels) =
+        std::tie(tiles_[0].width, tiles_[0].height, guided[i].channels);
+    planes[i].values.reserve(planes[i].pixel_count() * planes[i].channels);
+  }
+  paint(0, guided, encoding, [&](std::size_t map, std::span<const float> rows) {
+    planes[map].values.insert(planes[map].values.end(), rows.begin(), rows.end());
+  });
+  return encode_repeats(std::move(planes), guide, maps, encoding);
+}
+
+std::vector<std::string> TextureBaker::encode(std::size_t index, std::span<const TextureMap> maps,
+                                              const TextureEncoding& encoding) {
+  if (is_tiling(model_.surface.header.parameters)) return encode_tiling(maps, encoding);
+  std::vector<std::unique_ptr<RowEncoder>> encoders;
+  for (const TextureMap& map : maps) encoders.push_back(encoding.encoder(map, tiles_[index]));
+  paint(index, maps, encoding, [&](std::size_t map, std::span<const float> rows) { encoders[map]->add_rows(rows); });
   std::vector<std::string> files(maps.size());
   parallel_for(
       maps.size(), [&](std::size_t i) { files[i] = encoders[i]->finish(); }, 1);

@@ -64,6 +64,11 @@ class TextureBaker {
   const SheenSpread& sheen(std::size_t tile) const { return sheens_[tile]; }
 
  private:
+  /// Gives `take` each map's stored values, a strip at a time, and several maps at once.
+  void paint(std::size_t tile, std::span<const TextureMap> maps, const TextureEncoding& encoding,
+             const std::function<void(std::size_t map, std::span<const float> rows)>& take);
+  std::vector<std::string> encode_tiling(std::span<const TextureMap> maps, const TextureEncoding& encoding);
+
   const TexelMaker::Model& model_;
   const std::vector<Tile>& tiles_;
   std::size_t layer_count_;

@@ -62,9 +62,12 @@ std::unique_ptr<RowEncoder> TextureEncoding::encoder(const TextureMap& map, cons
   const ImageShape shape{tile.width, tile.height, map.channels};
   const bool is_height = map.scale == TextureMap::Scale::height;
   const TextureFormat own = format_of(map);
-  if (own == TextureFormat::exr)
-    return exr_encoder(shape, !map.is_in_micrometres(), notes,
-                       map.scale == TextureMap::Scale::colour ? primaries : Primaries::rec709);
+  if (own == TextureFormat::exr) {
+    const bool is_colour = map.scale == TextureMap::Scale::colour;
+    ImageNotes labelled = notes;
+    if (!is_colour) labelled["colorInteropID"] = "data";
+    return exr_encoder(shape, !map.is_in_micrometres(), labelled, is_colour ? primaries : Primaries::rec709);
+  }
   if (own == TextureFormat::jpeg) return jpeg_encoder(shape, quality, notes);
   if (own == TextureFormat::webp) return webp_encoder(shape, quality, notes);
   ImageNotes with_range = notes;

@@ -91,17 +91,6 @@ std::vector<std::filesystem::path> TextureNames::files(const std::vector<std::st
   return paths;
 }
 
-std::vector<std::filesystem::path> TextureNames::udim_patterns(const std::vector<std::string>& maps) const {
-  std::set<std::filesystem::path> patterns;
-  for (const Tile& tile : layout_.tiles) {
-    for (const std::string& map : maps) {
-      const std::string name = expand(map, tile.texture_set, "<UDIM>");
-      if (name.find("<UDIM>") != std::string::npos) patterns.insert(folder_ / name);
-    }
-  }
-  return {patterns.begin(), patterns.end()};
-}
-
 std::string TextureNames::reference(const std::string& map, const std::string& texture_set) const {
   return expand(map, texture_set, has_udims_ ? "<UDIM>" : std::to_string(Tile{}.udim));
 }

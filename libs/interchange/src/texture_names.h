@@ -17,9 +17,6 @@ class TextureNames {
   /// Each map of each tile, tile by tile. Throws if the pattern gives two of them one name.
   std::vector<std::filesystem::path> files(const std::vector<std::string>& maps) const;
 
-  /// Each map of each set once, with `<UDIM>` for the tile's number, if the names have one.
-  std::vector<std::filesystem::path> udim_patterns(const std::vector<std::string>& maps) const;
-
   /// How a material refers to all tiles of a set: from the folder, and with `<UDIM>` if there are such tiles.
   std::string reference(const std::string& map, const std::string& texture_set) const;
 

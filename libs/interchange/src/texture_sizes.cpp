@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "patina/mesh/measures.h"
+#include "patina/mesh/tiling.h"
+#include "tiling_textures.h"
 
 namespace patina {
 namespace {
@@ -41,6 +43,7 @@ Tile with_longest_side(Tile tile, int side) {
 }  // namespace
 
 std::vector<Tile> texture_tiles(const TexelMaker::Model& model, const ExportOptions& options, Journal& journal) {
+  if (is_tiling(model.surface.header.parameters)) return {tiling_plane_size(model, options)};
   std::vector<Tile> tiles = model.surface.layout->tiles;
   if (options.texture_size) {
     for (Tile& tile : tiles) tile = with_longest_side(tile, *options.texture_size);

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "kept_side_files.h"
 #include "patina/core/hash.h"
 #include "patina/core/memory.h"
 #include "patina/core/parallel.h"
@@ -187,11 +188,14 @@ std::string write_map_files(const std::filesystem::path& file, const MapHeader& 
   std::string hash = hash_file(first_tile.temporary());
 
   Transaction together(journal);
+  std::map<std::filesystem::path, std::filesystem::path> doomed;
+  for (const PendingFile& side : pending) doomed[side.file()] = side.temporary();
   for (const std::filesystem::path& old : tile_files(file)) {
     // A copy of a map, or a link to one, lists the original's tiles.
     const bool is_own = !is_symlink(file) && old.stem().stem() == file.stem();
-    if (is_own && std::ranges::count(pending, old, &PendingFile::file) == 0) together.remove(old);
+    if (is_own && doomed.try_emplace(old).second) together.remove(old);
   }
+  keep_side_files_in_use(file, doomed, journal);
   for (PendingFile& side : pending) side.commit();
   first_tile.commit();
   together.commit();

@@ -7,6 +7,7 @@
 #include <OpenEXR/ImfStringAttribute.h>
 #include <OpenEXR/ImfVersion.h>
 
+#include "kept_side_files.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 
@@ -40,6 +41,12 @@ Imf::Header read_exr_header(const std::filesystem::path& file) {
     fail("{}: the file is truncated or damaged, in its header; make it again", file.string());
   }
   return header;
+}
+
+std::filesystem::path side_path(const std::filesystem::path& map_file, const SideFile& side) {
+  const std::filesystem::path named = beside_map(map_file, side.name, side.hash);
+  const std::filesystem::path kept = kept_path(named, side.hash);
+  return exists(kept) && !(is_regular_file(named) && hash_file(named) == side.hash) ? kept : named;
 }
 
 }  // namespace
@@ -143,21 +150,25 @@ std::vector<SideFile> MapHeader::side_files(const std::string& name) const {
   return get<std::vector<SideFile>>(name);
 }
 
+std::vector<SideFile> MapHeader::all_side_files() const {
+  std::vector<SideFile> sides;
+  for (const char* name : {"tiles", "mesh", "flow"})
+    std::ranges::move(get_or(name, std::vector<SideFile>()), std::back_inserter(sides));
+  return sides;
+}
+
 void MapHeader::protect_side_files(Journal& journal) const {
-  for (const char* name : {"tiles", "mesh", "flow"}) {
-    for (const SideFile& side : get_or(name, std::vector<SideFile>())) {
-      journal.protect(beside_map(file_, side.name, side.hash), "a side file of the input " + file_.string());
-    }
-  }
+  for (const SideFile& side : all_side_files())
+    journal.protect(side_path(file_, side), "a side file of the input " + file_.string());
 }
 
 bool MapHeader::has_side_file(const std::string& name) const {
   const std::vector<SideFile> sides = get_or(name, std::vector<SideFile>());
-  return sides.size() == 1 && exists(beside_map(file_, sides[0].name, sides[0].hash));
+  return sides.size() == 1 && exists(side_path(file_, sides[0]));
 }
 
 std::filesystem::path MapHeader::checked_path(const SideFile& side, Journal& journal) const {
-  std::filesystem::path path = beside_map(file_, side.name, side.hash);
+  std::filesystem::path path = side_path(file_, side);
   if (!exists(path)) {
     fail("{}: its side file {} is missing; keep the two together, or make the map again", file_.string(), side.name);
   }

@@ -56,6 +56,7 @@ class MapHeader {
   }
   std::string bytes(const std::string& name) const;
   std::vector<SideFile> side_files(const std::string& name) const;
+  std::vector<SideFile> all_side_files() const;
   /// Forbids outputs to replace the side files, read or not.
   void protect_side_files(Journal& journal) const;
   /// Whether the map lists one side file under this name, and that is there.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "map_file.h"
+#include "patina/core/asset_folder.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
@@ -122,9 +123,8 @@ SurfaceHeader surface_header_of(const MapHeader& header, Journal& journal) {
         parse<PatternLength>(given == surface.parameters.end() ? "1%" : given->second).metres(surface.diagonal_m());
   }
   if (!(surface.detail_scale > 0)) header.damaged("its scale is not above 0");
-  const std::filesystem::path folder = canonical(header.file()).parent_path();
   for (const auto& [path, hash] : header.get_or("asset_files", StoredAssetFiles())) {
-    surface.asset_files.push_back({(folder / path).lexically_normal(), hash});
+    surface.asset_files.push_back({asset_path(header.file(), path), hash});
   }
   protect_asset(surface, journal);
   header.protect_side_files(journal);

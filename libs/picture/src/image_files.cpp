@@ -20,9 +20,14 @@ Function* from_reader_module(const char* symbol) {
   return reinterpret_cast<Function*>(function);
 }
 
-Image decode_by_module(std::string_view bytes, const std::string& name, bool heeds_exif) {
-  // A broken installation is no fault of the image, so it is not an Error, which would only leave a texture out.
+/// A broken installation is no fault of the image, so it is not an Error, which would only leave a texture out.
+decltype(&patina_read_image) image_reader() {
   static const auto read = from_reader_module<decltype(patina_read_image)>("patina_read_image");
+  return read;
+}
+
+Image decode_by_module(std::string_view bytes, const std::string& name, bool heeds_exif) {
+  const auto read = image_reader();
   try {
     if (bytes.empty()) fail("the file is empty");
     Image image;
@@ -40,6 +45,22 @@ Image decode_by_module(std::string_view bytes, const std::string& name, bool hee
 
 Image decode_image(std::string_view bytes, const std::string& name) {
   return decode_by_module(bytes, name, false);
+}
+
+Imath::V2i decode_image_size(std::string_view bytes, const std::string& name) {
+  const auto read = image_reader();
+  Imath::V2i size(0);
+  const auto stop = [&](int width, int height, int /*channels*/) {
+    size = {width, height};
+    fail("only its size is wanted");
+  };
+  try {
+    Image unread;
+    read(bytes, extension_of(name), false, stop, unread);
+  } catch (const std::runtime_error&) {
+    return size;
+  }
+  return size;
 }
 
 Image read_photograph(const std::filesystem::path& file, Journal& journal) {

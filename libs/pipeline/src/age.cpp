@@ -4,6 +4,7 @@
 #include "patina/atlas/rasterise.h"
 #include "patina/core/files.h"
 #include "patina/interchange/exporter.h"
+#include "patina/picture/texture_set.h"
 #include "patina/pipeline/age_steps.h"
 #include "patina/pipeline/map_saver.h"
 #include "patina/pipeline/whole_run.h"
@@ -19,19 +20,41 @@ bool looks_like_a_file(const std::filesystem::path& output) {
   return (extension == ".blend" || (extension.size() <= 5 && letters >= 2)) && !is_directory(output);
 }
 
+std::string name_of_input(const AgeJob& job) {
+  if (!job.preprocess.import.tile) return job.input.stem();
+  return job.input.empty() ? "tile" : find_texture_set(job.input).name;
+}
+
+void check_texture_flags(const AgeJob& job) {
+  Settings given = resolved_settings(job.export_asset.options);
+  Settings defaults = resolved_settings(ExportOptions());
+  for (const char* flag : texture_folder_flags) {
+    if (given[flag] == defaults[flag] || job.preprocess.import.tile) continue;
+    fail_usage("--{} is for a folder of textures, which --tile or patina export makes", flag);
+  }
+}
+
 AgedFiles name_aged_files(const AgeJob& job) {
+  const bool is_tile = job.preprocess.import.tile.has_value();
+  if (job.input.empty() && !is_tile) fail_usage("a mesh is required, or --tile for a material that tiles");
   const std::string extension = extension_of(job.output);
   const bool names_picture = extension == ".png" || extension == ".exr";
   if (names_picture && job.no_picture) fail_usage("-o names a picture, but --no-picture is given; name a folder");
+  if (names_picture && is_tile) fail_usage("-o names a picture, but --tile makes a texture set; name a folder");
   if (!names_picture && looks_like_a_file(job.output)) {
     fail_usage("-o {}: name a folder, with a slash at its end, or a .png or .exr picture; the GLB goes beside it",
                job.output.string());
   }
 
-  const std::string stem = names_picture ? job.output.parent_path() / job.output.stem() : job.output / job.input.stem();
+  const std::string stem =
+      names_picture ? job.output.parent_path() / job.output.stem() : job.output / name_of_input(job);
   AgedFiles files{stem + ".surface.exr", stem + ".aged.exr", {}, {}};
   if (is_frame_pattern(files.thickness_map)) {
     fail_usage("{}: this name would be taken for a frame pattern; give a plain one, as in -o out/aged.png", stem);
+  }
+  if (is_tile) {
+    files.textures = job.output / "";
+    return files;
   }
   if (!job.no_picture) files.picture = names_picture ? job.output.string() : stem + ".aged.png";
   if (!job.no_glb) files.glb = stem + ".aged.glb";
@@ -45,7 +68,7 @@ void check_aged_files(const AgeJob& job, const AgedFiles& files, Journal& journa
   for (const auto& file : {files.thickness_map, files.glb, files.picture}) {
     if (!file.empty()) journal.check_output(file);
   }
-  if (!job.overwrite) check_same_mesh(files.surface_map, job.input);
+  if (!job.overwrite && !job.input.empty()) check_same_mesh(files.surface_map, job.input);
 }
 
 void AgeJob::declare(Parameters& p) {
@@ -57,7 +80,6 @@ void AgeJob::declare(Parameters& p) {
   export_asset.declare(p);
   drop_flags(
       p, {"surface", "frames", "frame-count", "first-frame", "easing", "years-at", "turntable", "fps", "voxel-size"});
-  for (const char* flag : texture_folder_flags) drop_flags(p, {flag});
   p.find("years")->shown_as("YEARS").help = "the age, such as 25 or 6months; by default the recipe's";
 }
 
@@ -68,7 +90,8 @@ AgedFiles check_age_job(const AgeJob& job, Journal& journal) {
     fail_usage("patina age makes one picture of one age; for frames, run patina timelapse");
   }
   const RenderOptions& shot = job.render.options;
-  if (!job.no_picture) passes_for(files.picture, shot.film);
+  check_texture_flags(job);
+  if (!files.picture.empty()) passes_for(files.picture, shot.film);
   check_map_names(job.preprocess.bake);
   check_before_baking(job.grow, shot, journal);
   check_aged_files(job, files, journal);
@@ -97,12 +120,20 @@ void show_aged(const AgeJob& job, const AgedFiles& files, const PreparedSurface&
   }
 }
 
+void export_aged_textures(const AgeJob& job, const AgedFiles& files, Journal& journal) {
+  if (files.textures.empty()) return;
+  ExportJob textures = job.export_asset;
+  textures.input = files.thickness_map;
+  textures.output = files.textures;
+  export_asset(textures, journal);
+}
+
 AgedFiles age(const AgeJob& job, Journal& journal) {
   AgedFiles files = check_age_job(job, journal);
   Asset asset = import_asset(job.input, job.preprocess.import, journal);
   fit_asset_to_job(asset, job, files, journal);
 
-  Transaction together(journal);
+  std::optional<Transaction> together(std::in_place, journal);
   PreparedSurface surface = bake_for_growth(std::move(asset), job.preprocess, job.grow, journal);
   const StoredMap stored_surface = save_surface(files.surface_map, surface, journal);
   const Timeline& timeline = job.grow.timeline;
@@ -115,7 +146,11 @@ AgedFiles age(const AgeJob& job, Journal& journal) {
   });
   show_aged(job, files, surface, layers, stored, journal);
   check_aged_files(job, files, journal);  // in case another run has ended meanwhile
-  together.commit();
+  together->commit();
+  together.reset();
+  surface = {};
+  layers = {};
+  export_aged_textures(job, files, journal);
   return files;
 }
 

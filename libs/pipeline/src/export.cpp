@@ -9,22 +9,24 @@
 #include "patina/interchange/exporter.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/stamps/leftovers.h"
+#include "patina/stamps/replaced_textures.h"
+#include "picture_stamps.h"
 
 namespace patina {
 namespace {
-
-constexpr int last_udim = 2000;
 
 /// A surface map, ready to export any thickness map that was grown on it.
 struct ExportedModel {
   std::filesystem::path file;
   PreparedSurface surface;
   LevelledSurface levels;
+  std::string tiles_hash;
 
   ExportedModel(const std::filesystem::path& surface_file, const ExportJob& job, Journal& journal)
       : file(surface_file),
-        surface(load_surface(file, journal, Exporter::needs_channel)),
-        levels(surface, job.options, export_kind(job.output), journal) {}
+        surface(load_surface_to_shade(file, journal, Exporter::needs_channel)),
+        levels(surface, job.options, export_kind(job.output), journal),
+        tiles_hash(hash_of_changed_tiles(surface.mesh, journal)) {}
 };
 
 bool is_usd_time_lapse(const ExportJob& job) {
@@ -94,17 +96,17 @@ std::vector<std::filesystem::path> leftover_exports(const ExportJob& job, const 
   return leftovers;
 }
 
-/// The textures of an earlier export that a material would take for further UDIM tiles of these.
-std::vector<std::filesystem::path> leftover_tiles(const std::vector<std::filesystem::path>& patterns,
-                                                  const std::vector<std::filesystem::path>& files) {
-  std::vector<std::filesystem::path> leftovers;
-  for (const std::filesystem::path& pattern : patterns) {
-    for (const auto& [udim, file] : files_numbered_like(pattern, "<UDIM>")) {
-      const bool is_tile = udim >= Tile{}.udim && udim <= last_udim;
-      if (is_tile && std::ranges::count(files, file) == 0 && read_stamp(file)) leftovers.push_back(file);
-    }
+/// Of the sets that an export of this map leaves in place: its own, and the whole one that it is a part of.
+std::vector<std::string> stamps_to_keep(const std::string& map_hash, const std::string& tiles_hash,
+                                        ExportOptions options) {
+  std::vector<std::string> stamps;
+  for (int whole = 0; whole < 2; ++whole) {
+    JobHash hash = hash_of_export(map_hash, options);
+    stamps.push_back((tiles_hash.empty() ? hash : hash.add(tiles_hash)).text());
+    options.textures.reset();
+    options.masks_only = false;
   }
-  return leftovers;
+  return stamps;
 }
 
 /// The file lists each frame of the sequence that has its textures, so that it ends up whole after any order of chunks.
@@ -145,6 +147,7 @@ void export_asset(const ExportJob& job, Journal& journal) {
   if (is_usd_time_lapse(job)) journal.check_output(job.output);
 
   std::optional<ExportedModel> model;
+  ReplacedTextures replaced;
   std::size_t done = 0;
   std::size_t skipped = 0;
   for (const int frame : input.numbers) {
@@ -152,15 +155,13 @@ void export_asset(const ExportJob& job, Journal& journal) {
     const ThicknessHeader header = read_thickness_header(map, journal);
     const std::filesystem::path surface_file = locate_surface(map, header, job.surface.value_or(""), journal);
     const bool is_new_model = !model || model->file != surface_file;
-    if (is_new_model) {
-      require_memory_to_shade(surface_file, journal);
-      model.emplace(surface_file, job, journal);
-    }
+    if (is_new_model) model.emplace(surface_file, job, journal);
     Exporter& exporter = model->levels.exporter();
 
+    const std::vector<std::string> stamps = stamps_to_keep(hash_file(map), model->tiles_hash, job.options);
     const ExportTarget target{frame_path(job.output, frame), name,
                               is_frame_pattern(job.input) ? std::optional(frame) : std::nullopt,
-                              input.stamp(frame, hash_of_export(hash_file(map), job.options)), is_usd_time_lapse(job)};
+                              input.stamp(frame, stamps[0]), is_usd_time_lapse(job)};
     const std::vector<std::filesystem::path> files = exporter.files(target, header);
     for (const std::filesystem::path& file : files) journal.check_output(file);
     if (done == 0 && input.range) {
@@ -173,8 +174,7 @@ void export_asset(const ExportJob& job, Journal& journal) {
     } else {
       Transaction together(journal);
       model->levels.write(target, read_thickness_map(map, journal), is_new_model ? WithMesh::yes : WithMesh::no);
-      set_aside(leftover_tiles(exporter.udim_patterns(target, header), files), journal);
-      together.commit();
+      replaced.commit(together, files, name, stamps, journal);
     }
     journal.progress("exporting", static_cast<double>(++done) / static_cast<double>(input.numbers.size()));
   }

@@ -29,8 +29,7 @@ void export_ages(const ExportJob& job, const std::vector<std::filesystem::path>&
 
   const std::filesystem::path surface_file = locate_surface(maps.front(), first, job.surface.value_or(""), journal);
   journal.check_output(job.output);
-  require_memory_to_shade(surface_file, journal);
-  const PreparedSurface surface = load_surface(surface_file, journal, Exporter::needs_channel);
+  const PreparedSurface surface = load_surface_to_shade(surface_file, journal, Exporter::needs_channel);
   AgeSeries series;
   for (const auto& [years, map] : by_age) series.ages.push_back({years});
   series.layers = [&](std::size_t age) { return read_thickness_map(by_age.at(series.ages[age].years), journal); };

@@ -28,15 +28,17 @@ JobHash hash_of_shot(const RenderOptions& options, Journal& journal) {
   return hash;
 }
 
-void add_texture_tiles(const Mesh& mesh, JobHash& hash, Journal& journal) {
+std::string hash_of_changed_tiles(const Mesh& mesh, Journal& journal) {
+  std::string hashes;
   for (const SourceTexture& texture : mesh.textures) {
     for (const TextureTile& tile : texture.tiles) {
       journal.note_named(tile.file);
       std::error_code gone;
       const std::string now = std::filesystem::is_regular_file(tile.file, gone) ? hash_file(tile.file) : "";
-      if (now != tile.hash) hash.add(now);
+      if (now != tile.hash) hashes += tile.hash + now;
     }
   }
+  return hashes;
 }
 
 }  // namespace patina

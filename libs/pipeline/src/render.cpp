@@ -58,8 +58,9 @@ void render_frames(const RenderJob& job, WithPasses passes, Journal& journal) {
   // This tells the journal what the map was made from.
   read_surface_header(surface_file, journal);
 
-  JobHash shot = hash_of_shot(job.options, journal);
-  add_texture_tiles(decode_mesh(read_prepared_mesh(surface_file, journal), surface_file), shot, journal);
+  const JobHash shot =
+      hash_of_shot(job.options, journal)
+          .add(hash_of_changed_tiles(decode_mesh(read_prepared_mesh(surface_file, journal), surface_file), journal));
   std::map<int, std::string> stamps;
   std::vector<int> stale;
   std::string map_hash;
@@ -69,7 +70,7 @@ void render_frames(const RenderJob& job, WithPasses passes, Journal& journal) {
       fail("{}: it was grown on another surface map than {}; render them apart", map.string(), first_map.string());
     }
     if (!has_one_map || map_hash.empty()) map_hash = hash_file(map);
-    stamps[frame] = input.stamp(frame, JobHash(shot).add(map_hash).add(std::to_string(frame)));
+    stamps[frame] = input.stamp(frame, JobHash(shot).add(map_hash).add(std::to_string(frame)).text());
     if (!keep_if_up_to_date(std::array{frame_path(job.output, frame)}, stamps[frame], journal)) stale.push_back(frame);
   }
   if (input.range) set_aside(leftover_frames(files_of_pattern(job.output), *input.range, journal), journal);

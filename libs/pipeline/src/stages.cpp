@@ -9,7 +9,9 @@
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
+#include "patina/mesh/tiling.h"
 #include "patina/pipeline/nested_journal.h"
+#include "tiling_surface.h"
 
 namespace patina {
 namespace {
@@ -54,8 +56,10 @@ Asset import_asset(const std::filesystem::path& mesh, const ImportOptions& optio
   // The journal may be shared with other stages, and the asset must list only its own files.
   NestedJournal nested(journal);
   Mesh imported = nested.record([&](Journal& own) {
-    require_file(mesh, own);
-    journal.note_input(mesh);
+    if (!mesh.empty() || !options.tile) {
+      require_file(mesh, own);
+      journal.note_input(mesh);
+    }
     return import_mesh(mesh, options, own);
   });
   const Journal& own = nested.own();
@@ -70,7 +74,7 @@ Asset import_asset(const std::filesystem::path& mesh, const ImportOptions& optio
     asset.files.push_back({absolute(file), is_readable ? hash_file(file) : ""});
   }
   // They may have been read side by side, in any order.
-  std::ranges::sort(asset.files.begin() + 1, asset.files.end(), {}, &AssetFile::path);
+  if (!asset.files.empty()) std::ranges::sort(asset.files.begin() + 1, asset.files.end(), {}, &AssetFile::path);
   return asset;
 }
 
@@ -102,12 +106,20 @@ PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeO
   const CancellationScope scope(&journal);
   check_map_names(bake);
   PreparedSurface surface{std::move(asset.mesh), {}};
-  const Atlas images = make_atlas(surface.mesh, atlas, journal);
+  const bool is_tile = is_tiling(asset.settings);
+  if (!is_tile) turn_sheets_to_sky(surface.mesh, journal);
+  if (is_tile && atlas.unwrap == Unwrap::always) fail_usage("--unwrap always: a texture that tiles keeps its layout");
+  // All of a plane's texels are sites, and it has no shape of its own to resolve.
+  AtlasOptions sized = atlas;
+  if (is_tile && !atlas.resolution && !atlas.texel_size) sized.resolution = 512;
+  const Atlas images = make_atlas(surface.mesh, sized, journal);
   Raster raster = rasterise(surface.mesh, images);
   // To a recipe they are parts like any other, which its rules may name.
   for (const std::size_t part : asset.spared_parts) raster.map.header.parts[part].occluder = false;
   surface.map = bake_mean(surface.mesh, images, std::move(raster), atlas.unwrap == Unwrap::never,
                           [&](Raster placed) { return bake_maps(surface.mesh, std::move(placed), bake, journal); });
+
+  if (is_tile) even_out_tiling_plane(surface.map);
 
   SurfaceHeader& header = surface.map.header;
   header.parameters = std::move(asset.settings);

@@ -24,14 +24,10 @@ PreparedSurface load_surface(const std::filesystem::path& file, Journal& journal
   return surface;
 }
 
-void require_memory_to_shade(const std::filesystem::path& file, Journal& journal) {
-  require_memory(Evaluator::bytes_per_site * static_cast<double>(read_site_count(file, journal)),
-                 "shading " + file.string(), "bake at a lower resolution");
-}
-
 PreparedSurface load_surface_to_shade(const std::filesystem::path& file, Journal& journal,
                                       const std::function<bool(std::string_view channel)>& wanted) {
-  require_memory_to_shade(file, journal);
+  require_memory(Evaluator::bytes_per_site * static_cast<double>(read_site_count(file, journal)),
+                 "shading " + file.string(), "bake at a lower resolution");
   return load_surface(file, journal, wanted);
 }
 

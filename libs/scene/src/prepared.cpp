@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "patina/core/asset_folder.h"
 #include "patina/core/error.h"
 #include "patina/core/files.h"
 #include "patina/scene/accessors.h"
@@ -78,7 +79,9 @@ SourceMaterial decode_material(const Json& stored) {
   return material;
 }
 
-int encode_run(const Mesh& mesh, std::size_t begin, std::size_t end, Scene& glb) {
+/// `indices` has the accessors of earlier runs, which instances share.
+int encode_run(const Mesh& mesh, std::size_t begin, std::size_t end, std::map<std::vector<Triangle>, int>& indices,
+               Scene& glb) {
   std::vector<Triangle> triangles(mesh.triangles.begin() + begin, mesh.triangles.begin() + end);
   std::uint32_t first = triangles[0][0];
   std::uint32_t last = first;
@@ -99,7 +102,9 @@ int encode_run(const Mesh& mesh, std::size_t begin, std::size_t end, Scene& glb)
     if (!uvs->empty()) attributes[fmt::format("TEXCOORD_{}", uv_set++)] = add_accessor(glb, uv_elements(used(*uvs)));
   }
   const Part& part = mesh.parts[mesh.triangle_parts[begin]];
-  Json primitive{{"attributes", attributes}, {"indices", add_triangles(glb, triangles)}, {"material", part.material}};
+  const auto [shared, is_new] = indices.try_emplace(std::move(triangles));
+  if (is_new) shared->second = add_triangles(glb, shared->first);
+  Json primitive{{"attributes", attributes}, {"indices", shared->second}, {"material", part.material}};
   primitive["extras"]["patina"] = {{"part", mesh.triangle_parts[begin]}, {"first_vertex", first}};
   const int index = glb.append("meshes", {{"name", part.object}, {"primitives", Json::array({primitive})}});
   return glb.append("nodes", {{"name", part.object}, {"mesh", index}});
@@ -113,7 +118,7 @@ void copy_elements(std::string_view bytes, std::vector<T>& values, std::size_t f
   std::memcpy(static_cast<void*>(values.data() + first), bytes.data(), count * sizeof(T));
 }
 
-Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& folder) {
+Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& map_file) {
   const Json document = Json::parse(chunks.json);
   const Json& extras = document.at("extras").at("patina");
   const auto view = [&](std::size_t index) { return view_bytes(document.at("bufferViews").at(index), chunks.binary); };
@@ -130,7 +135,7 @@ Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& folder)
     mesh.textures.push_back({texture.at("name"), std::string(texture.contains("view") ? view(texture["view"]) : ""),
                              texture.value("tiles", std::vector<TextureTile>()),
                              texture.value("colours", TextureColours::unstated)});
-    for (TextureTile& tile : mesh.textures.back().tiles) tile.file = (folder / tile.file).lexically_normal();
+    for (TextureTile& tile : mesh.textures.back().tiles) tile.file = asset_path(map_file, tile.file);
   }
   mesh.uv_sets.resize(extras.value("uv_sets", std::uint8_t{0}));
   for_each_private_array(mesh, [&](const std::string& key, auto& values) {
@@ -175,9 +180,10 @@ std::string encode_mesh(const Mesh& mesh, const std::filesystem::path& map_file)
     glb.append("materials", encode_material(material, extras["textures"], !mesh.source_uvs.empty()));
   }
   Json nodes = Json::array();
+  std::map<std::vector<Triangle>, int> indices;
   for (std::size_t begin = 0, end = 0; begin < mesh.triangles.size(); begin = end) {
     while (end < mesh.triangles.size() && mesh.triangle_parts[end] == mesh.triangle_parts[begin]) ++end;
-    nodes.push_back(encode_run(mesh, begin, end, glb));
+    nodes.push_back(encode_run(mesh, begin, end, indices, glb));
   }
   glb.document["scene"] = glb.append("scenes", {{"nodes", nodes}});
   glb.document["extras"]["patina"] = extras;
@@ -186,7 +192,7 @@ std::string encode_mesh(const Mesh& mesh, const std::filesystem::path& map_file)
 
 Mesh decode_mesh(std::string_view glb, const std::filesystem::path& map_file) {
   try {
-    return decode_chunks(split_glb(glb), map_file.empty() ? "" : weakly_canonical(map_file).parent_path());
+    return decode_chunks(split_glb(glb), map_file);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {

@@ -48,6 +48,23 @@ void follow_path(Json& value, std::string_view path, const Visit& visit) {
   }
 }
 
+/// Instances that age apart need their own UVs, and often nothing else.
+void share_equal_accessors(Scene& scene) {
+  std::map<std::pair<Json, std::string_view>, std::size_t> firsts;
+  std::vector<std::size_t> numbers;
+  for (Json accessor : member(scene.document, "accessors")) {
+    std::string_view bytes;
+    if (accessor.contains("bufferView")) {
+      Json view = scene.item("bufferViews", accessor["bufferView"]);
+      bytes = scene.views.at(whole_number(accessor["bufferView"]));
+      view.erase("byteOffset");
+      accessor["bufferView"] = std::move(view);
+    }
+    numbers.push_back(firsts.try_emplace({std::move(accessor), bytes}, numbers.size()).first->second);
+  }
+  for_each_reference(scene.document, "accessors", [&](Json& number) { number = numbers.at(whole_number(number)); });
+}
+
 }  // namespace
 
 void for_each_texture_info(Json& material, const std::function<void(Json&, const std::string&)>& visit) {
@@ -110,6 +127,7 @@ bool can_renumber(const Scene& scene) {
 
 void drop_unused_data(Scene& scene) {
   if (!can_renumber(scene)) return;
+  share_equal_accessors(scene);
   for (const char* array : {"textures", "images", "samplers", "accessors", "bufferViews"}) {
     keep_items(scene, array, referenced_items(scene, array));
   }

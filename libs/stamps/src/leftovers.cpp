@@ -90,9 +90,9 @@ void set_aside(const std::vector<std::filesystem::path>& leftovers, Journal& jou
                              leftovers.size() > 1 ? fmt::format(" and {} more", leftovers.size() - 1) : ""));
 }
 
-std::string InputFrames::stamp(int frame, const JobHash& hash) const {
+std::string InputFrames::stamp(int frame, const std::string& hash) const {
   const auto own = sequences.find(frame);
-  return Stamp{hash.text(), own == sequences.end() ? std::nullopt : std::optional(own->second)}.text();
+  return Stamp{hash, own == sequences.end() ? std::nullopt : std::optional(own->second)}.text();
 }
 
 InputFrames read_input_frames(const std::filesystem::path& pattern, const std::optional<FrameList>& chosen,

@@ -87,7 +87,11 @@ NodeId add_uneven(const Call& call) {
   SolidPattern pattern{call.key, static_cast<float>(call.length(0, "size")),
                        static_cast<float>(call.number(2, "stretch", 1e-3, 1e3, 1))};
   const double scale = scope.surface.detail_scale;
-  while (pattern.size_m > scope.surface.diagonal_m() * scale / 3) pattern.size_m /= 2;
+  // In a texture that tiles, a large blotch would show the repeat.
+  const auto tile = scope.surface.parameters.find("tile");
+  const double largest_m = tile != scope.surface.parameters.end() ? parse<Length>(tile->second).metres / 6
+                                                                  : scope.surface.diagonal_m() * scale / 3;
+  while (pattern.size_m > largest_m) pattern.size_m /= 2;
   std::vector<V3f> shifts;
   for (const Imath::M44d& frame : scope.rest_frames) shifts.emplace_back(frame.inverse().translation() * scale);
 

@@ -23,4 +23,7 @@ class AssetFolder {
   std::vector<std::filesystem::path> folders_;
 };
 
+/// Where a file of the asset is, from the path that a map stores for it: see `path_from`.
+std::filesystem::path asset_path(const std::filesystem::path& map_file, const std::filesystem::path& stored);
+
 }  // namespace patina

@@ -14,6 +14,9 @@ enum class UpAxis { automatic, x, y, z, minus_x, minus_y, minus_z };
 /// Whether each instance of a mesh ages by itself, or all as one.
 enum class Instances { separate, shared };
 
+/// How a tiling texture lies.
+enum class TilePose { wall, roof, floor };
+
 struct ImportOptions {
   UpAxis up = UpAxis::automatic;
   std::optional<double> scale;
@@ -25,6 +28,9 @@ struct ImportOptions {
   std::vector<std::string> occlude_only;
   std::vector<std::filesystem::path> occluders;
   std::vector<std::filesystem::path> allowed_folders;  ///< see `AssetFolder`
+
+  std::optional<Length> tile;  ///< the file is then an image of a texture set that is this wide, or is empty
+  TilePose tile_pose = TilePose::wall;
 
   void declare(Parameters& p);
 };

@@ -40,10 +40,6 @@ class Exporter {
   /// among them, since all frames share it.
   std::vector<std::filesystem::path> files(const ExportTarget& target, const ThicknessHeader& header) const;
 
-  /// The paths of the target's textures with `<UDIM>` for the tile's number. There are none if names have no such
-  /// number.
-  std::vector<std::filesystem::path> udim_patterns(const ExportTarget& target, const ThicknessHeader& header) const;
-
   /// No file is replaced unless all could be written.
   void write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh = WithMesh::no);
 

@@ -14,6 +14,9 @@ namespace patina {
 /// `name` starts any error's message.
 Image decode_image(std::string_view bytes, const std::string& name);
 Image read_image(const std::filesystem::path& file, Journal& journal);
+/// The width and the height, from its header alone; 0 if that can't be read.
+Imath::V2i decode_image_size(std::string_view bytes, const std::string& name);
+
 /// Turned upright as its EXIF says. No viewer of models does that to a texture.
 Image read_photograph(const std::filesystem::path& file, Journal& journal);
 

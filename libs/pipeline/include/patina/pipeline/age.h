@@ -9,7 +9,7 @@ namespace patina {
 
 /// Every stage, from a mesh to a picture and a GLB. The stages' own inputs and outputs are ignored.
 struct AgeJob {
-  std::filesystem::path input;   ///< a mesh
+  std::filesystem::path input;   ///< a mesh; with --tile, an image of a texture set, or empty
   std::filesystem::path output;  ///< a folder, or a .png or .exr picture, beside which the other files go
   PreprocessJob preprocess;
   GrowJob grow;  ///< with no recipe, part, base or step, the recipe is copper
@@ -29,6 +29,8 @@ struct AgedFiles {
   std::filesystem::path thickness_map;
   std::filesystem::path picture;  ///< empty with `no_picture`
   std::filesystem::path glb;      ///< empty with `no_glb`
+  /// With --tile there is no picture and no GLB, but a texture set in this folder.
+  std::filesystem::path textures{};
 };
 
 /// Runs the stages in memory, and gives the bytes that their own programs would, except that a part which no recipe

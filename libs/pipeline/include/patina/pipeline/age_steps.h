@@ -17,4 +17,7 @@ void check_aged_files(const AgeJob& job, const AgedFiles& files, Journal& journa
 void show_aged(const AgeJob& job, const AgedFiles& files, const PreparedSurface& surface, const ThicknessMap& layers,
                const StoredMap& stored_layers, Journal& journal);
 
+/// The texture set, if `files` names one, from the maps on disk.
+void export_aged_textures(const AgeJob& job, const AgedFiles& files, Journal& journal);
+
 }  // namespace patina

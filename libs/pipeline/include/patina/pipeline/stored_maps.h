@@ -22,8 +22,6 @@ PreparedSurface load_surface(const std::filesystem::path& file, Journal& journal
 PreparedSurface load_surface_to_shade(const std::filesystem::path& file, Journal& journal,
                                       const std::function<bool(std::string_view channel)>& wanted);
 
-void require_memory_to_shade(const std::filesystem::path& file, Journal& journal);
-
 /// All that `growth` needs of a surface map.
 SurfaceMap load_surface_to_grow(const std::filesystem::path& file, const Growth& growth, Journal& journal);
 

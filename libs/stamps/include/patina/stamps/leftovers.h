@@ -7,7 +7,7 @@
 #include "patina/maps/thickness_map.h"
 #include "patina/stamps/stamp.h"
 
-// Keeps the frames and tiles of an earlier, longer run out of a new one. They are never deleted, but set aside by
+// Keeps the frames of an earlier, longer run out of a new one. They are never deleted, but set aside by
 // adding ".stale" to their names, so that no pattern matches them.
 namespace patina {
 
@@ -34,7 +34,7 @@ struct InputFrames {
   std::optional<FrameRange> range;    ///< of the whole sequence, if that is known
 
   /// For what is made of a frame.
-  std::string stamp(int frame, const JobHash& hash) const;
+  std::string stamp(int frame, const std::string& hash) const;
 };
 
 /// Reads the headers of the chosen frames, or of all on disk. Throws if there are none, or if they are of sequences

@@ -1,0 +1,116 @@
+#include "gltf_variants.h"
+
+#include "patina/mesh/materials.h"
+#include "patina/scene/references.h"
+
+namespace patina {
+namespace {
+
+std::optional<int> material_in_variant(const Json& primitive, std::size_t variant) {
+  for (const Json& mapping : member(extension(primitive, "KHR_materials_variants"), "mappings")) {
+    const Json& numbers = member(mapping, "variants");
+    if (std::find(numbers.begin(), numbers.end(), variant) != numbers.end()) return mapping.at("material").get<int>();
+  }
+  return std::nullopt;
+}
+
+/// As if the variant's materials were the usual ones.
+Mesh mesh_in_variant(Mesh mesh, std::size_t variant) {
+  Scene scene(*mesh.scene);
+  for (Json& each : scene.document.at("meshes")) {
+    for (Json& primitive : each.at("primitives")) {
+      if (const std::optional<int> material = material_in_variant(primitive, variant))
+        primitive["material"] = *material;
+    }
+  }
+  mesh.scene = std::make_shared<const std::string>(scene.to_glb());
+
+  std::vector<std::optional<TextureUse>> main_textures(mesh.parts.size());
+  for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
+    Part& part = mesh.parts[i];
+    if (part.surroundings || part.origin.primitives.empty()) continue;
+    const Json& primitives = scene.item("meshes", scene.item("nodes", part.origin.node).at("mesh")).at("primitives");
+    const std::optional<int> material = material_in_variant(primitives.at(part.origin.primitives[0]), variant);
+    if (!material) continue;
+    part.material = *material;
+    for_each_texture(mesh.materials.at(*material),
+                     [&](const TextureUse& use) { main_textures[i] = main_textures[i].value_or(use); });
+    // A map of an earlier release lacks the UV sets that only a variant uses.
+    for_each_texture(mesh.materials[*material], [&](const TextureUse& use) {
+      mesh.uv_sets.resize(std::max<std::size_t>(mesh.uv_sets.size(), use.uv_set + 1));
+    });
+  }
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    const std::optional<TextureUse>& use = main_textures[mesh.triangle_parts[t]];
+    if (!use || mesh.uv_sets[use->uv_set].empty()) continue;
+    mesh.source_uvs.resize(mesh.positions.size(), V2f(0));
+    for (const std::uint32_t vertex : mesh.triangles[t])
+      mesh.source_uvs[vertex] = mesh.uv_sets[use->uv_set][vertex] * use->transform;
+  }
+  return mesh;
+}
+
+/// Adds an item to a top-level array, unless an equal one is there.
+int append_unless_there(Scene& scene, const char* array, const Json& item) {
+  const Json& items = member(scene.document, array);
+  const auto found = std::find(items.begin(), items.end(), item);
+  return found != items.end() ? static_cast<int>(found - items.begin()) : scene.append(array, item);
+}
+
+int copy_image(const Scene& from, const Json& number, Scene& to) {
+  Json image = from.item("images", number);
+  const std::string& bytes = from.views.at(image.at("bufferView"));
+  const auto same = std::ranges::find(to.views, bytes) - to.views.begin();
+  image["bufferView"] = same < std::ssize(to.views) ? same : to.add_view(bytes);
+  return append_unless_there(to, "images", image);
+}
+
+int copy_material(const Scene& from, const Json& number, Scene& to) {
+  // The references of this one material are then those of a whole document.
+  Json alone{{"materials", Json::array({from.item("materials", number)})}};
+  for_each_reference(alone, "textures", [&](Json& index) {
+    Json holder{{"textures", Json::array({from.item("textures", index)})}};
+    for_each_reference(holder, "images", [&](Json& image) { image = copy_image(from, image, to); });
+    for_each_reference(holder, "samplers", [&](Json& sampler) {
+      sampler = append_unless_there(to, "samplers", from.item("samplers", sampler));
+    });
+    index = append_unless_there(to, "textures", holder["textures"][0]);
+  });
+  return append_unless_there(to, "materials", alone["materials"][0]);
+}
+
+}  // namespace
+
+Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportModel&)>& export_scene) {
+  Scene scene = export_scene(model);
+  const std::size_t count = member(extension(scene.document, "KHR_materials_variants"), "variants").size();
+  if (count == 0 || !model.mesh.scene) return scene;
+
+  std::map<std::pair<std::size_t, std::size_t>, std::map<int, Json>> mappings;  // variants by primitive and material
+  for (std::size_t variant = 0; variant < count; ++variant) {
+    const Mesh mesh = mesh_in_variant(model.mesh, variant);
+    ExportModel in_variant(model.surface, mesh, model.options, model.journal);
+    const Scene other = export_scene(in_variant);
+    for (const Json& name : member(other.document, "extensionsUsed")) scene.use_extension(name);
+    for (std::size_t i = 0; i < member(other.document, "meshes").size(); ++i) {
+      const Json& primitives = other.item("meshes", i).at("primitives");
+      for (std::size_t k = 0; k < primitives.size(); ++k) {
+        if (!material_in_variant(primitives[k], variant)) continue;
+        mappings[{i, k}][copy_material(other, primitives[k].at("material"), scene)].push_back(variant);
+      }
+    }
+  }
+  for (const auto& [place, materials] : mappings) {
+    Json& listed = scene.item("meshes", place.first)
+                       .at("primitives")
+                       .at(place.second)["extensions"]["KHR_materials_variants"]["mappings"];
+    listed = Json::array();
+    for (const auto& [material, variants] : materials)
+      listed.push_back({{"material", material}, {"variants", variants}});
+  }
+  if (can_renumber(scene)) keep_items(scene, "materials", referenced_items(scene, "materials"));
+  drop_unused_data(scene);
+  return scene;
+}
+
+}  // namespace patina
