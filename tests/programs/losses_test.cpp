@@ -54,8 +54,7 @@ TEST(Losses, AMapThatWasCopiedOrRenamedOpensAfterItsOriginalIsMadeAgain) {
   make(2, " --scale 2");
   make(2, " --scale 3");
   EXPECT_EQ(shop.inspect("a2.exr --surface kept.exr")["layers"], layers);
-  shop.must(
-      "patina export a2.exr --surface kept.exr -o a.glb\npatina inspect kept.exr");
+  shop.must("patina export a2.exr --surface kept.exr -o a.glb\npatina inspect kept.exr");
   // A mesh, a flow, and two tiles of each map.
   EXPECT_EQ(shop.must("ls *.kept-* | wc -l"), "6\n");
 }

@@ -68,7 +68,14 @@ void check_aged_files(const AgeJob& job, const AgedFiles& files, Journal& journa
   for (const auto& file : {files.thickness_map, files.glb, files.picture}) {
     if (!file.empty()) journal.check_output(file);
   }
-  if (!job.overwrite && !job.input.empty()) check_same_mesh(files.surface_map, job.input);
+  if (job.overwrite) return;
+  if (!job.input.empty()) check_same_mesh(files.surface_map, job.input);
+  // A file that the command doesn't name is taken for ours only beside what an earlier run has left.
+  if (exists(files.surface_map) || read_stamp(files.thickness_map) || read_stamp(files.glb)) return;
+  for (const auto& file : {files.thickness_map, files.glb, files.picture}) {
+    if (file != job.output && exists(file))
+      fail("{}: this would be replaced, and Patina didn't make it; give another -o, or --overwrite", file.string());
+  }
 }
 
 void AgeJob::declare(Parameters& p) {
