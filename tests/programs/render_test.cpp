@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "patina/picture/image_files.h"
 #include "workshop.h"
 
@@ -41,9 +43,8 @@ TEST(Render, DenoisesOrSaysHowToGetTheDenoiser) {
   const std::string render = "patina render aged.exr --size 64";
   const Outcome outcome = shop.run(render + " --samples 2 --denoise -o smooth.png");
   if (outcome.status != 0) {
-    EXPECT_THAT(outcome.err, HasSubstr("environment.yml"));
-    EXPECT_FALSE(shop.has("smooth.png"));
-    return;
+    shop.expect_refusal(render + " --denoise -o smooth.png", 1, "environment.yml");
+    GTEST_SKIP() << "this build has no denoiser";
   }
   shop.must(render + " --samples 2 -o noisy.png\n" + render + " --samples 256 -o converged.png");
   Journal journal;
@@ -55,6 +56,12 @@ TEST(Render, DenoisesOrSaysHowToGetTheDenoiser) {
     return sum;
   };
   EXPECT_LT(squared_error("smooth.png"), squared_error("noisy.png") / 2);
+  // A plain blur would pass that, but it would spoil a picture that has no noise.
+  shop.must(render + " --samples 256 --denoise -o kept.png");
+  EXPECT_LT(squared_error("kept.png"), squared_error("noisy.png") / 10);
+  const auto sum_of = [](const Image& image) { return std::accumulate(image.values.begin(), image.values.end(), 0.0); };
+  EXPECT_NEAR(sum_of(read_image(shop / "smooth.png", journal)) / sum_of(converged), 1, 0.03);
+  shop.must(render + " --samples 2 --denoise --threads 1 -o again.png\ncmp smooth.png again.png");
 }
 
 TEST(Render, ASwatchGoesFromMetalToGreen) {

@@ -32,6 +32,33 @@ TEST(RustThrough, TheSkyShowsThroughHolesInAStillAndInASequenceAlike) {
   EXPECT_LT(rms_difference(frames[400], sheet.renderer().still(sheet.at(400)).colour), 0.01);
 }
 
+TEST(RustThrough, AFrameIsTheSameAloneAndAmongOthersAndAgreesWithAStill) {
+  Sitting drum(cylinder({0, 0, 0}, 2, 4), lambert_grey(0.6F));
+  drum.surface.channels[body_channel].assign(drum.surface.site_count(), 0);
+  drum.map.header.stacks[0].gauge_um = 1000;
+  drum.options.light = {};
+  drum.options.size = {96, 96};
+  drum.options.samples = 4;
+  const auto at = [&](int frame) {
+    ThicknessMap aged = drum.map;
+    std::ranges::fill(aged.loss_um, 200 + 20.0F * frame);
+    return aged;
+  };
+  const auto film = [&](const std::vector<int>& frames) {
+    std::map<int, Image> pictures;
+    drum.renderer().sequence(frames, at,
+                             [&](int frame, Picture picture) { pictures[frame] = std::move(picture.colour); });
+    return pictures;
+  };
+  const std::map<int, Image> whole = film({2, 4, 8, 12, 16});
+  for (const std::vector<int>& chunk : {std::vector{12}, {2, 8, 16}}) {
+    for (const auto& [frame, picture] : film(chunk)) EXPECT_EQ(picture.values, whole.at(frame).values) << frame;
+  }
+  const Image still = drum.renderer().still(at(12)).colour;
+  EXPECT_NEAR(channel_mean(whole.at(12)) / channel_mean(still), 1, 0.01);
+  EXPECT_LT(rms_difference(whole.at(12), still), rms_difference(whole.at(4), still) / 1.5);
+}
+
 TEST(RustThrough, SunlightFallsThroughHoles) {
   RustingSheet yard(combined({floor(2, 3, "Roof"), as_occluder(floor(8))}));
   yard.options.light.shadow_catchers = {"Floor"};

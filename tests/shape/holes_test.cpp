@@ -21,7 +21,7 @@ TEST(Holes, TakeTheAreaThatTheLossSays) {
 }
 
 TEST(Holes, OnlyGrowAndNeverByALeap) {
-  Wearing sheet(upright_sheet(), 1000, 96);
+  Wearing sheet(upright_sheet(), 1000, 64);
   std::vector<bool> before(sheet.surface.site_count());
   for (int step = 0; step <= 150; ++step) {
     sheet.lose([&](const V3f& at) { return (100 + 6.0F * step) * (1.5F - at.y / 2); });
@@ -59,6 +59,24 @@ TEST(Holes, APaneFallsWhenItsFrameHasGone) {
   };
   EXPECT_FALSE(window.lose(round_it(300)).is_hole(2, V2f(0.3F)));
   EXPECT_TRUE(window.lose(round_it(1000)).is_hole(2, V2f(0.3F)));
+}
+
+TEST(Holes, AFoldOutlastsItsPanelAndGlassLosesShards) {
+  Wearing van(combined({upright_sheet("Side"), quad({0, 1, 0}, {1, 0, 0}, {0, 1, 0}, "Pane")}), 1000);
+  van.map.header.materials["glass"] = load_material("glass", van.journal).resolved;
+  van.map.header.stacks[1] = {"glass", false, {}};
+  van.surface.header.curvature_radius_m = 0.01;
+  std::vector<float>& curvatures = van.surface.channels["curvature.Y"] = van.surface.channel("position.X");
+  for (float& value : curvatures) value = value < 0.5F ? 50 : 0;
+  van.lose([](const V3f& at) { return at.y < 1 ? 500.0F : 0; });
+  const std::vector<bool> holes = van.holes();
+  std::array<std::vector<bool>, 3> places;
+  for (Site site = 0; site < holes.size(); ++site)
+    places[van.surface.parts[site] == 1 ? 2 : curvatures[site] > 0 ? 0 : 1].push_back(holes[site]);
+  const auto share = [&](int i) { return static_cast<double>(std::ranges::count(places[i], true)) / places[i].size(); };
+  EXPECT_LT(share(0), 0.02);
+  EXPECT_GT(share(1), 0.4);
+  EXPECT_GT(share(2), 0.3);
 }
 
 TEST(Holes, TheCutOutAndWhatRemainsAgreeWithTheRays) {

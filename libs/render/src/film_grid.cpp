@@ -14,9 +14,10 @@ struct SeenPatch {
   SurfacePatch patch;
   V3f position;
   bool is_back;
+  Site entry;
 };
 
-std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
+std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y, int peeled) {
   // A patch is a little wider than its cell, or the finest grain would sparkle as the camera moves.
   const float cell = std::min(2.0F / shot.size.width, 2.4F / width);
   std::vector<SeenPatch> seen;
@@ -28,13 +29,22 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
     const LaneSet lanes = lane_bit(std::min(packet_size, width - left)) - 1;
     for_each_lane(shot.model.intersect(rays, lanes, Beam::narrow, hits), [&](int lane) {
       const V3f direction = triple_at(rays.direction, lane);
+      Ray ray = ray_at(rays, lane);
+      for (int layer = 0; layer < peeled; ++layer) {
+        ray = shot.model.beyond(ray, hits[lane]);
+        hits[lane] = shot.model.tracer().intersect(ray);
+        if (!hits[lane]) return;
+      }
       const MeshPoint point = shot.model.point_at(hits[lane], direction);
       const float depth = shot.camera.depth_of(point.position);
       // What the lens blurs anyway would only be noise.
       const float across = std::max(shot.camera.width_at(depth) * cell, shot.camera.blur_at(depth) / 4);
       const float slant = std::max(std::abs(point.normal.dot(direction)), 0.1F);
-      seen.push_back(
-          {left + lane, {point.triangle, point.weights, across / std::sqrt(slant)}, point.position, point.side < 0});
+      seen.push_back({left + lane,
+                      {point.triangle, point.weights, across / std::sqrt(slant)},
+                      point.position,
+                      point.side < 0,
+                      point.entry});
     });
   }
   return seen;
@@ -42,7 +52,7 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
 
 }  // namespace
 
-FilmGrid::FilmGrid(const Shot& shot, float density)
+FilmGrid::FilmGrid(const Shot& shot, float density, int peeled)
     : mesh_(shot.model.mesh()),
       camera_(shot.camera),
       width_(static_cast<int>(std::ceil(shot.size.width * density))),
@@ -51,7 +61,7 @@ FilmGrid::FilmGrid(const Shot& shot, float density)
       row_starts_{0} {
   std::vector<std::vector<SeenPatch>> rows(height_);
   parallel_for(
-      rows.size(), [&](std::size_t y) { rows[y] = see_row(shot, width_, height_, static_cast<int>(y)); }, 4);
+      rows.size(), [&](std::size_t y) { rows[y] = see_row(shot, width_, height_, static_cast<int>(y), peeled); }, 4);
   for (const std::vector<SeenPatch>& row : rows) row_starts_.push_back(row_starts_.back() + row.size());
   patches_.reserve(row_starts_.back());
   positions_.reserve(row_starts_.back());
@@ -61,6 +71,7 @@ FilmGrid::FilmGrid(const Shot& shot, float density)
       patches_.push_back(seen.patch);
       positions_.push_back(seen.position);
       are_backs_.push_back(seen.is_back);
+      coarse_entries_.push_back(seen.entry);
     }
   }
 }

@@ -11,8 +11,8 @@ class FilmGrid {
  public:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  /// With `density` points along a pixel's side.
-  FilmGrid(const Shot& shot, float density);
+  /// With `density` points along a pixel's side, and what lies behind the first `peeled` surfaces.
+  FilmGrid(const Shot& shot, float density, int peeled = 0);
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -24,9 +24,13 @@ class FilmGrid {
 
   /// Whether the camera sees the patch from behind.
   bool is_back(std::uint32_t patch) const { return are_backs_[patch]; }
+  /// The entry of its group of sites.
+  Site coarse_entry(std::uint32_t patch) const { return coarse_entries_[patch]; }
   /// All but the height.
   ReliefPoint relief_point(std::uint32_t patch) const;
 
+  /// Where the camera saw it.
+  const V3f& position(std::uint32_t patch) const { return positions_[patch]; }
   /// The patch that shows a point, if one does.
   std::uint32_t find(const MeshPoint& point) const;
 
@@ -40,6 +44,7 @@ class FilmGrid {
   std::vector<SurfacePatch> patches_;
   std::vector<V3f> positions_;  ///< where the camera saw them
   std::vector<bool> are_backs_;
+  std::vector<Site> coarse_entries_;
 };
 
 }  // namespace patina

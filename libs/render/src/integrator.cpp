@@ -39,8 +39,9 @@ float shown_brightness(const PixelSums& sums) {
 /// A square of pixels.
 class PixelBlock {
  public:
-  PixelBlock(const Shot& shot, const Image& backdrop, const FrameBatch* batch, PathTracer& tracer, int left, int top)
-      : shot_(shot), batch_(batch), tracer_(tracer) {
+  PixelBlock(const Shot& shot, const Image& backdrop, const FrameBatch* batch, int frame_count, PathTracer& tracer,
+             int left, int top)
+      : shot_(shot), batch_(batch), frame_count_(frame_count), tracer_(tracer) {
     pixels_.reserve(block_pixels * block_pixels);
     for (int y = top; y < std::min(top + block_pixels, shot.size.height); ++y) {
       for (int x = left; x < std::min(left + block_pixels, shot.size.width); ++x)
@@ -106,7 +107,14 @@ class PixelBlock {
     for (int first = pixel.sums.count(); first < count; first += packet_size) {
       const PacketSamples samples(shot_.noise_seed, pixel.x, pixel.y, first, most);
       const int lanes = std::min(packet_size, count - first);
-      pixel.sums.add(tracer_.trace(pixel.x, pixel.y, samples, lanes), lanes, batch_);
+      if (batch_ == nullptr || !batch_->holes) {
+        pixel.sums.add(tracer_.trace(pixel.x, pixel.y, samples, lane_bit(lanes) - 1), lanes, batch_);
+        continue;
+      }
+      const auto trace_some = [&](LaneSet some, const LaneFrames& frames) -> const PathPacket& {
+        return tracer_.trace(pixel.x, pixel.y, samples, some, frames);
+      };
+      pixel.sums.add_holed(std::ref(trace_some), lanes, *batch_, frame_count_);
     }
   }
 
@@ -147,6 +155,7 @@ class PixelBlock {
 
   const Shot& shot_;
   const FrameBatch* batch_;
+  int frame_count_;
   PathTracer& tracer_;
   std::vector<Pixel> pixels_;
 };
@@ -164,12 +173,13 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
   const int tile_count = columns * ((shot.size.height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
   const auto expose_tile = [&](int tile) {
-    PathTracer tracer(shot, shading, batch != nullptr ? Sampling::sequence : Sampling::still);
+    PathTracer tracer(shot, shading, batch != nullptr ? Sampling::sequence : Sampling::still,
+                      batch != nullptr ? batch->holes.get() : nullptr);
     const int left = tile % columns * tile_pixels;
     const int top = tile / columns * tile_pixels;
     for (int y = top; y < std::min(top + tile_pixels, shot.size.height); y += block_pixels) {
       for (int x = left; x < std::min(left + tile_pixels, shot.size.width); x += block_pixels) {
-        PixelBlock block(shot, backdrop, batch, tracer, x, y);
+        PixelBlock block(shot, backdrop, batch, frame_count, tracer, x, y);
         if (const std::optional<int> samples = shot.options.samples) {
           block.trace(*samples, *samples);
         } else if (batch != nullptr) {

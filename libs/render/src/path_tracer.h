@@ -16,10 +16,13 @@ enum class Sampling { still, sequence };
 /// Traces a packet of paths in step, with a light sample and a surface sample at each vertex. One thread uses it.
 class PathTracer {
  public:
-  PathTracer(const Shot& shot, const ShadingCache& shading, Sampling sampling);
+  /// `holes` is null unless they differ among the frames. Then the model has no panes, and there are no set pieces.
+  PathTracer(const Shot& shot, const ShadingCache& shading, Sampling sampling, const HoleFrames* holes);
 
-  /// The first `count` paths of the packet. The result lasts until the next call.
-  const PathPacket& trace(int x, int y, const PacketSamples& samples, int count);
+  /// The paths of some lanes. With holes, each goes as in the first of its `frames`. The result lasts until the next
+  /// call.
+  const PathPacket& trace(int x, int y, const PacketSamples& samples, LaneSet lanes,
+                          const LaneFrames& frames = in_every_frame);
 
  private:
   /// A path at a stop on the mesh.
@@ -37,6 +40,9 @@ class PathTracer {
   void scatter_on_set(const SamplePairs& u);
   /// Returns the paths from the ground or a catcher that end at once, since they have not met the model.
   LaneSet leave_plate(LaneSet lanes, LaneSet on_mesh);
+  /// In place of the model's own queries, where frames have holes.
+  LaneSet intersect_holed(LaneSet lanes);
+  LaneSet occluded_holed(LaneSet lanes);
   MeshPoint point_of(int lane) const;
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
@@ -49,6 +55,7 @@ class PathTracer {
   const Shot& shot_;
   const ShadingCache& shading_;
   Sampling sampling_;
+  const HoleFrames* holes_;
   std::vector<LobeMixture> fixed_mixtures_;
   float ground_height_;
   Palette matte_;

@@ -23,8 +23,12 @@ class PixelSums {
   /// `batch` is null for a still.
   void add(const PathPacket& paths, int count, const FrameBatch* batch);
 
+  /// The same where frames have holes. `trace` gives the paths of some lanes, each for some of the frames.
+  void add_holed(const std::function<const PathPacket&(LaneSet, const LaneFrames&)>& trace, int count,
+                 const FrameBatch& batch, int frame_count);
+
   int count() const { return count_; }
-  bool shows_mesh() const { return mesh_count_ > 0; }
+  bool shows_mesh() const { return mesh_count_ > 0 || is_in_outline_; }
 
   /// Empty unless the shot has passes.
   const std::vector<PartCount>& parts() const { return parts_; }
@@ -32,6 +36,20 @@ class PixelSums {
   void resolve(std::span<PixelLight> frames) const;
 
  private:
+  /// By frame, of the paths that touch a mesh with holes.
+  struct alignas(64) HoledSums {
+    Triples mesh{};
+    Triples ground{};
+    Triples unshadowed{};
+    Scalars mesh_count{};
+    Scalars ground_count{};
+
+    void operator+=(const HoledSums& more);
+  };
+
+  float limit() const;
+
+  HoledSums holed_;
   RadianceSums by_path_;
   RadianceSums by_frame_;
   Triples unshadowed_{};
@@ -42,6 +60,7 @@ class PixelSums {
   int count_ = 0;
   int mesh_count_ = 0;
   int ground_count_ = 0;
+  bool is_in_outline_ = false;
 };
 
 }  // namespace patina

@@ -183,11 +183,14 @@ struct Renderer::Parts {
   }
 
   /// Of one frame, from paths of its own. The film's grid is as fine as that of frames that share theirs, or finer.
-  Picture alone(const ThicknessMap& thickness, const WornShape& shape, const Shot& view, bool is_finer,
-                const Progress& progress) const {
+  Picture alone(const ThicknessMap& thickness, const WornShape& shape, std::optional<WornMesh> facets, int frame,
+                bool is_finer, const Progress& progress) const {
+    std::optional<TracedMesh> worn;
+    if (facets || shape.has_holes()) worn.emplace(model, shape, std::move(facets));
+    const Shot view = shot(frame, worn ? *worn : model);
     constexpr int most_doubled_pixels = 1'100'000;
     const FilmGrid grid(view, is_finer && view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
-    const ShadingCache shading(shape, groups, grid);
+    const ShadingCache shading(shape, groups, {&grid, 1});
     Exposure exposure = integrate_still(view, shading, progress);
     return finished(std::move(exposure.frames[0]), passes_of(view, shape.shader(), shading, thickness),
                     std::move(exposure.mattes));
@@ -197,8 +200,7 @@ struct Renderer::Parts {
     pictures_that_fit(thickness);
     const SurfaceShader shader(evaluator, thickness);
     const WornShape shape(shape_model, shader, thickness);
-    const std::unique_ptr<TracedMesh> worn = WornView(shot(frame, model)).traced(shape);
-    return alone(thickness, shape, shot(frame, worn ? *worn : model), true, progress);
+    return alone(thickness, shape, WornView(shot(frame, model)).facets(shape), frame, true, progress);
   }
 };
 
@@ -234,7 +236,12 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
   }
 
   const Shot shot = parts.shot(first_frame, parts.model);
-  const FilmGrid grid(shot, 1);
+  // What shows through holes is shaded on further grids, which are made when the first hole opens.
+  constexpr std::size_t grids_with_holes = 4;
+  std::vector<FilmGrid> grids;
+  grids.reserve(grids_with_holes);
+  const bool can_share_holes =
+      kind == SequenceKind::film && !parts.needs_passes() && !parts.model.has_panes() && parts.set.empty();
   WornView worn_view(shot);
   // The frames that wait in the batch all share the paths of the map with this header.
   ThicknessHeader header;
@@ -255,27 +262,32 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
     const ThicknessMap thickness = thickness_of(frames[i]);
     const SurfaceShader shader(parts.evaluator, thickness);
     const WornShape shape(parts.shape_model, shader, thickness);
-    // Paths can be shared only among frames of one shape.
-    if (const std::unique_ptr<TracedMesh> worn = worn_view.traced(shape)) {
+    std::optional<WornMesh> facets = worn_view.facets(shape);
+    if (facets || (shape.has_holes() && !can_share_holes)) {
       flush_before(i);
       parts.pictures_that_fit(thickness);
-      take(frames[i], parts.alone(thickness, shape, parts.shot(first_frame, *worn), false, progress_of(i, 1)));
+      take(frames[i], parts.alone(thickness, shape, std::move(facets), first_frame, false, progress_of(i, 1)));
       continue;
     }
+    const std::size_t grid_count = shape.has_holes() ? grids_with_holes : 1;
+    while (grids.size() < grid_count) grids.emplace_back(shot, 1, static_cast<int>(grids.size()));
+    const std::span<const FilmGrid> seen(grids.data(), grid_count);
     const bool can_share =
-        bare && (kind == SequenceKind::variations ? std::ranges::equal(bare->palettes, shader.palettes(), reflect_alike)
-                                                  : have_same_stacks(header, thickness.header));
+        bare && batch && shape.has_holes() == (batch->holes != nullptr) &&
+        (kind == SequenceKind::variations ? std::ranges::equal(bare->palettes, shader.palettes(), reflect_alike)
+                                          : have_same_stacks(header, thickness.header));
     if (!can_share) {
       flush_before(i);
       header = thickness.header;
       const ThicknessMap nothing = stripped(thickness);
       const SurfaceShader bare_shader(parts.evaluator, nothing);
-      bare.emplace(WornShape(parts.shape_model, bare_shader, nothing), parts.groups, grid);
-    }
-    if (!batch)
+      bare.emplace(WornShape(parts.shape_model, bare_shader, nothing), parts.groups, seen);
       batch.emplace(bare->entries.size(),
                     std::min(frames.size() > 1 ? batch_size : 1, parts.pictures_that_fit(thickness)));
-    const ShadingCache shading(shape, parts.groups, grid);
+      if (shape.has_holes()) batch->holes = std::make_unique<HoleFrames>(shape);
+    }
+    if (batch->holes) batch->holes->store(static_cast<int>(waiting.size()), shape);
+    const ShadingCache shading(shape, parts.groups, seen);
     batch->store(static_cast<int>(waiting.size()), shading, *bare);
     waiting.push_back(parts.passes_of(shot, shader, shading, thickness));
     if (static_cast<int>(waiting.size()) == batch->capacity()) flush_before(i + 1);

@@ -20,12 +20,19 @@ class ShadingCache {
     V3f normal;
   };
 
-  /// The grid must outlive it.
-  ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid);
+  /// Each of the grids lies behind the last, and is shaded only where that may show it. They must outlive it.
+  ShadingCache(const WornShape& shape, const SiteGroups& groups, std::span<const FilmGrid> grids);
 
   /// Gives a point that the camera sees the entry of its patch.
   void sharpen(MeshPoint& point) const {
-    if (const std::uint32_t patch = grid_.find(point); patch != FilmGrid::none) point.entry = first_patch_ + patch;
+    float least = unlimited;
+    for (std::size_t i = 0; i < grids_.size(); ++i) {
+      const std::uint32_t patch = grids_[i].find(point);
+      if (patch == FilmGrid::none) continue;
+      const float distance2 = (grids_[i].position(patch) - point.position).length2();
+      if (distance2 < least) point.entry = first_patches_[i] + patch;
+      least = std::min(least, distance2);
+    }
   }
 
   /// Starts to fetch what `at` will need.
@@ -42,10 +49,12 @@ class ShadingCache {
   std::vector<Palette> palettes;  ///< one a part
 
  private:
-  void shade_rows(const WornShape& shape, int top, int bottom);
+  /// By cell, `shown` says which patches to shade, and `open` gets those that may have a hole in them.
+  void shade_rows(const WornShape& shape, std::size_t layer, std::span<const char> shown, std::span<char> open, int top,
+                  int bottom);
 
-  const FilmGrid& grid_;
-  std::uint32_t first_patch_;
+  std::span<const FilmGrid> grids_;
+  std::vector<std::uint32_t> first_patches_;  ///< by grid
 };
 
 }  // namespace patina

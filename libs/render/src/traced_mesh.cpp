@@ -9,10 +9,6 @@ namespace {
 /// Fewer rays than this are quicker one by one.
 constexpr int least_packet = 4;
 
-Ray ray_at(const RayPacket& rays, int lane) {
-  return {triple_at(rays.origin, lane), triple_at(rays.direction, lane)};
-}
-
 /// The point projected onto the tangent planes of those corners that it lies under (Hanika 2021).
 V3f bulge_at(const Mesh& mesh, const Triangle& triangle, const V2f& weights, const V3f& position, float side) {
   const V3f shares(1 - weights.x - weights.y, weights.x, weights.y);
@@ -68,12 +64,26 @@ HoleTest TracedMesh::holes_of(const WornShape& shape) const {
   };
 }
 
+LaneSet TracedMesh::near(RayPacket& rays, LaneSet lanes) const {
+  return keep_rays_through(traced_bounds_, lanes, rays);
+}
+
+Ray TracedMesh::beyond(const Ray& ray, const Hit& hit) const {
+  const V3f point = worn_ ? interpolate(worn_->positions, worn_->triangles[hit.triangle], V2f(hit.u, hit.v))
+                          : interpolate(mesh_.positions, mesh_.triangles[hit.triangle], V2f(hit.u, hit.v));
+  // Along the ray, unless that is so slanting that it would go far.
+  const V3f normal = hit.normal.normalized();
+  const float slope = normal.dot(ray.direction);
+  const V3f away = std::abs(slope) > 0.1F ? ray.direction / std::abs(slope) : normal * std::copysign(1.0F, slope);
+  return {tracer_.lift(point, away), ray.direction};
+}
+
 LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const {
-  const LaneSet near = keep_rays_through(traced_bounds_, lanes, rays);
-  const bool are_few = std::popcount(near) < least_packet;
+  const LaneSet close = near(rays, lanes);
+  const bool are_few = std::popcount(close) < least_packet;
   if (!are_few) hits = tracer_.intersect(rays, beam);
   LaneSet found = 0;
-  for_each_lane(near, [&](int lane) {
+  for_each_lane(close, [&](int lane) {
     if (are_few) hits[lane] = tracer_.intersect(ray_at(rays, lane));
     found |= static_cast<LaneSet>(static_cast<bool>(hits[lane])) << lane;
   });
@@ -81,10 +91,11 @@ LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::ar
 }
 
 LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
-  const LaneSet near = keep_rays_through(traced_bounds_, lanes, rays);
-  if (std::popcount(near) >= least_packet) return tracer_.occluded(rays);
+  const LaneSet close = near(rays, lanes);
+  if (std::popcount(close) >= least_packet) return tracer_.occluded(rays);
   LaneSet blocked = 0;
-  for_each_lane(near, [&](int lane) { blocked |= static_cast<LaneSet>(tracer_.occluded(ray_at(rays, lane))) << lane; });
+  for_each_lane(close,
+                [&](int lane) { blocked |= static_cast<LaneSet>(tracer_.occluded(ray_at(rays, lane))) << lane; });
   return blocked;
 }
 

@@ -3,6 +3,7 @@
 #include <Imath/ImathBox.h>
 
 #include "lanes.h"
+#include "patina/shape/hole_frames.h"
 #include "patina/shape/worn_mesh.h"
 #include "site_groups.h"
 
@@ -11,6 +12,10 @@ namespace patina {
 /// As Imath's `normalized`, without its care for tiny vectors, which takes three divisions and a branch.
 inline V3f unit(const V3f& vector) {
   return vector * (1 / std::sqrt(vector.length2() + 1e-37F));
+}
+
+inline Ray ray_at(const RayPacket& rays, int lane) {
+  return {triple_at(rays.origin, lane), triple_at(rays.direction, lane)};
 }
 
 /// A point of the mesh. Its normals are unit vectors on the side that the ray came from.
@@ -48,6 +53,11 @@ class TracedMesh {
   /// Returns those of `lanes` whose rays hit the mesh, and fills in their hits. It sets the rays' reaches.
   LaneSet intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const;
   LaneSet occluded(RayPacket& rays, LaneSet lanes) const;
+
+  /// The ray that goes on beyond a hit.
+  Ray beyond(const Ray& ray, const Hit& hit) const;
+  /// Leaves idle the rays that miss its bounds, and returns the other lanes.
+  LaneSet near(RayPacket& rays, LaneSet lanes) const;
 
   std::uint32_t part_of(const Hit& hit) const {
     return mesh_.triangle_parts[worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle];

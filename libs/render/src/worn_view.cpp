@@ -49,10 +49,10 @@ float WornView::relief_strength(const SurfaceShader& shader) const {
     lowest = std::min(lowest, pixels);
     highest = std::max(highest, pixels);
   }
-  return saturate(2 * (highest - lowest - 1));
+  return saturate(2 * (highest - lowest - 1.5F));
 }
 
-std::unique_ptr<TracedMesh> WornView::traced(const WornShape& shape) {
+std::optional<WornMesh> WornView::facets(const WornShape& shape) {
   const ViewDetail detail{[this](const V3f& centre, float radius_m) { return pixel_in_ball_m(centre, radius_m); },
                           [this](const V3f& point, float slack_m) { return is_hidden(point, slack_m); }};
   const float strength = relief_strength(shape.shader());
@@ -65,8 +65,7 @@ std::unique_ptr<TracedMesh> WornView::traced(const WornShape& shape) {
     worn = as_facets(model_.mesh());
   }
   if (worn) add_flakes(*worn, flakes);
-  if (!worn && !shape.has_holes()) return nullptr;
-  return std::make_unique<TracedMesh>(model_, shape, std::move(worn));
+  return worn;
 }
 
 }  // namespace patina

@@ -11,8 +11,8 @@ class WornView {
   /// `whole` is a shot of the model as it was new, which must outlive this.
   explicit WornView(const Shot& whole);
 
-  /// Null if the shape is as good as new in this view. The shape must outlive the result.
-  std::unique_ptr<TracedMesh> traced(const WornShape& shape);
+  /// There are none if the model's own triangles will do.
+  std::optional<WornMesh> facets(const WornShape& shape);
 
  private:
   float pixel_m(float depth) const;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "patina/core/files.h"
+#include "patina/core/text.h"
 #include "patina/scene/gltf_file.h"
 #include "patina/scene/pose.h"
 #include "patina/scene/usd_translator.h"
@@ -102,6 +103,42 @@ std::size_t camera_node(const nlohmann::json& document, const std::string& name)
   fail("{}", unknown_name("camera", name, known));
 }
 
+/// Takes a node's points to the scene at any time, and adds the ends of its keys and its parents' to `key_times`.
+std::function<Imath::M44d(double)> node_to_scene(const Scene& gltf, std::size_t index, std::vector<double>& key_times) {
+  std::vector<NodeMotion> chain;
+  const Pose pose(gltf);
+  for (auto node = static_cast<int>(index); node >= 0; node = pose.parents[node]) {
+    for (const auto& [path, track] : chain.emplace_back(node_motion(gltf, node)).tracks) {
+      if (track.seconds.size() > 1) key_times.insert(key_times.end(), {track.seconds.front(), track.seconds.back()});
+    }
+  }
+  return [chain](double seconds) {
+    Imath::M44d matrix;
+    for (const NodeMotion& motion : chain) matrix *= motion.at(seconds);
+    return matrix;
+  };
+}
+
+/// glTF has no focus, so it is that of a node named for it, or else a number in the camera's extras.
+void find_focus(const Scene& gltf, const Json& stored, GltfCamera& camera, std::vector<double>& key_times) {
+  const Json& nodes = gltf.document["nodes"];
+  for (const std::string& name : {lower_case(camera.name) + "_focus", std::string("focus")}) {
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+      if (lower_case(nodes[node].value("name", "")) != name) continue;
+      camera.focus_distance = [own = camera.camera_to_scene,
+                               target = node_to_scene(gltf, node, key_times)](double seconds) {
+        const Imath::M44d place = own(seconds);
+        const V3d back = V3d(place[2][0], place[2][1], place[2][2]).normalized();
+        return std::abs((target(seconds).translation() - place.translation()).dot(back));
+      };
+      return;
+    }
+  }
+  const Json& distance = member(member(stored, "extras"), "focusDistance");
+  if (distance.is_number() && distance > 0)
+    camera.focus_distance = [metres = distance.get<double>()](double) { return metres; };
+}
+
 GltfCamera find_camera(const Scene& gltf, const std::string& name) {
   const std::size_t index = camera_node(gltf.document, name);
   const nlohmann::json& nodes = gltf.document["nodes"];
@@ -119,23 +156,13 @@ GltfCamera find_camera(const Scene& gltf, const std::string& name) {
     fail("camera '{}' has no field of view between 0 and 180 degrees", camera.name);
   }
 
-  std::vector<NodeMotion> chain;
   std::vector<double> key_times;
-  const Pose pose(gltf);
-  for (auto node = static_cast<int>(index); node >= 0; node = pose.parents[node]) {
-    for (const auto& [path, track] : chain.emplace_back(node_motion(gltf, node)).tracks) {
-      if (track.seconds.size() > 1) key_times.insert(key_times.end(), {track.seconds.front(), track.seconds.back()});
-    }
-  }
+  camera.camera_to_scene = node_to_scene(gltf, index, key_times);
+  find_focus(gltf, stored, camera, key_times);
   if (!key_times.empty()) {
     camera.first_second = *std::min_element(key_times.begin(), key_times.end());
     camera.last_second = *std::max_element(key_times.begin(), key_times.end());
   }
-  camera.camera_to_scene = [chain](double seconds) {
-    Imath::M44d matrix;
-    for (const NodeMotion& motion : chain) matrix *= motion.at(seconds);
-    return matrix;
-  };
   return camera;
 }
 

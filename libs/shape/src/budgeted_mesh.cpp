@@ -182,7 +182,7 @@ BudgetedMesh budgeted_mesh(const WornShape& shape, std::span<const std::uint32_t
   };
   const double spare = static_cast<double>(most_triangles - std::min(own_count, most_triangles * 2 / 3));
   const SplitFacets flakes(mesh,
-                           flakes_of(shape, detail_for(std::sqrt(area / 2e6) / 6),
+                           flakes_of(shape, detail_for(std::sqrt(area / 2e6) / 16),
                                      static_cast<std::size_t>(flake_budget * spare) / std::ranges::max(copies)),
                            groups, is_worn);
 

@@ -11,9 +11,9 @@ namespace {
 /// Artistic: a flake's usual length in its material's lips, and the least lip that makes any.
 constexpr float flake_lips = 150;
 constexpr float least_flaking_lip_um = 50;
-/// A flake comes into view between these lengths, in pixels.
-constexpr float hidden_flake_pixels = 5;
-constexpr float shown_flake_pixels = 8;
+/// Flakes come into view as their usual length goes from one to the other of these, in pixels.
+constexpr float hidden_flake_pixels = 14;
+constexpr float shown_flake_pixels = 20;
 
 constexpr int flake_rows = 4;
 constexpr int flake_columns = 3;
@@ -96,7 +96,7 @@ class FlakeFinder {
     const auto length_of = [&](int k) { return (at[k] - at[(k + 1) % 3]).length(); };
     for (int k = 1; k < 3; ++k) side = length_of(k) > length_of(side) ? k : side;
     const float pixel_m = detail_.pixel_m((at[0] + at[1] + at[2]) / 3, length_of(side));
-    if (!(2 * coat.length_m > hidden_flake_pixels * pixel_m)) return;
+    if (!(coat.length_m > hidden_flake_pixels * pixel_m)) return;
     const float expected = (at[1] - at[0]).cross(at[2] - at[0]).length() / 2 / square(coat.length_m);
     if (expected > 1) {
       for (const int end : {side, (side + 1) % 3}) {
@@ -113,7 +113,7 @@ class FlakeFinder {
     const SurfacePatch patch{facet.triangle, facet.weights(within), length_m};
     const Site site = state_.sites_at(patch.triangle, patch.weights).sites[0];
     const auto has_edges = [&](std::span<const float> doses) { return doses[site] > 1e-4F; };
-    const float shown = smoothstep(hidden_flake_pixels, shown_flake_pixels, length_m / pixel_m);
+    const float shown = smoothstep(hidden_flake_pixels, shown_flake_pixels, coat.length_m / pixel_m);
     if (shown > 0 && site != no_site && std::ranges::any_of(coat.doses, has_edges))
       places.push_back({patch, coat.layer, key, shown});
   }

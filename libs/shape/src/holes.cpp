@@ -6,25 +6,58 @@
 namespace patina {
 namespace {
 
-/// A fold in a sheet is doubled or framed, and outlasts the panel beside it by this many levels.
-constexpr float fold_levels = 1.3F;
+/// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker.
+constexpr float fold_thickening = 1.4F;
+
+/// Rust swells, and breaks the glass that it holds: this share of it in the end.
+constexpr float most_glass_lost = 0.8F;
 
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
-  return std::min(own, std::max(2 * weakest_link - 0.2F, 8 * weakest_link + 0.2F * (own - weakest_link)));
+  return std::min(own, std::max(1.2F * weakest_link - 0.1F, 8 * weakest_link + 0.2F * (own - weakest_link)));
 }
 
 }  // namespace
 
-V3f WornShape::State::pitted_point(std::uint32_t triangle, const V2f& weights, Site site) const {
-  const Mesh& mesh = model.mesh;
-  const RestFrame& frame = part_of(triangle).frame;
-  V3f point;
-  frame.from_model.multDirMatrix(interpolate(mesh.positions, mesh.triangles[triangle], weights), point);
-  point += frame.from_model.translation();
-  if (body.across(site) == no_site) return point;
-  return point - frame.direction(V3f(area_vector(mesh, triangle))) * (body.thickness_um(site) * 0.5e-6F);
+float WornShape::State::level_at(const Walls::Point& point) const {
+  if (fates.empty() || fates[point.site] == Fate::whole) return -Pitting::bound;
+  if (fates[point.site] == Fate::gone) return Pitting::bound;
+  return blended(walls.sites_round(point), [&](Site site) { return levels[site]; });
+}
+
+std::vector<float> WornShape::State::holed_shares() const {
+  const Body& body = walls.body;
+  const SurfaceMap& surface = model.surface;
+  const std::vector<float>& areas = surface.channel("area.Y");
+  const auto curvatures = surface.channels.find("curvature.Y");
+  std::vector<float> shares(areas.size());
+  parallel_for(shares.size(), [&](std::size_t site) {
+    const bool may_fold = curvatures != surface.channels.end() && body.kind(site) != BodyKind::solid;
+    const float bend = may_fold ? curvatures->second[site] * static_cast<float>(surface.header.curvature_radius_m) : 0;
+    shares[site] =
+        holed_share(body.consumption(site, map.loss_um) / (1 + fold_thickening * smoothstep(0.06F, 0.22F, bend)));
+  });
+
+  double holed_area = 0;
+  double area = 1e-30;
+  for (Site site = 0; site < areas.size(); ++site) {
+    holed_area += shares[site] * areas[site];
+    area += areas[site];
+  }
+  const float broken = most_glass_lost * saturate(std::sqrt(4 * static_cast<float>(holed_area / area)) - 0.1F);
+
+  // A texel's loss has its pits in it, and the pitting has those already.
+  const SiteGraph& graph = model.supports().graph();
+  std::vector<float> evened(shares.size());
+  parallel_for(shares.size(), [&](std::size_t site) {
+    float sum = shares[site];
+    for (const Site other : graph.neighbours(site))
+      sum += shares[surface.parts[other] == surface.parts[site] ? other : site];
+    evened[site] =
+        walls.are_glass[surface.parts[site]] ? broken : sum / static_cast<float>(graph.neighbours(site).size() + 1);
+  });
+  return evened;
 }
 
 void WornShape::State::find_holes() {
@@ -34,27 +67,36 @@ void WornShape::State::find_holes() {
   const SiteVectors positions = surface.vectors("position");
   const SiteVectors normals = surface.vectors("normal");
   const std::vector<float>& areas = surface.channel("area.Y");
-  const auto curvatures = surface.channels.find("curvature.Y");
-  const auto fold_at = [&](Site site) {
-    if (curvatures == surface.channels.end() || body.kind(site) == BodyKind::solid) return 0.0F;
-    return smoothstep(0.05F, 0.25F, curvatures->second[site] * static_cast<float>(surface.header.curvature_radius_m));
-  };
-
-  levels.resize(areas.size());
+  levels = holed_shares();
   std::vector<float> strengths(areas.size());
   parallel_for(areas.size(), [&](std::size_t site) {
-    const RestFrame& frame = parts[surface.parts[site]].frame;
-    const float share = holed_share(body.consumption(site, map.loss_um));
-    levels[site] = Pitting::level_of(share) - fold_levels * fold_at(site) * 4 * share * (1 - share) * share;
-    V3f point = vector_at(positions, site) * frame.from_model;
-    if (body.across(site) != no_site)
-      point -= frame.direction(vector_at(normals, site)) * (body.thickness_um(site) * 0.5e-6F);
-    strengths[site] = pitting.at(point, std::sqrt(areas[site]) * frame.scale) - levels[site];
+    const std::uint32_t part = surface.parts[site];
+    levels[site] = Pitting::level_of(levels[site]);
+    const V3f place = walls.place_of(part, site, vector_at(positions, site), vector_at(normals, site));
+    strengths[site] = walls.pitting_at(part, place, std::sqrt(areas[site])) - levels[site];
   });
   const std::vector<float> links = model.supports().weakest_links(strengths, -2);
-  for (Site site = 0; site < areas.size(); ++site) {
+  parallel_for(areas.size(), [&](std::size_t site) {
     levels[site] += strengths[site] - strength_when_loose(strengths[site], links[site]);
-    if (levels[site] > -Pitting::bound + 1e-3F) parts[surface.parts[site]].has_holes = true;
+  });
+  find_fates();
+}
+
+void WornShape::State::find_fates() {
+  fates.resize(levels.size());
+  for (Site site = 0; site < levels.size(); ++site) {
+    fates[site] = std::abs(levels[site]) < 0.99F * Pitting::bound ? Fate::lacy
+                  : levels[site] < 0                              ? Fate::whole
+                                                                  : Fate::gone;
+    if (fates[site] != Fate::whole) parts[model.surface.parts[site]].has_holes = true;
+  }
+  const SiteGraph& graph = model.supports().graph();
+  for (int ring = 0; ring < 3; ++ring) {
+    parallel_for(fates.size(), [&, inner = fates](std::size_t site) {
+      for (const Site other : graph.neighbours(site)) {
+        if (inner[other] != inner[site]) fates[site] = Fate::lacy;
+      }
+    });
   }
 }
 
@@ -69,27 +111,24 @@ bool WornShape::has_holes(std::size_t part) const {
 bool WornShape::is_hole(std::uint32_t triangle, const V2f& weights) const {
   const State& state = *state_;
   if (!state.part_of(triangle).has_holes) return false;
-  const SiteBlend sites = state.sites_at(triangle, weights);
-  if (sites.sites[0] == no_site) return false;
-  const float level = blended(sites, [&](Site site) { return state.levels[site]; });
-  if (std::abs(level) >= 0.99F * Pitting::bound) return level > 0;
-  return state.pitting.is_below(state.pitted_point(triangle, weights, sites.sites[0]), level);
+  const std::optional<Walls::Point> point = state.walls.point_at(triangle, weights);
+  return point && state.walls.is_below(*point, state.level_at(*point));
 }
 
 float WornShape::remaining_um(const SurfacePatch& patch) const {
   constexpr float most_um = 1e6F;
   const State& state = *state_;
   const SiteBlend sites = state.sites_at(patch.triangle, patch.weights);
-  if (sites.sites[0] == no_site) return most_um;
+  const std::optional<Walls::Point> wall = state.walls.point_at(patch.triangle, patch.weights);
+  if (!wall) return most_um;
   const State::WornPart& part = state.part_of(patch.triangle);
-  const float had_um = blended(sites, [&](Site site) { return std::min(state.body.thickness_um(site), most_um); });
-  const float pitting = state.pitting.at(state.pitted_point(patch.triangle, patch.weights, sites.sites[0]),
-                                         patch.footprint_m * part.frame.scale);
-  if (part.has_holes && pitting < blended(
-                                      sites, [&](Site site) { return state.levels[site]; }))
-    return 0;
+  const float had_um =
+      blended(sites, [&](Site site) { return std::min(state.walls.body.thickness_um(site), most_um); });
+  const float pitting = state.walls.pitting_at(wall->part, wall->place, patch.footprint_m);
+  if (pitting < state.level_at(*wall)) return 0;
   if (!part.is_wall) return std::max(had_um - loss_at(state.map, sites), 0.0F);
-  const float consumption = blended(sites, [&](Site site) { return state.body.consumption(site, state.map.loss_um); });
+  const float consumption =
+      blended(sites, [&](Site site) { return state.walls.body.consumption(site, state.map.loss_um); });
   // A fold that has outlasted its thickness keeps a trace of it.
   return had_um * std::max(1 - consumption / consumption_at(Pitting::share_below(pitting)), 0.01F);
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr int pit_lattice_side = 32;
 
 /// The finest are weak, or crumbs would hang in the holes. Their squares sum to 1.
-constexpr std::array<float, 7> pit_strengths{0.675F, 0.506F, 0.398F, 0.283F, 0.182F, 0.101F, 0.054F};
+constexpr std::array<float, 7> pit_strengths{0.6F, 0.49F, 0.41F, 0.335F, 0.265F, 0.185F, 0.115F};
 
 /// The mean and the deviation of the size of the value noise below, whose lattice is even over -1..1.
 constexpr float folded_mean = 0.303F;
@@ -49,7 +49,7 @@ const std::vector<float>& pit_quantiles() {
 
 }  // namespace
 
-Pitting::Pitting(std::uint32_t key, float largest_m) : largest_m_(largest_m) {
+Pitting::Pitting(std::uint32_t key, float largest_m) : key_(key), largest_m_(largest_m) {
   for (std::size_t i = 0; i < octave_count; ++i) {
     const auto draw = [&](int first) {
       return V3f(random_unit(key, i, first), random_unit(key, i, first + 1), random_unit(key, i, first + 2));
@@ -88,6 +88,14 @@ float Pitting::at(const V3f& point, float footprint_m) const {
   return std::clamp(sum, -0.99F * bound, 0.99F * bound);
 }
 
+float Pitting::unresolved_variance(float footprint_m) const {
+  float variance = 0;
+  for (std::size_t i = 0; i < octave_count; ++i)
+    variance += square(pit_strengths[i]) *
+                saturate(2 - std::ldexp(largest_m_, -static_cast<int>(i)) / (2 * footprint_m + 1e-12F));
+  return variance;
+}
+
 bool Pitting::is_below(const V3f& point, float level) const {
   if (std::abs(level) >= 0.99F * bound) return level > 0;
   float to_come = 0;
@@ -100,6 +108,28 @@ bool Pitting::is_below(const V3f& point, float level) const {
     if (sum + to_come * lowest_octave >= level) return false;
   }
   return sum < level;
+}
+
+V2f Pitting::wobble(const V3f& point, float size_m) const {
+  const V3f scaled = point * (largest_m_ / size_m);
+  const float fine = 0.5F * octave(2, scaled);
+  return {0.85F * octave(0, scaled) + fine, 0.85F * octave(1, scaled * 0.6F) - fine};
+}
+
+float Pitting::shard_at(const V3f& point, float footprint_m) const {
+  constexpr float crack_m = 0.0012F;
+  const float spacing_m = 1.5F * largest_m_;
+  std::uint32_t shard = key_;
+  float nearest_m = spacing_m;
+  for (std::size_t i = 0; i < octave_count; ++i) {
+    const V3f& axis = axes_[i][i % 3];
+    const float place = std::clamp(point.dot(axis) / (axis.length() * spacing_m) + shifts_[i].x, -1e9F, 1e9F);
+    const float slab = std::floor(place);
+    shard = random_bits(shard, static_cast<int>(slab));
+    nearest_m = std::min(nearest_m, spacing_m * std::min(place - slab, 1 + slab - place));
+  }
+  const bool is_in_crack = 2 * nearest_m < crack_m && footprint_m < crack_m;
+  return level_of(mix(0.005F, 0.995F, unit_float(shard)) * (is_in_crack ? 0.2F : 1));
 }
 
 float Pitting::level_of(float share) {

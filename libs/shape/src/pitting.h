@@ -20,7 +20,15 @@ class Pitting {
 
   /// At a point of the rest frame, without the octaves that are finer than the footprint.
   float at(const V3f& point, float footprint_m) const;
+  /// The variance of what that leaves out.
+  float unresolved_variance(float footprint_m) const;
   bool is_below(const V3f& point, float level) const;
+
+  /// Two noises of about unit deviation, with detail as wide as `size_m` and finer.
+  V2f wobble(const V3f& point, float size_m) const;
+
+  /// In its place for glass, which straight cracks divide into shards that each go whole. A crack goes sooner.
+  float shard_at(const V3f& point, float footprint_m) const;
 
   /// The level that this share of all points lie below, and the inverse of that.
   static float level_of(float share);
@@ -34,6 +42,7 @@ class Pitting {
   /// From the rest frame to each octave's lattice.
   std::array<std::array<V3f, 3>, octave_count> axes_;
   std::array<V3f, octave_count> shifts_;
+  std::uint32_t key_;
   float largest_m_;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 /// Artistic: the width of the smoothing, and the most that a ridge loses beyond the loss and a groove short of it, all
 /// in losses.
-constexpr float smoothing_width = 2.5F;
+constexpr float smoothing_width = 3.2F;
 constexpr float ridge_excess = 2.5F;
 constexpr float groove_relief = 0.9F;
 

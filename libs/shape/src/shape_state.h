@@ -1,12 +1,10 @@
 #pragma once
 
-#include "patina/maps/body.h"
 #include "patina/mesh/measures.h"
-#include "patina/patterns/site_marks.h"
 #include "patina/shape/worn_shape.h"
-#include "pitting.h"
 #include "smoothed_surface.h"
 #include "supports.h"
+#include "walls.h"
 
 namespace patina {
 
@@ -31,7 +29,6 @@ struct ShapeModel::Data {
 struct WornShape::State {
   /// One of the mesh's parts.
   struct WornPart {
-    RestFrame frame;
     bool is_wall = false;  ///< it has a gauge, so it rusts through and isn't rounded
     float greatest_consumption = 0;
     bool has_holes = false;
@@ -45,23 +42,27 @@ struct WornShape::State {
   const ShapeModel::Data& model;
   const SurfaceShader& shader;
   const ThicknessMap& map;
-  Body body;
-  Pitting pitting;
+  Walls walls;
   std::vector<WornPart> parts;
   /// By site: there is a hole wherever the pitting lies below this. Empty if there is none anywhere.
   std::vector<float> levels;
+  /// By site, what is so for three texels all round it.
+  enum class Fate : std::uint8_t { whole, lacy, gone };
+  std::vector<Fate> fates;
 
   State(const ShapeModel::Data& data, const SurfaceShader& surface_shader, const ThicknessMap& thickness);
 
   const WornPart& part_of(std::uint32_t triangle) const { return parts[model.mesh.triangle_parts[triangle]]; }
   /// The first is `no_site` where there are none.
   SiteBlend sites_at(std::uint32_t triangle, const V2f& weights) const;
-  /// In the rest frame, and on a plate in its middle, so that both faces have the same holes.
-  V3f pitted_point(std::uint32_t triangle, const V2f& weights, Site site) const;
+  /// The point is a hole if its pitting lies below this.
+  float level_at(const Walls::Point& point) const;
 
  private:
   void find_rust();
+  std::vector<float> holed_shares() const;
   void find_holes();
+  void find_fates();
   void find_rounding();
 };
 

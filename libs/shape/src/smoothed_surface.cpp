@@ -88,7 +88,9 @@ SmoothedSurface::Fit SmoothedSurface::fit_on(int level, std::uint32_t part, cons
   const V3f gradient = normal - centre * (2 * bend);
   const float value = -gradient.dot(centre) - bend * squares;
   const float slope = std::max(gradient.length(), 0.5F);
-  return {value / slope * cube_m, gradient / slope};
+  // Beside an edge the sphere bulges out of the face, so a point is sunken only as far as it is under the plane too.
+  const float under_plane = std::min(-centre.dot(gradient), 0.0F);
+  return {std::max(value, under_plane) / slope * cube_m, gradient / slope};
 }
 
 SmoothedSurface::Fit SmoothedSurface::fit(std::uint32_t part, const V3f& point, float width_m) const {

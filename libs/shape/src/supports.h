@@ -10,6 +10,9 @@ class Supports {
   /// The surface map must outlive it.
   explicit Supports(const SurfaceMap& surface);
 
+  /// Without the contacts.
+  const SiteGraph& graph() const { return graph_; }
+
   /// For each site, the strength of the weakest site on its strongest way to a footing: to the ground, or to a piece
   /// that is large enough to stand by itself. That is `lowest` at the least.
   std::vector<float> weakest_links(std::span<const float> strengths, float lowest) const;

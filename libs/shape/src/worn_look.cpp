@@ -7,7 +7,7 @@ namespace {
 /// Artistic. In levels of the pitting from a hole's edge: where no coat can be left, where the scale is darkest, and
 /// where the wall starts to thin.
 constexpr float rusty_rim = 1.1F;
-constexpr float dark_rim = 0.45F;
+constexpr float dark_rim = 0.7F;
 constexpr float thin_rim = 0.3F;
 
 /// A normal texture's carving is about this deep, so such a loss takes most of it.
@@ -28,17 +28,17 @@ Shade mixed(const Shade& first, const Shade& second, float t) {
 }
 
 /// Puts the part's rust over a share of a patch. What looks like that rust already keeps its own detail.
-void cover_with_rust(const WornShape::State& state, const SurfacePatch& patch, const V3f& point, float share,
+void cover_with_rust(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point, float share,
                      Shade& shade) {
   const WornShape::State::WornPart& part = state.part_of(patch.triangle);
   Shade rust = part.rust;
   const V3f own = shade.appearance.diffuse + shade.appearance.facing;
   const V3f mean = rust.appearance.diffuse + rust.appearance.facing;
   const float unlike = smoothstep(0.25F, 0.6F, (own - mean).length() / (own.length() + mean.length() + 1e-6F));
-  const float mottle = state.pitting.at(point * 3.7F, 3.7F * patch.footprint_m * part.frame.scale);
+  const float mottle = state.walls.pitting_at(point.part, point.place * 3.7F, 3.7F * patch.footprint_m);
   const V3f tint(std::exp(-0.22F * mottle), std::exp(-0.19F * mottle), std::exp(-0.12F * mottle));
   for (int c = 0; c < 3; ++c) rust.appearance.diffuse[c] = saturate(rust.appearance.diffuse[c] * tint[c]);
-  shade = mixed(shade, rust, share * mix(0.35F, 1.0F, unlike));
+  shade = mixed(shade, rust, share * mix(0.1F, 1.0F, unlike));
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void WornShape::State::find_rust() {
   std::vector<float> sums(parts.size());
   for (std::size_t i = 0; i < sites.size(); ++i) {
     const std::size_t part = surface.parts[sites[i]];
-    const float eaten = std::min(body.consumption(sites[i], map.loss_um), 1.0F);
+    const float eaten = std::min(walls.body.consumption(sites[i], map.loss_um), 1.0F);
     const float weight = square(square(eaten * (1.01F - shades[i].finish.bare))) + 1e-20F;
     sums[part] += weight;
     parts[part].rust = mixed(parts[part].rust, shades[i], weight / sums[part]);
@@ -83,19 +83,24 @@ void WornShape::wear(std::span<const SurfacePatch> patches, std::span<PatchShade
     }
     if (!part.has_holes) continue;
 
-    const V3f point = state.pitted_point(patch.triangle, patch.weights, sites.sites[0]);
-    const float level = blended(sites, [&](Site site) { return state.levels[site]; });
-    const float strength = state.pitting.at(point, patch.footprint_m * part.frame.scale) - level;
+    const std::optional<Walls::Point> wall = state.walls.point_at(patch.triangle, patch.weights);
+    if (!wall) continue;
+    const float level = state.level_at(*wall);
+    const float strength = state.walls.pitting_at(wall->part, wall->place, patch.footprint_m) - level;
     // The edge is soft, so that a cut-out that is filtered still has a smooth outline.
     shade.source.alpha *= level > -0.99F * Pitting::bound ? smoothstep(-0.2F, 0.2F, strength) : 1;
     if (!part.is_wall) continue;
-    const float had_um = std::min(state.body.thickness_um(sites.sites[0]), 1e6F);
+    const float had_um = std::min(state.walls.body.thickness_um(wall->site), 1e6F);
     shade.height_um += std::max(loss_um - deepest_sinking * had_um, 0.0F);
     const float onset = smoothstep(-Pitting::bound, 1 - Pitting::bound, level);
-    if (strength >= rusty_rim || onset == 0) continue;
-    cover_with_rust(state, patch, point, onset * smoothstep(rusty_rim, rusty_rim / 2, strength), shade.shade);
-    shade.shade.appearance.diffuse *= 1 - 0.45F * onset * smoothstep(dark_rim, 0, strength);
-    shade.height_um -= onset * smoothstep(thin_rim, 0, strength) * std::min(0.1F * had_um, 500.0F);
+    // What is left of a patch is the stronger part of it.
+    const float spread =
+        state.walls.pitting.unresolved_variance(patch.footprint_m * state.walls.frames[wall->part].scale);
+    const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
+    if (left >= rusty_rim || onset == 0) continue;
+    cover_with_rust(state, patch, *wall, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
+    shade.shade.appearance.diffuse *= 1 - 0.6F * onset * smoothstep(dark_rim, 0, left);
+    shade.height_um -= onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * had_um, 500.0F);
   }
 }
 
@@ -104,10 +109,9 @@ void WornShape::turn_inside_out(const SurfacePatch& patch, Shade& shade) const {
   const float share = smoothstep(State::first_rusty_consumption, first_hole_consumption,
                                  state.part_of(patch.triangle).greatest_consumption);
   if (share == 0) return;
-  const Site site = state.sites_at(patch.triangle, patch.weights).sites[0];
+  const std::optional<Walls::Point> wall = state.walls.point_at(patch.triangle, patch.weights);
   // Both faces of a sheet are outside.
-  if (site == no_site || state.body.kind(site) == BodyKind::sheet) return;
-  cover_with_rust(state, patch, state.pitted_point(patch.triangle, patch.weights, site), share, shade);
+  if (wall && state.walls.body.kind(wall->site) != BodyKind::sheet) cover_with_rust(state, patch, *wall, share, shade);
 }
 
 }  // namespace patina

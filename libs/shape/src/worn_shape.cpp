@@ -1,16 +1,6 @@
-#include "patina/core/random.h"
 #include "shape_state.h"
 
 namespace patina {
-namespace {
-
-/// A can's holes are smaller than a hull's.
-float largest_pit_m(const SurfaceHeader& surface) {
-  return std::clamp(static_cast<float>(surface.diagonal_m() * surface.detail_scale) / 8, 0.04F, 0.3F);
-}
-
-}  // namespace
-
 ShapeModel::ShapeModel(const SurfaceMap& surface, const Mesh& mesh, const Evaluator& evaluator)
     : data_(new Data{surface, mesh, evaluator}) {
   for (std::uint32_t part = 0; part < mesh.parts.size(); ++part) {
@@ -25,17 +15,10 @@ ShapeModel::~ShapeModel() = default;
 
 WornShape::State::State(const ShapeModel::Data& data, const SurfaceShader& surface_shader,
                         const ThicknessMap& thickness)
-    : model(data),
-      shader(surface_shader),
-      map(thickness),
-      body(model.surface, map.header),
-      pitting(random_bits(name_key("pitting"), map.header.seed), largest_pit_m(model.surface.header)) {
-  const std::vector<float> consumptions = body.greatest_consumptions(map.loss_um);
-  for (std::size_t part = 0; part < model.owners.size(); ++part) {
-    const std::uint32_t owner = model.owners[part];
-    parts.push_back(
-        {RestFrame(Imath::M44d(model.to_owners[part]) * rest_frame(map.header, model.surface.header, owner)),
-         map.header.stacks[owner].gauge_um > 0, consumptions[owner]});
+    : model(data), shader(surface_shader), map(thickness), walls(model, map.header) {
+  const std::vector<float> consumptions = walls.body.greatest_consumptions(map.loss_um);
+  for (const std::uint32_t owner : model.owners) {
+    parts.push_back({map.header.stacks[owner].gauge_um > 0, consumptions[owner]});
   }
   find_rust();
   find_holes();
