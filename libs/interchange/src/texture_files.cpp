@@ -46,7 +46,10 @@ FileContents usd_contents(const ExportModel& model, const ExportTarget& target, 
 
 std::vector<std::string> map_names(const ExportModel& model, ExportKind kind, const ThicknessHeader& header) {
   check_options(model.options, kind);
-  const bool with_opacity = has_opacity(model.mesh) || has_rusted_through(header);
+  // One USD file may hold all frames, and then even those before the first hole need the opacity that it names.
+  const auto has_gauge = [](const Stack& stack) { return stack.gauge_um > 0; };
+  const bool with_opacity = has_opacity(model.mesh) || has_rusted_through(header) ||
+                            (kind == ExportKind::usd && std::ranges::any_of(header.stacks, has_gauge));
   if (kind == ExportKind::usd_package) return preview_maps(model.mesh, with_opacity);
   if (!has_texture_files(kind)) return {};
   ExportOptions asked = model.options;

@@ -41,7 +41,9 @@ std::vector<FlakingCoat> flaking_coats(const WornShape::State& state, std::size_
   const ThicknessMap& map = state.map;
   const Stack& stack = map.header.stacks[state.model.owners[part]];
   std::vector<FlakingCoat> coats;
-  for (const std::string& name : stack.layers) {
+  // An exemplar has wounds of its own, in place of those of the layers that it stands for.
+  const std::size_t hidden = std::min(stack.exemplar.layer_count, stack.layers.size());
+  for (const std::string& name : std::span(stack.layers).subspan(hidden)) {
     const Layer& layer = *map.find_layer(name);
     const float lip_um = lips_um.at(layer.material);
     if (lip_um < least_flaking_lip_um || state.model.mesh.parts[part].occluder) continue;

@@ -7,7 +7,7 @@ namespace patina {
 namespace {
 
 /// A piece with this share of all that it was joined to would slump and not vanish, so it stays.
-constexpr float standing_share = 0.1F;
+constexpr float standing_share = 0.25F;
 
 SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_count) {
   for (std::size_t i = 0, count = pairs.size(); i < count; ++i) pairs.emplace_back(pairs[i].second, pairs[i].first);
