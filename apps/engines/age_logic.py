@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Callable, Union
 
-# Takes "add", "subtract", "multiply", "divide", "min", "max", "sin", "sqrt" or "floor", and the operands, each a float or
-# a value that it returned before.
+# Takes "add", "subtract", "multiply", "divide", "min", "max", "sin", "sqrt" or "floor", and the operands, each a
+# float or a value that it returned before.
 Operation = Callable[[str, list[Any]], Any]
 
 

@@ -47,7 +47,7 @@ def parameters(function: Callable[..., Term]) -> list[str]:
 
 
 def trace(function: Callable[..., Term]) -> list[tuple[str, str, list[Any]]]:
-    """Each step's name, operation and operands, which are floats, parameters or earlier steps. The last is the result."""
+    """Each step's name, operation and operands, which are floats, parameters or steps. The last is the result."""
     steps: list[tuple[str, str, list[Any]]] = []
 
     def record(operation: str, operands: list[Any]) -> str:
@@ -101,7 +101,8 @@ def materialx_function(function: Callable[..., Term]) -> str:
                 "interfacename" if operand in parameters(function) else "nodename")
             lines.append(f'      <input name="{port}" type="float" {source}="{operand}" />')
         lines.append(f"    </{operation}>")
-    return "\n".join([*lines, f'    <output name="out" type="float" nodename="{steps[-1][0]}" />', "  </nodegraph>", ""])
+    lines += [f'    <output name="out" type="float" nodename="{steps[-1][0]}" />', "  </nodegraph>", ""]
+    return "\n".join(lines)
 
 
 def engine_files() -> dict[str, str]:

@@ -72,7 +72,8 @@ def main() -> None:
             run("patina timelapse --recipe painted-steel --years 0:60 --resolution 64 --rays 16",
                 ROOT / "models/sphere.obj", "--texture-size", SIZE, "-o", glb)
         for command in options.blender:
-            run(command, "-b", "--python-exit-code", 1, "-P", HERE / "draw_in_blender.py", "--", glb, folder, SIZE, *AGES)
+            run(command, "-b", "--python-exit-code", 1, "-P", HERE / "draw_in_blender.py",
+                "--", glb, folder, SIZE, *AGES)
             compare(command, glb, folder)
         for command in options.godot:
             project = Path(shutil.copytree(ROOT / "apps/engines/godot", folder / "project", dirs_exist_ok=True))

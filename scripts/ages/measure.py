@@ -53,7 +53,8 @@ def main() -> None:
     parser.add_argument("--format", default="png")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parser.parse_args(sys.argv[1:split])
-    print("| Recipe | Keys | Textures' size | Mean ΔE76 | Worst age | Mean, third mipmap | Worst age |\n" + "|---" * 7 + "|")
+    print("| Recipe | Keys | Textures' size | Mean ΔE76 | Worst age | Mean, third mipmap | Worst age |")
+    print("|---" * 7 + "|")
     for recipe in options.recipes:
         row = measure(options.mesh, options.folder, ["--recipe", recipe, *sys.argv[split + 1:]], options)
         print(f"| `{recipe}` | {row} |", flush=True)

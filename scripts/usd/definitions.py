@@ -47,7 +47,8 @@ def input_fault(port: Element, scope: Element, document: Element, folder: Path) 
         elif "nodename" in port.attrib:
             given = named_child(scope, port.attrib["nodename"]).get("type")
         elif "interfacename" in port.attrib:
-            given = named_child(named_child(document, scope.attrib["nodedef"]), port.attrib["interfacename"]).get("type")
+            definition = named_child(document, scope.attrib["nodedef"])
+            given = named_child(definition, port.attrib["interfacename"]).get("type")
         elif kind == "filename":
             return None if any(folder.glob(port.attrib["value"].replace("<UDIM>", "1???"))) else "names no file"
         else:

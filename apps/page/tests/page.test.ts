@@ -137,3 +137,13 @@ test("one age makes a page with no slider", async () => {
   assert.equal(await page.isVisible("#years"), false);
   assert.deepEqual(faults, []);
 });
+
+test("holes open with age", async () => {
+  const thin = ["--recipe", "steel-rust", "--set", "gauge=0.2mm", "--climate", "marine", "--years", "0:60"];
+  patina("timelapse", "ball.obj", ...thin, "--resolution", "48", "--rays", "16", "-o", "holed.html");
+  const { page, faults } = await open("holed.html#years=0");
+  const whole = await look(page);
+  await page.press("#years", "End");
+  assert.ok((await look(page)).area < 0.7 * whole.area);
+  assert.deepEqual(faults, []);
+});

@@ -66,17 +66,23 @@ Timing AgeSurvey::usual_timing(std::span<const std::size_t> interval) const {
 KeyError AgeSurvey::error(std::span<const std::size_t> interval) const {
   const std::size_t first = interval.front();
   const std::size_t last = interval.back();
-  const std::vector<Timing> timings =
-      find_timings(looks_[first], looks_[last], times(interval), usual_timing(interval),
-                   [&](std::size_t time, std::span<const int> texels, std::span<V4f> looks) {
-                     for (std::size_t i = 0; i < texels.size(); ++i) looks[i] = looks_[interval[time]][texels[i]];
-                   });
+  std::vector<int> changing;
+  for (int i = 0; i < std::ssize(patches_); ++i) {
+    if (changes_much(looks_[first][i], looks_[last][i])) changing.push_back(i);
+  }
+  const LooksAt looks_at = [&](std::size_t time, std::span<const int> texels, std::span<V4f> looks) {
+    for (std::size_t i = 0; i < texels.size(); ++i) looks[i] = looks_[interval[time]][texels[i]];
+  };
+  std::vector<std::optional<Timing>> timings(patches_.size());
+  find_timings(changing, looks_[first], looks_[last], times(interval), looks_at, timings);
+  const Timing usual = usual_timing(interval);
   std::vector<float> sums(last - first);
   const auto sum_errors = [&](std::size_t step) {
     const std::size_t age = first + step;
     const float time = times(std::array{first, age, last})[1];
     for (std::size_t i = 0; i < patches_.size(); ++i) {
-      const V4f blend = looks_[first][i] + (looks_[last][i] - looks_[first][i]) * timings[i].weight_at(time);
+      const V4f blend =
+          looks_[first][i] + (looks_[last][i] - looks_[first][i]) * timings[i].value_or(usual).weight_at(time);
       sums[step] += look_difference(blend, looks_[age][i]);
     }
   };

@@ -36,22 +36,62 @@ V4f plain_key_look(const KeyTexel& texel) {
   return {linear[red] * scale, linear[green] * scale, linear[blue] * scale, static_cast<float>(opacity) / 255};
 }
 
-/// By the block's patches. `makers` are by the interval's ages.
-std::vector<Timing> block_timings(const TexelBlock& block, std::span<const Texel> texels, int width,
-                                  std::span<const KeyTexel> earlier, const KeyInterval& interval,
-                                  std::span<TexelMaker> makers) {
+/// That of a texel's neighbours, if two or more have their own and these are close.
+std::optional<Timing> agreed_timing(std::span<const std::optional<Timing>, 4> neighbours) {
+  constexpr float closest_times = 0.15F;
+  float count = 0;
+  float earliest = 1;
+  float latest = 0;
+  V2f sums(0);
+  for (const std::optional<Timing>& timing : neighbours) {
+    if (!timing) continue;
+    ++count;
+    earliest = std::min(earliest, timing->mean);
+    latest = std::max(latest, timing->mean);
+    sums += V2f(timing->mean, timing->mean_square - square(timing->mean));
+  }
+  if (count < 2 || latest - earliest > closest_times) return std::nullopt;
+  return Timing{sums.x / count, sums.y / count + square(sums.x / count)};
+}
+
+/// By the block's patches. `makers` are by the interval's ages. The black squares of a chessboard are timed first, and
+/// most of the white ones then follow their neighbours.
+std::vector<std::optional<Timing>> block_timings(const TexelBlock& block, std::span<const Texel> texels, int width,
+                                                 std::span<const KeyTexel> earlier, const KeyInterval& interval,
+                                                 std::span<TexelMaker> makers) {
   std::vector<V4f> to(texels.size());
   std::ranges::transform(texels, to.begin(), plain_look);
   // A patch that only the margin has seems not to change, and so costs nothing.
   std::vector<V4f> from = to;
   block.for_each_texel(width, [&](std::size_t index, int patch) { from[patch] = plain_key_look(earlier[index]); });
   std::vector<SurfacePatch> patches;
-  return find_timings(from, to, interval.times, interval.usual,
-                      [&](std::size_t time, std::span<const int> chosen, std::span<V4f> looks) {
-                        patches.clear();
-                        for (const int patch : chosen) patches.push_back(block.patches[patch]);
-                        std::ranges::transform(makers[time].make(patches, {}, 0, 0), looks.begin(), plain_look);
-                      });
+  const LooksAt looks_at = [&](std::size_t time, std::span<const int> chosen, std::span<V4f> looks) {
+    patches.clear();
+    for (const int patch : chosen) patches.push_back(block.patches[patch]);
+    std::ranges::transform(makers[time].make(patches, {}, 0, 0), looks.begin(), plain_look);
+  };
+
+  const int row = block.size.x;
+  std::vector<int> black;
+  std::vector<int> white;
+  for (int patch = 0; patch < std::ssize(texels); ++patch) {
+    if (from[patch] == to[patch] || !changes_much(from[patch], to[patch])) continue;
+    const int cell = patch < std::ssize(block.cells) ? block.cells[patch] : 0;
+    const bool is_inner = cell % row > 0 && cell % row < row - 1 && cell >= row && cell / row < block.size.y - 1;
+    (is_inner && (cell % row + cell / row) % 2 != 0 ? white : black).push_back(patch);
+  }
+  std::vector<std::optional<Timing>> timings(texels.size());
+  find_timings(black, from, to, interval.times, looks_at, timings);
+  std::erase_if(white, [&](int patch) {
+    const auto beside = [&](int step) {
+      const int other = block.shown[block.cells[patch] + step];
+      return other < 0 ? std::nullopt : timings[other];
+    };
+    timings[patch] = agreed_timing(std::array{beside(-1), beside(1), beside(-row), beside(row)});
+    return timings[patch].has_value();
+  });
+  find_timings(white, from, to, interval.times, looks_at, timings);
+  return timings;
 }
 
 }  // namespace
@@ -69,11 +109,12 @@ KeyTexels shade_key(const TexelMaker::Model& model, const std::vector<Tile>& til
       for (const TexelBlock& block : run) {
         const std::span<const Texel> texels = block.shade(makers.back());
         interval.bakers.back()->take_note(tile, texels, block.cells.size());
-        const std::vector<Timing> timings =
-            earlier == nullptr ? std::vector(texels.size(), interval.usual)
+        const std::vector<std::optional<Timing>> timings =
+            earlier == nullptr ? std::vector<std::optional<Timing>>(texels.size())
                                : block_timings(block, texels, width, (*earlier)[tile], interval, makers);
-        block.for_each_texel(
-            width, [&](std::size_t index, int patch) { key[tile][index] = key_texel(texels[patch], timings[patch]); });
+        block.for_each_texel(width, [&](std::size_t index, int patch) {
+          key[tile][index] = key_texel(texels[patch], timings[patch].value_or(interval.usual));
+        });
       }
     };
     const TileBlocks blocks(model, tiles, tile);

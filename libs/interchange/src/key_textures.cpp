@@ -78,7 +78,7 @@ KeyTextures::KeyTextures(const KeyedAges& ages, const std::vector<Tile>& tiles, 
   const std::size_t count = ages.keys.size();
   for (std::size_t key = 0; key < count; ++key) {
     // Seven bits are off by a mean ΔE of a half, and take a fifth less room.
-    const int step = is_lossless && count > most_exact_keys && key > 0 && key + 1 < count ? 2 : 1;
+    const int step = is_lossless && count > most_exact_keys && key > 0 ? 2 : 1;
     const auto colour = [step](const KeyTexel& t, auto...) {
       return V4f(in_steps(t.colour[0], step), in_steps(t.colour[1], step), in_steps(t.colour[2], step),
                  in_steps(t.colour[3], 1));

@@ -8,6 +8,9 @@ namespace {
 /// A change of less than this ΔE is not seen to have an edge.
 constexpr float edge_difference = 9;
 
+/// The part of a change that is within this ΔE is taken to come evenly.
+constexpr float finest_split = 12;
+
 /// A texel, and the shares of its change that have come by two times.
 struct Bracket {
   int texel = 0;
@@ -24,9 +27,10 @@ struct Bisection {
   std::vector<Timing>& timings;
 
   void split(std::vector<Bracket> brackets, std::size_t first, std::size_t last) const {
+    const bool is_part = last - first + 1 < times.size();
     std::erase_if(brackets, [&](const Bracket& bracket) {
       const float share = bracket.late - bracket.early;
-      const bool is_settled = last - first == 1 || share * bracket.difference < edge_difference;
+      const bool is_settled = last - first == 1 || (is_part && share * bracket.difference < finest_split);
       if (is_settled) timings[bracket.texel].add(share, times[first], times[last]);
       return is_settled;
     });
@@ -81,20 +85,13 @@ bool changes_much(const V4f& from, const V4f& to) {
   return look_difference(from, to) >= edge_difference;
 }
 
-std::vector<Timing> find_timings(std::span<const V4f> from, std::span<const V4f> to, std::span<const float> times,
-                                 const Timing& usual, const LooksAt& looks_at) {
-  std::vector<Timing> timings(from.size());
+void find_timings(std::span<const int> chosen, std::span<const V4f> from, std::span<const V4f> to,
+                  std::span<const float> times, const LooksAt& looks_at, std::span<std::optional<Timing>> timings) {
   std::vector<Bracket> brackets;
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    const float difference = look_difference(from[i], to[i]);
-    if (difference >= edge_difference) {
-      brackets.push_back({static_cast<int>(i), difference});
-    } else {
-      timings[i] = usual;
-    }
-  }
-  Bisection{from, to, times, looks_at, timings}.split(std::move(brackets), 0, times.size() - 1);
-  return timings;
+  for (const int texel : chosen) brackets.push_back({texel, look_difference(from[texel], to[texel])});
+  std::vector<Timing> found(timings.size());
+  Bisection{from, to, times, looks_at, found}.split(std::move(brackets), 0, times.size() - 1);
+  for (const int texel : chosen) timings[texel] = found[texel];
 }
 
 }  // namespace patina

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "patina/core/vectors.h"
@@ -31,12 +32,12 @@ V2f progress_between(const V4f& from, const V4f& to, const V4f& look);
 /// Gives the looks of some of the texels, by their numbers, at one of the times.
 using LooksAt = std::function<void(std::size_t time, std::span<const int> texels, std::span<V4f> looks)>;
 
-/// Finds when each texel changes, by bisection over `times`, which rise from 0 to 1. It looks between two times only at
-/// the texels that change much between them. Those that change little in all take the `usual` timing.
-std::vector<Timing> find_timings(std::span<const V4f> from, std::span<const V4f> to, std::span<const float> times,
-                                 const Timing& usual, const LooksAt& looks_at);
-
-/// Whether `find_timings` gives a texel a timing of its own.
+/// Whether a texel needs a timing of its own.
 bool changes_much(const V4f& from, const V4f& to);
+
+/// Finds when each of the chosen texels changes, by bisection over `times`, which rise from 0 to 1. It looks between
+/// two times only at those that change much between them. The other spans are by texel.
+void find_timings(std::span<const int> chosen, std::span<const V4f> from, std::span<const V4f> to,
+                  std::span<const float> times, const LooksAt& looks_at, std::span<std::optional<Timing>> timings);
 
 }  // namespace patina

@@ -76,7 +76,7 @@ void TimelapseJob::declare(Parameters& p) {
   render.declare(p);
   export_options.declare(p);
   drop_flags(p, {"surface", "masks-only", "pack-masks", "mask-layers", "mask-thickness", "channels", "textures",
-                 "three-textures", "texture-colour-space", "height-range", "voxel-size"});
+                 "three-textures", "texture-colour-space", "height-range", "voxel-size", "max-triangles"});
 }
 
 void timelapse(const TimelapseJob& job, Journal& journal) {
