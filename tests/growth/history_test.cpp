@@ -138,6 +138,7 @@ std::string one_of(const std::vector<std::string>& texts) {
 /// A value of a parameter's type, so that a new operator is drawn with no change here.
 std::string random_value(const Parameter& parameter) {
   if (parameter.name == "layer") return one_of({"cuprite", "dust"});
+  if (parameter.name == "pattern") return one_of({"none", "bricks"});
   if (parameter.name == "into") return one_of({"soot", "brochantite"});
   if (parameter.name == "matter") return one_of({"copper", "dust"});
   if (parameter.name == "removes" || parameter.name == "halo") return one_of({"", "cuprite", "dust"});

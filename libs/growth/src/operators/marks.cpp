@@ -114,6 +114,8 @@ struct Marks : Operator {
     const MarkZone* last = nullptr;
     Lanes now;
     Lanes then;
+    std::optional<LayerId> filled;
+    Lanes filled_um;
     for (std::size_t i = 0; i < zones.size(); ++i) {
       const MarkZone& zone = zones[i];
       if (!zone.is_hole && fills_um[i] == 0) continue;
@@ -132,11 +134,20 @@ struct Marks : Operator {
       if (id && zone.is_hole) {
         const Lanes kept =
             Lanes::zip(now, then, [](float to, float from) { return to > from ? (1 - to) / (1 - from) : 1; });
-        for (float* values : {&strata.thickness_um[*id][first], &strata.remaining[*id][first]}) {
-          for (std::size_t lane = 0; lane < count; ++lane) values[lane] *= kept[lane];
+        // A halo that came during this stride has met only about half of the hole's growth.
+        const Lanes spared_um =
+            filled == id
+                ? filled_um * (Lanes::zip(kept, kept, [](float a, float /*b*/) { return std::sqrt(a); }) - kept)
+                : 0;
+        for (std::size_t lane = 0; lane < count; ++lane) {
+          float& thickness_um = strata.thickness_um[*id][first + lane];
+          thickness_um = thickness_um * kept[lane] + spared_um[lane];
+          strata.remaining[*id][first + lane] *= kept[lane];
         }
       } else if (id) {
-        for (std::size_t lane = 0; lane < count; ++lane) strata.add(*id, first + lane, fills_um[i] * gain[lane]);
+        filled = id;
+        filled_um = gain * fills_um[i];
+        for (std::size_t lane = 0; lane < count; ++lane) strata.add(*id, first + lane, filled_um[lane]);
       } else {
         for (std::size_t lane = 0; lane < count; ++lane) strata.loss_um[first + lane] += fills_um[i] * gain[lane];
       }
