@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Patina VERSION 1.1.0 DESCRIPTION "Ages 3D models in micrometres and years" LANGUAGES C CXX)
+project(Patina VERSION 1.2.0 DESCRIPTION "Ages 3D models in micrometres and years" LANGUAGES C CXX)
 
 option(PATINA_TESTS "Build the tests" ON)
 option(PATINA_BENCHMARKS "Build the micro-benchmarks" OFF)
