@@ -40,10 +40,7 @@ PreparedSurface load_or_bake_surface(const std::filesystem::path& file, Preproce
     return prepare_surface(bake, journal);
   }
   refuse_bake_flags(bake, file);
-  PreparedSurface surface = load_surface(file, journal);
-  if (surface.map.channels.contains("runoff.Y") && !surface.map.flow)
-    bake_missing_flow(surface.mesh, surface.map, journal);
-  return surface;
+  return load_surface(file, journal);
 }
 
 void take_climate(SurfaceHeader& surface, const ThicknessHeader& grown) {
