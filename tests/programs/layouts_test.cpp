@@ -18,10 +18,10 @@ class Layouts : public testing::Test {
   /// The thickness of a coat that is as many micrometres thick as an expression says.
   std::vector<float> values_of(const std::string& flags, const std::string& expression) const {
     shop_.must(fmt::format(
-        "patina grow surface.exr -o a.exr --years 0 {} coat --layer gauge --material wax --thickness 1um --where '{}'",
+        "patina grow surface.exr -o a.exr --years 0 {} coat --layer probe --material wax --thickness 1um --where '{}'",
         flags, expression));
     Journal journal;
-    return read_thickness_map(shop_ / "a.exr", journal).find_layer("gauge")->thickness_um;
+    return read_thickness_map(shop_ / "a.exr", journal).find_layer("probe")->thickness_um;
   }
 
   double joint_share(const std::string& flags) const {

@@ -51,13 +51,22 @@ Site site_below(const Layout& layout, Site site) {
          texels;
 }
 
+/// Along its row and down its column. They differ where the UVs are stretched.
+V2f texel_sides_m(const SurfaceMap& surface, Site site) {
+  const float area_m2 = surface.channel("area.Y")[site];
+  const Site left = (surface.joins[site] & joins_right) != 0 || site == 0 ? site : site - 1;
+  if ((surface.joins[left] & joins_right) == 0) return V2f(std::sqrt(area_m2));
+  const SiteVectors positions = surface.vectors("position");
+  const float along_m = (vector_at(positions, left + 1) - vector_at(positions, left)).length() + 1e-9F;
+  return {along_m, area_m2 / along_m};
+}
+
 PartFaces faces_of(std::vector<FaceSample>& samples, const SurfaceMap& surface, const RestFrame& frame) {
   // A square of 0.6 m is large, and no slat or post is, however long.
   constexpr double least_area_m2 = 0.3;
   constexpr double least_breadth_m = 0.24;
   PartFaces part{planes_of(samples)};
   const SiteVectors normals = surface.vectors("normal");
-  const std::vector<float>& areas = surface.channel("area.Y");
   std::vector<FaceSums> sums(part.faces.size());
   double area_m2 = 1e-30;
   for (const FaceSample& sample : samples) {
@@ -67,14 +76,17 @@ PartFaces faces_of(std::vector<FaceSample>& samples, const SurfaceMap& surface, 
     if (face == part.faces.end()) continue;
     const auto goes_on = [&](Site next) { return face->faces_like(frame.direction(vector_at(normals, next))); };
     const std::uint8_t joins = surface.joins[sample.site];
-    const int ends = ((joins & joins_right) != 0 && goes_on(sample.site + 1) ? 0 : 1) +
-                     ((joins & joins_below) != 0 && goes_on(site_below(*surface.layout, sample.site)) ? 0 : 1);
+    const bool ends_right = (joins & joins_right) == 0 || !goes_on(sample.site + 1);
+    const bool ends_below = (joins & joins_below) == 0 || !goes_on(site_below(*surface.layout, sample.site));
     const V3f slanted = face->normal.cross(frame.down);
     const V3f level = slanted.length2() > 0.02F ? slanted.normalized() : Frame(-frame.down).x;
     const Imath::V2d place(sample.position.dot(level), sample.position.dot(face->normal.cross(level)));
     FaceSums& sum = sums[face - part.faces.begin()];
     sum.area_m2 += sample.area_m2;
-    sum.rim_m += static_cast<float>(ends) * sample.area_m2 / (std::sqrt(areas[sample.site]) * frame.scale + 1e-9F);
+    if (ends_right || ends_below) {
+      const V2f texel_m = texel_sides_m(surface, sample.site) * frame.scale + V2f(1e-9F);
+      sum.rim_m += (ends_right ? sample.area_m2 / texel_m.x : 0) + (ends_below ? sample.area_m2 / texel_m.y : 0);
+    }
     sum.middle += place * sample.area_m2;
     sum.spread += place * place * sample.area_m2;
   }
