@@ -67,10 +67,9 @@ void write_texture_set(ExportModel& model, const ExportTarget& target, const Key
   std::map<std::string, OpenPbrGraph> graphs;
   for (const Tile& tile : model.surface.layout->tiles)
     graphs[tile.texture_set] = ages_graph(ages.years, size, textures.has_opacity());
-  write_file(
-      target.output,
-      materialx_document(target, *model.surface.layout, names, std::move(graphs), ages_definitions(), side_files),
-      model.journal);
+  write_file(target.output,
+             materialx_document(target, *model.surface.layout, names, graphs, ages_definitions(), side_files),
+             model.journal);
 }
 
 }  // namespace

@@ -56,6 +56,8 @@ void check_options(const ExportOptions& options, ExportKind kind) {
 
 void check_ages_output(const std::filesystem::path& output, const ExportOptions& options) {
   check_options(options, export_kind(output));
+  if (options.max_triangles)
+    fail_usage("--max-triangles gives the shape of one age, and this file holds all; leave it out, or export one age");
   const char* flag = gives_only_masks(options)   ? "masks"
                      : options.textures          ? "choice of --textures"
                      : !options.channels.empty() ? "--channels"

@@ -61,8 +61,6 @@ GltfModel as_baked(const GltfModel& model, const TextureBaker& baker) {
 
 Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker, const ExportTarget& target,
                  const ReadyTextures* ready) {
-  if (ready != nullptr && model.options.max_triangles)
-    fail_usage("--max-triangles gives the shape of one age, and this file holds all; leave it out, or export one age");
   const GltfModel shaped = as_baked(model, baker);
   AssetGlb glb(shaped);
   const Mesh& mesh = model.mesh;

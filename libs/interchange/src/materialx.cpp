@@ -87,7 +87,7 @@ std::string udim_element(const Layout& layout, std::string_view name) {
 }  // namespace
 
 std::string materialx_document(const ExportTarget& target, const Layout& layout, const TextureNames& names,
-                               std::map<std::string, OpenPbrGraph> graphs, const std::string& definitions,
+                               const std::map<std::string, OpenPbrGraph>& graphs, const std::string& definitions,
                                const Settings& side_files) {
   std::vector<std::string> listed;
   for (const auto& [file, hash] : side_files) listed.push_back(fmt::format("{}={}", file, hash));
@@ -99,7 +99,8 @@ std::string materialx_document(const ExportTarget& target, const Layout& layout,
   text += definitions;
 
   std::set<std::string> taken;
-  for (auto& [texture_set, graph] : graphs) {
+  for (const auto& [texture_set, unnamed] : graphs) {
+    OpenPbrGraph graph = unnamed;
     const std::string material = element_name(texture_set.empty() ? target.name : texture_set, taken);
     std::vector<std::string> shaders;
     for (const auto& [shader, suffix] :
@@ -121,7 +122,7 @@ std::string encode_materialx(const ExportTarget& target, const SurfaceMap& surfa
   std::map<std::string, OpenPbrGraph> graphs;
   for (const auto& [texture_set, film_index] : film_indices_by_set(surface, textures))
     graphs[texture_set] = open_pbr_graph(options, {with_opacity, film_index, micrometre});
-  return materialx_document(target, *surface.layout, names, std::move(graphs), "", side_files);
+  return materialx_document(target, *surface.layout, names, graphs, "", side_files);
 }
 
 }  // namespace patina
