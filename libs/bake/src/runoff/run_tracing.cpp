@@ -28,7 +28,10 @@ Foothold start_of(const Terrain& terrain, const RunSource& source) {
   const float aside = random_unit(source.key, 10) - 0.5F;
   try_step(heading_in(across_of(hold.normal), hold.face) * std::copysign(1.0F, aside), std::abs(aside));
   const auto climb = [&](float cubes) { return try_step(-Terrain::downhill(hold), cubes); };
-  if (!source.is_at_lip || (climb(1) && climb(1))) {
+  constexpr int furthest_lip = 2;  // in cubes
+  int climbed = 0;
+  while (source.is_at_lip && climbed < furthest_lip && climb(1)) ++climbed;
+  if (!source.is_at_lip || climbed == furthest_lip) {
     try_step(Terrain::downhill(hold), random_unit(source.key, 11));
     return hold;
   }
