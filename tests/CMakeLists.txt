@@ -49,7 +49,7 @@ if(PATINA_BENCHMARKS AND IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks)
   find_package(benchmark REQUIRED CONFIG)
   add_executable(benchmarks)
   patina_sources(benchmarks benchmarks)
-  target_link_libraries(benchmarks PRIVATE test_support Patina::pipeline benchmark::benchmark_main)
+  target_link_libraries(benchmarks PRIVATE test_support Patina::exemplar Patina::pipeline benchmark::benchmark_main)
 endif()
 
 if(PATINA_FUZZERS)
