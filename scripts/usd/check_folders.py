@@ -48,7 +48,7 @@ class Folders(UsdCase):
             stage = stages.new_stage(Path(f"asset/shot{number}.usda"))
             stage.GetDefaultPrim().GetReferences().AddReference(way)
             stage.Save()
-            self.assertRegex(age(f"asset/shot{number}.usda"), r"outside.*(box|link).usda")
+            self.assertRegex(age(f"asset/shot{number}.usda"), r"(box|link).usda from outside")
             self.export_all()
 
     def test_a_package_leaves_out_other_files_from_outside(self) -> None:

@@ -20,7 +20,7 @@ class Updates(AddonCase):
         cube, paint, glass = self.cube, self.paint, bpy.data.materials.new("Glass")
         paint.name = "Paint = *[1]"
         cube.data.materials.append(glass)
-        min(cube.data.polygons, key=lambda face: face.normal.z).material_index = 1
+        min(cube.data.polygons, key=lambda face: float(face.normal.z)).material_index = 1
         cube.modifiers.new("Bevel", "BEVEL")
         cube.location.x = 3
 
@@ -80,6 +80,20 @@ class Updates(AddonCase):
         self.paint.patina.parameters["dustiness"].mask.generated_color = (0, 0, 0, 1)
         bpy.ops.patina.update()
         self.assertLess(rendered(self.cube).mean(), 0.8 * dusty)
+
+    def test_an_exemplar_gives_its_colours(self) -> None:
+        y, x = numpy.mgrid[:256, :256]
+        is_spot = numpy.sin(x / 9) * numpy.sin(y / 13) + numpy.random.default_rng(1).normal(0, 0.2, x.shape) > 0.2
+        image = bpy.data.images.new("scan", 256, 256)
+        image.pixels = numpy.where(is_spot[..., None], (0.4, 0.2, 0.1, 1), (0.9, 0.8, 0.1, 1)).ravel()
+        image.filepath_raw = str(Path(bpy.app.tempdir) / "a scan.png")
+        image.save()
+        own = self.paint.patina
+        own.recipe, own.exemplar, own.exemplar_sound = "painted-steel", image.filepath_raw, "light"
+        self.settings.years, self.settings.look = 1, "replace"
+        bpy.ops.patina.update()
+        red, _, blue = rendered(self.cube).mean(axis=(0, 1))
+        self.assertGreater(red, 4 * blue)
 
     def test_a_recipe_may_lie_beside_the_blend_file(self) -> None:
         recipe = Path(coat("soot"))

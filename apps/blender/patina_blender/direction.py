@@ -19,7 +19,7 @@ class _OnMaterial(bpy.types.Operator):
         return context.object is not None and context.object.active_material is not None
 
     def paint(self, context: Any, owner: Any, key: str, name: str, ground: float, brush: float) -> set[str]:
-        """Starts painting the image that `owner` has under `key`. A new one is the grey `ground`, which does nothing."""
+        """Starts painting the image that `owner` has under `key`. A new one is the neutral grey `ground`."""
         if not context.object.data.uv_layers:
             self.report({"ERROR"}, "A mask lies in the object's own UVs, and it has none. Unwrap it first")
             return {"CANCELLED"}

@@ -92,7 +92,7 @@ class DirectionPanel(_Panel):
 
     def draw(self, context: Any) -> None:
         layout, target = self.layout, context.object
-        row = layout.row(align=True)
+        row = layout.grid_flow(columns=2, align=True)
         for kind, label, _ in strokes.KINDS:
             row.operator("patina.add_stroke", text=label).kind = kind
         if target is not None and not target.patina_aged and target.type in ("CURVE", "MESH", "EMPTY"):

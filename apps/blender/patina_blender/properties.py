@@ -123,7 +123,8 @@ class Region(bpy.types.PropertyGroup):
 
 class StrokeSettings(bpy.types.PropertyGroup):
     __annotations__ = {
-        "kind": EnumProperty(name="Stroke", items=[("none", "None", "It is no stroke"), *strokes.KINDS], update=_changed),
+        "kind": EnumProperty(name="Stroke", items=[("none", "None", "It is no stroke"), *strokes.KINDS],
+                             update=_changed),
         "years": FloatProperty(name="At age", min=0, max=10_000, precision=1, update=_changed),
         "width_mm": FloatProperty(name="Width in mm", min=0, max=5000, precision=1, update=_changed,
                                   description="0 is the usual width of its kind"),

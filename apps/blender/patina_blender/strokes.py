@@ -11,7 +11,8 @@ KINDS = [("scratch", "Scratch", "A line through the coats, which then rusts and 
 
 
 def stroke_objects(scene: Any) -> list[Any]:
-    return sorted((each for each in scene.objects if each.patina_stroke.kind != "none"), key=lambda each: str(each.name))
+    return sorted((each for each in scene.objects if each.patina_stroke.kind != "none"),
+                  key=lambda each: str(each.name))
 
 
 def _shape(evaluated: Any) -> tuple[list[Any], list[Any]]:

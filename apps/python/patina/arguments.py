@@ -36,7 +36,8 @@ class Flag(NamedTuple):
         if self.name == "strokes":
             return "StrPath | Mapping[str, Any] | None"
         if self.takes_pairs:
-            return ("StrPath | float | " if self.hint.startswith("[") else "") + "Mapping[str, Any] | Sequence[str] | None"
+            alone = "StrPath | float | " if self.hint.startswith("[") else ""
+            return alone + "Mapping[str, Any] | Sequence[str] | None"
         one = _ANNOTATIONS.get(self.hint, "Any")
         if one == "Any":
             return one

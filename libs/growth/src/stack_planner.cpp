@@ -70,6 +70,8 @@ class StackPlanner : public Planner {
     std::ranges::replace_if(
         family.name, [](char letter) { return name_letters.find(letter) == std::string_view::npos; }, '_');
     family.law.key = key_;
+    // A region of steel in a wooden part has no grain.
+    if (!plan_.prefix.empty() && plan_.layout.empty()) family.law.grain_stretch = 1;
     family.law.clump_key = random_bits(name_key("clumps"), context_.seed) | 1U;
     // The marks of a map of version 2 stay where they are.
     for (const MarkFamily& stored : catalogue_.marks) {

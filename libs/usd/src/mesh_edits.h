@@ -23,6 +23,7 @@ void change_values(const UsdAttribute& attribute, const Change& change) {
 template <class Array>
 Array gathered(const Array& values, const std::vector<int>& places) {
   Array chosen;
+  chosen.reserve(places.size());
   for (const int place : places) chosen.push_back(place < std::ssize(values) ? values[place] : values[0]);
   return chosen;
 }

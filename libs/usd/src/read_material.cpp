@@ -120,7 +120,7 @@ class MaterialReader {
     Json name = node ? primvar_of(*node) : "";
     if (node && node->is("ND_texcoord")) {
       name = static_cast<int>(std::clamp(node->numbers("index", 0)[0], 0.0F, 255.0F));
-    } else if (node && name == "") {
+    } else if (node && primvar_of(*node).empty()) {
       warn("has UVs from the node " + node->prim.GetName().GetString() + ", which is left out");
     }
     Json& names = result_["uv_names"];

@@ -55,8 +55,8 @@ class SceneReader {
 
   Json reply() && {
     for (const auto& [type, path] : left_out_) {
-      reply_["warnings"].push_back("its " + type + " prims, such as " + path +
-                                   ", are left out; convert them to meshes");
+      reply_["warnings"].push_back(
+          TfStringPrintf("its %s prims, such as %s, are left out; convert them to meshes", type.c_str(), path.c_str()));
     }
     if (has_subdivision_)
       reply_["notices"].push_back("subdivision surfaces age as the smooth shapes that they stand for");
