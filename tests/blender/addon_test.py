@@ -83,9 +83,10 @@ class Updates(AddonCase):
 
     def test_an_exemplar_gives_its_colours(self) -> None:
         y, x = numpy.mgrid[:256, :256]
-        is_spot = numpy.sin(x / 9) * numpy.sin(y / 13) + numpy.random.default_rng(1).normal(0, 0.2, x.shape) > 0.2
+        noise = numpy.random.default_rng(1).normal(0, 1, (256, 256, 4))
+        is_spot = numpy.sin(x / 9) * numpy.sin(y / 13) + 0.2 * noise[..., 3] > 0.2
         image = bpy.data.images.new("scan", 256, 256)
-        image.pixels = numpy.where(is_spot[..., None], (0.4, 0.2, 0.1, 1), (0.9, 0.8, 0.1, 1)).ravel()
+        image.pixels = (numpy.where(is_spot[..., None], (0.4, 0.2, 0.1, 1), (0.9, 0.8, 0.1, 1)) + 0.02 * noise).ravel()
         image.filepath_raw = str(Path(bpy.app.tempdir) / "a scan.png")
         image.save()
         own = self.paint.patina
