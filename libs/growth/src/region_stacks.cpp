@@ -1,5 +1,7 @@
 #include "region_stacks.h"
 
+#include <utility>
+
 #include "patina/maps/state_channels.h"
 
 namespace patina {
