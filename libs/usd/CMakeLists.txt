@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(PatinaUsd LANGUAGES C CXX)
 
+find_package(fmt REQUIRED CONFIG)
 find_package(Imath 3 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(pugixml REQUIRED CONFIG)
@@ -18,7 +19,7 @@ target_compile_options(patina-usd PRIVATE -Wno-deprecated)
 # A C++ library beside OpenUSD, as in a conda environment, may be newer than the compiler's.
 target_link_directories(patina-usd PRIVATE ${pxr_DIR}/lib)
 target_link_libraries(patina-usd PRIVATE usdGeom usdShade usdSkel usdUtils OpenSubdiv::osdCPU Imath::Imath
-                                         nlohmann_json::nlohmann_json pugixml::pugixml)
+                                         nlohmann_json::nlohmann_json pugixml::pugixml fmt::fmt-header-only)
 set_target_properties(patina-usd PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS patina-usd RUNTIME DESTINATION lib/patina)
 install(FILES patina-usd.json DESTINATION lib/patina)
