@@ -123,6 +123,7 @@ class FlakeFinder {
   /// Keeps the places that lie on the coat and beside a wound.
   void lift(std::vector<Flake>& places) const {
     std::vector<SurfacePatch> patches;
+    patches.reserve(places.size());
     for (const Flake& flake : places)
       patches.push_back({flake.patch.triangle, flake.patch.weights, 1.5F * flake.patch.footprint_m});
     shade(patches);

@@ -97,7 +97,7 @@ SmoothedSurface::Fit SmoothedSurface::fit(std::uint32_t part, const V3f& point, 
   const float level = level_of(width_m);
   const int below = static_cast<int>(level);
   const float t = level - static_cast<float>(below);
-  const Fit fine = fit_on(below, part, point);
+  Fit fine = fit_on(below, part, point);
   if (t == 0) return fine;
   const Fit coarse = fit_on(below + 1, part, point);
   return {mix(fine.height_m, coarse.height_m, t), mix(fine.normal, coarse.normal, t)};
