@@ -47,6 +47,15 @@ TEST(Wedge, BakesAMeshWithTheFlagsThatItIsGiven) {
   shop.expect_refusal("patina wedge surface.exr -o no.png --up z" + wedge, 2, "--up: surface.exr is baked already");
 }
 
+TEST(Companions, OfAgeNeverReplaceAUsersFiles) {
+  const Workshop shop;
+  for (const std::string name : {"ball.aged.png", "ball.aged.glb"}) {
+    shop.write("out/" + name, "mine");
+    shop.expect_refusal("patina age ball.obj -o out/", 1, name + ": this would be replaced");
+    shop.must("rm out/" + name);
+  }
+}
+
 TEST(Watch, FollowsARecipeAndItsMaterialThroughABrokenEditAndEndsAsOneRunDoes) {
   const Workshop shop;
   shop.write("mine.toml", "base = 'steel'\n[[step]]\nop = 'coat'\nlayer = 'red.toml'\nthickness = '90um'\n");

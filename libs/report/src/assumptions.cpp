@@ -1,5 +1,7 @@
 #include "assumptions.h"
 
+#include <utility>
+
 #include "html.h"
 #include "patina/core/text.h"
 #include "patina/pipeline/grow.h"
