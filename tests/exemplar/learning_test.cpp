@@ -40,6 +40,17 @@ TEST(Learning, TakesTheSoundEndThatItIsGiven) {
   EXPECT_THAT(error_of([] { learnt_from(spotted_picture(), "pale"); }), testing::HasSubstr("auto, light, dark"));
 }
 
+TEST(Learning, FindsTheEndsOfAPictureOfTwoFlatColours) {
+  for (const V3f& paint : {V3f(0.8F, 0.6F, 0.05F), V3f(0.5F, 0.55F, 0.1F), V3f(0.7F), spotted_paint}) {
+    Image picture(96, 96, 3);
+    picture.is_linear = true;
+    for (std::size_t i = 0; i < picture.values.size(); ++i)
+      picture.values[i] = (random_unit(4, i / 24) < 0.65F ? paint : spotted_rust)[i % 3];
+    const LearntExemplar learnt = learn_exemplar({picture, true}, {SoundEnd::Kind::light}, Weathering::rusts);
+    EXPECT_LT(difference_of(learnt.sound_colour, paint), 1) << paint;
+  }
+}
+
 TEST(Learning, EvensAPhotographsLightAndLeavesAnAlbedoAlone) {
   const auto right_over_left = [](const Exemplar& exemplar) {
     const PixelGrid<ExemplarPixel>& pixels = exemplar.pixels;

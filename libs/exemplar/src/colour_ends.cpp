@@ -41,13 +41,21 @@ struct ColourEnd {
 
 template <class Test>
 ColourEnd mean_where(const std::vector<ColourSample>& samples, const Test& holds) {
-  ColourEnd sum;
+  // Floats would drift, and the mean of many equal colours must be that colour.
+  V3d rgb(0);
+  V3d opponent(0);
+  double grain = 0;
+  double count = 0;
   for (const ColourSample& sample : samples) {
-    if (holds(sample))
-      sum = {sum.rgb + sample.rgb, sum.opponent + sample.opponent, sum.grain + sample.grain, sum.share + 1};
+    if (!holds(sample)) continue;
+    rgb += V3d(sample.rgb);
+    opponent += V3d(sample.opponent);
+    grain += sample.grain;
+    ++count;
   }
-  const float count = std::max(sum.share, 1.0F);
-  return {sum.rgb / count, sum.opponent / count, sum.grain / count, sum.share / static_cast<float>(samples.size())};
+  const double weight = 1 / std::max(count, 1.0);
+  return {V3f(rgb * weight), V3f(opponent * weight), static_cast<float>(grain * weight),
+          static_cast<float>(count / static_cast<double>(samples.size()))};
 }
 
 /// Lloyd's two means, from a cut across the axis along which the colours differ most. Sets each sample's end.
