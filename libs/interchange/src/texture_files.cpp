@@ -68,6 +68,8 @@ std::vector<std::string> map_names(const ExportModel& model, ExportKind kind, co
 void fill_texture_files(ExportModel& model, const ExportTarget& target, const ThicknessMap& thickness,
                         Settings side_files, std::deque<PendingFile>& pending) {
   const ExportKind kind = export_kind(target.output);
+  if (target.is_time_sample && model.options.max_triangles)
+    fail_usage("--max-triangles gives the shape of one age, and this file holds all; write a file for each frame");
   TextureBaker textures = model.baker(kind, thickness);
   // A fault of the source shows before the slow work.
   FileContents layers;
