@@ -68,7 +68,7 @@ struct Glb {
   }
 };
 
-/// A test shape with layers laid on it by formula. Each part starts with its own look.
+/// A test shape with layers laid on it by formula. Each part starts with its own material.
 struct AgedShape {
   Journal journal;
   Scratch scratch;

@@ -6,13 +6,13 @@
 namespace patina::test {
 namespace {
 
-MeanLook look_of(const char* hex, float roughness, float share = 1) {
+MeanMaterial look_of(const char* hex, float roughness, float share = 1) {
   const V3f colour = parse<Colour>(hex).rgb;
   return {share, {colour.x, colour.y, colour.z}, roughness};
 }
 
 /// What `auto` makes of a textured part, with its settings and its reason.
-std::string verdict_on(const std::string& name, const MeanLook& other, const MeanLook& metal = {},
+std::string verdict_on(const std::string& name, const MeanMaterial& other, const MeanMaterial& metal = {},
                        float scratched_share = 0) {
   Journal journal;
   Inputs inputs(journal);
@@ -31,7 +31,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 TEST(Choice, TakesPaintWithMetalInItsScratchesForPaintedSteel) {
-  const MeanLook scratches = look_of("#a0a0a0", 0.4F, 0.004F);
+  const MeanMaterial scratches = look_of("#a0a0a0", 0.4F, 0.004F);
   EXPECT_THAT(verdict_on("thing", look_of("#505860", 0.6F), scratches, 0.004F),
               AllOf(StartsWith("painted-steel:"), HasSubstr("metal shows through")));
   EXPECT_THAT(verdict_on("thing", look_of("#505860", 0.6F)), AllOf(StartsWith("dirt:"), HasSubstr("unsure")));
@@ -42,7 +42,7 @@ TEST(Choice, TakesPaintWithMetalInItsScratchesForPaintedSteel) {
 }
 
 TEST(Choice, LetsNoNameDecideAlone) {
-  const MeanLook brown = look_of("#785034", 0.7F);
+  const MeanMaterial brown = look_of("#785034", 0.7F);
   EXPECT_THAT(verdict_on("bench", brown), StartsWith("wood:"));
   EXPECT_THAT(verdict_on("bench_vice", look_of("#5a4636", 0.7F, 0.8F), look_of("#909090", 0.4F, 0.2F), 0.03F),
               StartsWith("painted-steel:"));

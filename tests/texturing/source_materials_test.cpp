@@ -29,7 +29,7 @@ struct Panel {
   explicit Panel(const Imported& imported) : mesh(decode_mesh(encode_mesh(imported.mesh))) {}
   explicit Panel(const Scene& scene) : Panel(import_bytes("a.glb", scene.to_glb())) {}
 
-  SourceLook at(float x, float y, float footprint_m = 0) const {
+  SourceSample at(float x, float y, float footprint_m = 0) const {
     for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
       const auto corner = [&](int k) {
         return V2f(mesh.positions[mesh.triangles[t][k]].x, mesh.positions[mesh.triangles[t][k]].y);
@@ -115,7 +115,7 @@ TEST(SourceMaterials, FactorsMultiplyTheirTextures) {
                                "roughnessFactor": 0.5, "metallicRoughnessTexture": {"index": 0}},
       "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 10},
                      "KHR_materials_transmission": {"transmissionFactor": 0.5, "transmissionTexture": {"index": 0}}}})"_json;
-  const SourceLook look = Panel(textured(material, png_of(1, {{0.2F, 0.4F, 0.6F, 0.8F}}))).at(0.3F, 0.6F);
+  const SourceSample look = Panel(textured(material, png_of(1, {{0.2F, 0.4F, 0.6F, 0.8F}}))).at(0.3F, 0.6F);
   EXPECT_NEAR(look.alpha, 0.4F, step);
   EXPECT_NEAR(look.roughness, 0.2F, step);
   EXPECT_NEAR(look.metalness, 0.6F, step);
@@ -129,22 +129,22 @@ TEST(SourceMaterials, SpecularGlossinessAndUnlitBecomeMetallicRoughness) {
     return Panel(textured({{"extensions", {{name, values}}}}, png_of(1, {{1, 1, 1, 0.6F}}))).at(0.3F, 0.6F);
   };
   const char* older = "KHR_materials_pbrSpecularGlossiness";
-  const SourceLook paint =
+  const SourceSample paint =
       look(older, R"({"diffuseFactor": [0.5, 0, 0, 1], "specularFactor": [0.04, 0.04, 0.04]})"_json);
   EXPECT_NEAR(paint.metalness, 0, step);
   EXPECT_NEAR(paint.base_colour.x, 0.5F, step);
-  const SourceLook gold = look(older, R"({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.8, 0.3],
+  const SourceSample gold = look(older, R"({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.8, 0.3],
                                           "specularGlossinessTexture": {"index": 0}})"_json);
   EXPECT_NEAR(gold.metalness, 1, step);
   EXPECT_NEAR(gold.roughness, 0.4F, step);
   EXPECT_TRUE(gold.base_colour.equalWithAbsError({1, 0.8F, 0.3F}, step));
-  const SourceLook scan = look("KHR_materials_unlit", Json::object());
+  const SourceSample scan = look("KHR_materials_unlit", Json::object());
   EXPECT_EQ(std::pair(scan.metalness, scan.roughness), std::pair(0.0F, 1.0F));
 }
 
 TEST(SourceMaterials, AnMtlHasBlendersMeanings) {
   const Scratch scratch;
-  const SourceLook plain = Panel(obj_with(scratch, "Kd 0.5\nNs 0\nTr 0.25")).at(0.3F, 0.6F);
+  const SourceSample plain = Panel(obj_with(scratch, "Kd 0.5\nNs 0\nTr 0.25")).at(0.3F, 0.6F);
   EXPECT_EQ(std::tuple(plain.base_colour, plain.roughness, plain.alpha), std::tuple(V3f(0.5F), 1.0F, 0.75F));
 
   scratch.write("sub/old wall.png", png_of(2, {red, green}));
@@ -154,7 +154,7 @@ TEST(SourceMaterials, AnMtlHasBlendersMeanings) {
                              "Kd 0.1 0.1 0.1\nmap_Kd -s 2 2 -o 0.25 0 0 \"old wall.png\"\nmap_Ns grey.png\n"
                              "map_refl grey.png\nmap_d grey.png\nmap_Bump -bm 1.0 tilt.png"));
   EXPECT_EQ(panel.row(), "RGGRRGGR");
-  const SourceLook look = panel.at(0.3F, 0.6F);
+  const SourceSample look = panel.at(0.3F, 0.6F);
   for (const float value : {look.roughness, look.metalness, look.alpha}) EXPECT_NEAR(value, 0.2F, step);
   EXPECT_TRUE(look.normal.equalWithAbsError({0.6F, 0, 0.8F}, 0.01F));
 }
@@ -187,7 +187,7 @@ P: "ReflectionColor", "Color", "", "A",1,1,1
 P: "ReflectionFactor", "Number", "", "A",0.75)",
                                     "Texture: 4, \"Texture::t\", \"\" {\nRelativeFilename: \"grey.png\"\n}",
                                     "C: \"OP\",4,3, \"DiffuseColor\"\nC: \"OP\",4,3, \"ShininessExponent\"");
-  const SourceLook look = Panel(Imported(scratch.write("a.fbx", fbx))).at(0.3F, 0.6F);
+  const SourceSample look = Panel(Imported(scratch.write("a.fbx", fbx))).at(0.3F, 0.6F);
   EXPECT_TRUE(look.base_colour.equalWithAbsError(V3f(linear_from_srgb(0.2F)), 1e-4F));
   EXPECT_NEAR(look.roughness, 0.2F, step);
   EXPECT_EQ(look.metalness, 0.75F);

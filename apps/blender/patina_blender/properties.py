@@ -200,7 +200,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         "climate": StringProperty(name="Climate", update=_changed, description="By default the recipe's, or urban",
                                   search=lambda self, context, text: _suggestions("climates")),
         "seed": IntProperty(name="Seed", default=1, description="Another gives other patterns", update=_changed),
-        "look": EnumProperty(name="Own look", update=_changed, items=[
+        "look": EnumProperty(name="Own material", update=_changed, items=[
             ("auto", "Automatic", "Layers lie on a material's textures, if it has any"),
             ("keep", "Keep", "Layers lie on the material as it is"),
             ("replace", "Replace", "Layers lie on the recipe's own metal or stone")]),

@@ -66,7 +66,7 @@ uniform highp sampler2DArray patinaBaseColor, patinaSurface, patinaTiming, patin
 uniform float patinaYears[PATINA_KEYS], patinaSize;
 ${ageLogic}`;
 
-/** What takes the place of each of three.js's own look-ups. */
+/** What takes the place of each of three.js's own material-ups. */
 const fragmentChunks = {
   map_fragment: `vec4 keyColour; vec3 keySurface, keyNormal;
     float localAge = patina_local_age(vPatinaAge.x, vPatinaAge.y, patinaYears[0], patinaSize,

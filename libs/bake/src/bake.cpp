@@ -1,7 +1,7 @@
 #include "patina/bake/bake.h"
 
 #include "map_table.h"
-#include "own_look.h"
+#include "own_material.h"
 #include "patina/core/text.h"
 #include "runoff/drainage.h"
 #include "significant_digits.h"
@@ -65,7 +65,7 @@ SurfaceMap bake_maps(const Mesh& mesh, Raster raster, const BakeOptions& options
   for (const BakedMap& map : map_table()) {
     if (asks_for(options, map.name)) baking.baked(map.name);
   }
-  record_own_look(baking);
+  record_own_material(baking);
   // Drop the maps that were baked only because another needed them.
   for (const BakedMap& map : map_table()) {
     if (asks_for(options, map.name)) continue;

@@ -33,7 +33,7 @@ class Sampler {
   std::pair<Look, Settings> grown_with_;
 };
 
-/// The parameters that give a colour to what has the asset's own look: its coat, or else its base.
+/// The parameters that give a colour to what has the asset's own material: its coat, or else its base.
 std::set<std::string> own_paint_parameters(const FitJob& job, const SurfaceHeader& surface) {
   Journal unheard;
   const auto own_looks = [&](const Settings& parameters) {

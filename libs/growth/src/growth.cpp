@@ -118,9 +118,9 @@ void GrowthOptions::declare(Parameters& p) {
              "or vertex:#0000ff")
       .shown_as("GLOB=RECIPE");
   p.add("base", base, "the material under the layers, in place of that of --recipe").shown_as("MATERIAL");
-  p.add_choice(
-      "look", look, {"auto", "keep", "replace"},
-      "whether layers lie on the asset's own look or on the base; auto keeps textures, and a colour that can be paint");
+  p.add_choice("look", look, {"auto", "keep", "replace"},
+               "whether layers lie on the asset's own material or on the base; auto keeps textures, and a colour that "
+               "can be paint");
   p.add_each("set", settings, "a value for one of the recipe's parameters").shown_as("NAME=VALUE");
   p.add_each(
        "mask", masks,

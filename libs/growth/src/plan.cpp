@@ -38,7 +38,7 @@ NodeId add_layer_thickness(ExpressionGraph& graph, const LayerPlan& layers, cons
                     .varies = true});
 }
 
-/// Keeps a group's steps to its share of the texture. A coat with the asset's own look must lie on both shares.
+/// Keeps a group's steps to its share of the texture. A coat with the asset's own material must lie on both shares.
 void confine(PartGroup& group, Compiler& compiler) {
   const char* share =
       group.share == PartShare::metal ? "smoothstep(0.3, 0.7, own_metalness)" : "smoothstep(0.7, 0.3, own_metalness)";

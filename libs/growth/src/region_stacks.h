@@ -14,7 +14,7 @@ inline std::string region_prefix(const std::string& region) {
 /// Leaves in a part's stack what is its own, and in its `regions` only theirs.
 void separate_regions(Stack& stack);
 
-/// The other way. It adds the layers that stand for the regions' bases and for the asset's own look.
+/// The other way. It adds the layers that stand for the regions' bases and for the asset's own material.
 void combine_regions(Stack& stack, Catalogue& catalogue);
 
 /// Gives those layers their thicknesses. The map has the regions' channels.

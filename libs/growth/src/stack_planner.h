@@ -47,7 +47,7 @@ struct LayerPlan {
   std::vector<std::string> names;     ///< by `LayerId`
   std::vector<LayerId> order;         ///< from the base upward; a layer that the region lacks is not in it
   std::vector<PlannedMarks> marks{};  ///< by `FamilyId`
-  std::string look_layer{};           ///< the coat that takes the asset's own look, if one does
+  std::string look_layer{};           ///< the coat that takes the asset's own material, if one does
   std::string prefix{};               ///< of the names of its layers and its marks
   Settings variants{};                ///< by material, the one of another colour that stands for it here
   Settings aliases{};                 ///< "paint-v2" for "paint", where another part's paint is of another material

@@ -10,8 +10,8 @@ inline constexpr const char* ages_extension = "PATINA_materials_ages";
 
 /// The textures of an aged tile. The first four are base colour, ORM, normal and sheen. There is one for each thing of
 /// the asset's own that layers cover, such as a clear coat, if a material of `kept` has it. Those are the mesh's, in
-/// glTF's terms, for the parts whose layers lie on their own look; the rest are null. All arguments must outlive the
-/// maps.
+/// glTF's terms, for the parts whose layers lie on their own material; the rest are null. All arguments must outlive
+/// the maps.
 std::vector<TextureMap> aged_maps(const Mesh& mesh, const SourceMaterials& source, const std::vector<Json>& kept,
                                   bool may_show_film);
 

@@ -62,9 +62,10 @@ int add_texture(Scene& scene, int image, const TextureUse& use) {
 
 std::optional<Image> decode_texture(const SourceTexture& texture, Journal& journal) {
   if (!texture.tiles.empty()) {
-    journal.warn(fmt::format(
-        "{}: glTF has no UDIM, so this set is left off the parts that keep their own look; export to USD to keep it",
-        texture.name));
+    journal.warn(
+        fmt::format("{}: glTF has no UDIM, so this set is left off the parts that keep their own material; export to "
+                    "USD to keep it",
+                    texture.name));
     return std::nullopt;
   }
   try {

@@ -13,8 +13,8 @@
 namespace patina {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, object, material, occluder, textured)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeanLook, share, colour, roughness, metalness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartLook, scratched_share, metal, other, clear_share, is_coloured,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeanMaterial, share, colour, roughness, metalness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartMaterial, scratched_share, metal, other, clear_share, is_coloured,
                                                 varies, texture)
 
 namespace {
@@ -50,7 +50,7 @@ MapHeader stored_header(const SurfaceHeader& surface) {
   for (const PartInfo& part : surface.parts)
     std::copy_n(part.placement.getValue(), 16, placements.emplace_back().begin());
   header.set("placements", placements);
-  std::vector<PartLook> looks;
+  std::vector<PartMaterial> looks;
   for (const PartInfo& part : surface.parts) {
     if (part.look) looks.push_back(*part.look);
   }
@@ -111,7 +111,7 @@ SurfaceHeader surface_header_of(const MapHeader& header, Journal& journal) {
   for (std::size_t part = 0; part < std::min(placements.size(), surface.parts.size()); ++part) {
     std::ranges::copy(placements[part], surface.parts[part].placement.getValue());
   }
-  const auto looks = header.get_or("looks", std::vector<PartLook>());
+  const auto looks = header.get_or("looks", std::vector<PartMaterial>());
   for (std::size_t part = 0; part < std::min(looks.size(), surface.parts.size()); ++part) {
     surface.parts[part].look = looks[part];
   }

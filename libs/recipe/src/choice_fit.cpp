@@ -89,10 +89,10 @@ std::optional<Mention> find_mention(const Choice& choice, const PartInfo& part) 
 std::optional<std::vector<std::string>> fitting_look(const Choice& choice, const PartInfo& part, PartShare share) {
   using Metal = Choice::Metal;
   if (choice.metal == Metal::unstated && share == PartShare::metal) return std::nullopt;
-  PartLook look = part.look.value_or(PartLook{});
+  PartMaterial look = part.look.value_or(PartMaterial{});
   look.is_coloured = look.is_coloured || part.textured;
   const bool is_metal = share == PartShare::whole ? look.metal.share > look.other.share : share == PartShare::metal;
-  const MeanLook& mean = is_metal ? look.metal : look.other;
+  const MeanMaterial& mean = is_metal ? look.metal : look.other;
 
   std::vector<std::string> reasons;
   const auto holds = [&](std::optional<bool> wanted, bool fact, const char* yes, const char* no) {

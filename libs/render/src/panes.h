@@ -16,7 +16,7 @@ struct Pane {
     // Clear glass reflects 4%, which so few paths would show as noise.
     constexpr float most_passing = 0.75F;
     constexpr float entering = 0.95F;
-    const SourceLook look = model.source_at(point);
+    const SourceSample look = model.source_at(point);
     const float alpha = model.material_of(point.part).alpha_mode == AlphaMode::blend ? look.alpha : 1;
     const float through = saturate(look.transmission * (1 - look.metalness) * shading.bare(point));
     chance = 1 - alpha + alpha * through * most_passing;

@@ -66,7 +66,7 @@ class TracedMesh {
   /// Where a ray should start so as not to hit the surface that it leaves, on either side.
   V3f start_of(const MeshPoint& point, const V3f& direction) const;
 
-  SourceLook source_at(const MeshPoint& point) const {
+  SourceSample source_at(const MeshPoint& point) const {
     return evaluator_.source().at(point.triangle, point.weights, 0);
   }
   const SourceMaterial& material_of(std::size_t part) const { return mesh_.materials[mesh_.parts[part].material]; }

@@ -71,7 +71,7 @@ std::string part_text(const Record& part, bool is_metal) {
   if (part["occluder"]) return title + ": only shelters\n";
   if (!part.contains("base")) return fmt::format("{}: {:.4g} m²\n", title, figure(part, "area_m2"));
   std::string base = word(part, "base");
-  if (part["keeps_look"]) base = base.empty() ? "its own look" : base + " with its own look";
+  if (part["keeps_look"]) base = base.empty() ? "its own material" : base + " with its own material";
   return fmt::format("\n{}: {:.4g} m² of {}\n{}", title, figure(part, "area_m2"), base, stack_text(part, is_metal));
 }
 

@@ -73,7 +73,7 @@ class ChartDrawer {
     float top = 80;
     for (auto& [base, rows] : bases) {
       std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return oldest_.rows[row].area_m2; });
-      top = draw_base(base.empty() ? "own look" : base, rows, top) + 65;
+      top = draw_base(base.empty() ? "own material" : base, rows, top) + 65;
     }
     drawing_.width = static_cast<int>(chart_margin + chart_columns * plot_pitch - 30);
     drawing_.height = static_cast<int>(top - 50);

@@ -87,7 +87,7 @@ float Evaluator::texel_m(std::uint32_t triangle) const {
   return model_->texel_widths_m[triangle];
 }
 
-MetallicRoughness metallic_roughness(const SourceLook& look) {
+MetallicRoughness metallic_roughness(const SourceSample& look) {
   return {look.base_colour, saturate(look.metalness), saturate(look.roughness), saturate(look.specular)};
 }
 

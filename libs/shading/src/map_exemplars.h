@@ -7,7 +7,7 @@
 namespace patina {
 
 /// The exemplars of a thickness map. One takes the place of a part's base and of its recipe's layers, and other layers
-/// lie on it as they would on the asset's own look.
+/// lie on it as they would on the asset's own material.
 class MapExemplars {
  public:
   explicit MapExemplars(const SurfaceShader::Surface& surface);

@@ -6,7 +6,7 @@
 
 namespace patina {
 
-/// `base` is null for an asset's own look. The first lobe is the base's.
+/// `base` is null for an asset's own material. The first lobe is the base's.
 Palette make_palette(const Material* base, const std::vector<Material>& layers);
 
 /// Where a palette has this lobe, or the nearest that it had room for.

@@ -40,7 +40,8 @@ struct PreparedStack {
   std::vector<StackLayer> layers;
   ZonedChannel loss;
   std::vector<std::size_t> families;
-  bool shows_base = false;  ///< else it has the asset's own look, and microstructure only where it is built of pieces
+  bool shows_base =
+      false;  ///< else it has the asset's own material, and microstructure only where it is built of pieces
   V3f base_colour{1};
 };
 

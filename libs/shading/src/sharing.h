@@ -26,7 +26,7 @@ struct StackInPatches {
   std::vector<SharedLayer> layers;
   StackPoints points;
   Lanes height_um;  ///< above the base as it now is
-  Lanes bare;       ///< how much shows of the base, or of the coat that has the asset's own look
+  Lanes bare;       ///< how much shows of the base, or of the coat that has the asset's own material
 
   /// Goes from the top down, so that nothing is worked out for what is hidden. It gives `layers` their microstructure,
   /// unless `patches` is null, and fills in all but the polish and the asset's look. `pieces` may be null too.

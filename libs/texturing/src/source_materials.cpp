@@ -39,7 +39,7 @@ float apply_alpha_mode(const SourceMaterial& material, float alpha) {
 
 struct SourceMaterials::State {
   /// A point of the surface, and the area to average over as a share of its triangle's.
-  struct LookPoint {
+  struct SourcePoint {
     const Triangle& triangle;
     V2f weights;
     float area_share;
@@ -72,7 +72,7 @@ struct SourceMaterials::State {
     return use.on_source_uvs ? mesh.source_uvs : mesh.uv_sets[use.uv_set];
   }
 
-  LookPoint point(std::uint32_t t, const V2f& weights, float footprint_m) const {
+  SourcePoint point(std::uint32_t t, const V2f& weights, float footprint_m) const {
     const bool is_needed = footprint_m > 0 && !mesh.textures.empty();
     return {mesh.triangles[t], weights,
             is_needed ? static_cast<float>(square(footprint_m) / area_vector(mesh, t).length()) : 0};
@@ -119,7 +119,7 @@ struct SourceMaterials::State {
   }
 
   /// Empty if there is no image there.
-  std::optional<V4f> find(const TextureUse& use, TextureScale scale, const LookPoint& at) {
+  std::optional<V4f> find(const TextureUse& use, TextureScale scale, const SourcePoint& at) {
     const LazyTexture* texture = texture_of(use, scale);
     if (texture == nullptr) return std::nullopt;
     const V2f uv = uv_at(use, at.triangle, at.weights);
@@ -136,7 +136,7 @@ struct SourceMaterials::State {
     return value;
   }
 
-  V4f read(const TextureUse& use, TextureScale scale, const LookPoint& at) {
+  V4f read(const TextureUse& use, TextureScale scale, const SourcePoint& at) {
     return use ? find(use, scale, at).value_or(use.fallback) : use.fallback;
   }
 
@@ -150,7 +150,7 @@ struct SourceMaterials::State {
   }
 
   /// `colour_alpha` is that of the base colour's texture and the vertex colours.
-  float alpha(const SourceMaterial& material, const LookPoint& at, float colour_alpha) {
+  float alpha(const SourceMaterial& material, const SourcePoint& at, float colour_alpha) {
     float opacity = material.base_colour.w * colour_alpha;
     const TextureUse& use = material.opacity_texture;
     if (const std::optional<V4f> value = find(use, TextureScale::data, at)) {
@@ -159,13 +159,13 @@ struct SourceMaterials::State {
     return apply_alpha_mode(material, opacity);
   }
 
-  V4f tint(const SourceMaterial& material, const LookPoint& at) {
+  V4f tint(const SourceMaterial& material, const SourcePoint& at) {
     V4f value = read(material.base_colour_texture, TextureScale::colour, at);
     if (material.opacity_texture) value.w = 1;
     return mesh.colours.empty() ? value : value * interpolate(mesh.colours, at.triangle, at.weights);
   }
 
-  V3f normal(const SourceMaterial& material, std::uint32_t t, const LookPoint& at, const V2f& shift = V2f(0)) {
+  V3f normal(const SourceMaterial& material, std::uint32_t t, const SourcePoint& at, const V2f& shift = V2f(0)) {
     V3f smooth = interpolate(mesh.normals, at.triangle, at.weights);
     smooth = smooth.length2() > 1e-8F ? smooth.normalized() : V3f(area_vector(mesh, t).normalized());
     const std::optional<V4f> stored =
@@ -179,7 +179,7 @@ struct SourceMaterials::State {
         .normalized();
   }
 
-  void fill_finish(const SourceMaterial& material, const LookPoint& at, SourceLook& look) {
+  void fill_finish(const SourceMaterial& material, const SourcePoint& at, SourceSample& look) {
     // The three often share one image.
     const TextureUse* last = nullptr;
     std::optional<V4f> texel;
@@ -237,11 +237,11 @@ SourceMaterials::SourceMaterials(const Mesh& mesh, Journal& journal) : state_(ne
 
 SourceMaterials::~SourceMaterials() = default;
 
-SourceLook SourceMaterials::at(std::uint32_t triangle, const V2f& weights, float footprint_m) const {
+SourceSample SourceMaterials::at(std::uint32_t triangle, const V2f& weights, float footprint_m) const {
   State& state = *state_;
   const SourceMaterial& material = state.material_of(triangle);
   const auto point = state.point(triangle, weights, footprint_m);
-  SourceLook look;
+  SourceSample look;
   const V4f tint = state.tint(material, point);
   look.base_colour = rgb_of(material.base_colour * tint);
   if (material.alpha_mode != AlphaMode::opaque) look.alpha = state.alpha(material, point, tint.w);

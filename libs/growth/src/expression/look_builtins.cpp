@@ -3,7 +3,7 @@
 namespace patina {
 namespace {
 
-using ReadLook = float (*)(const MeanLook& look);
+using ReadLook = float (*)(const MeanMaterial& look);
 
 /// The map has the channel only if some part's look varies. Otherwise a part's mean is its value everywhere.
 Builtin look_builtin(const std::string& name, const std::string& channel, const std::string& help, ReadLook read) {
@@ -11,7 +11,7 @@ Builtin look_builtin(const std::string& name, const std::string& channel, const 
     if (region.surface().channels.contains(channel)) return copy_from(region.channel(channel));
     std::vector<float> values;
     for (const PartInfo& part : region.surface().header.parts) {
-      if (!part.look) fail("{}: the surface map is too old to have the asset's own look; bake it again", name);
+      if (!part.look) fail("{}: the surface map is too old to have the asset's own material; bake it again", name);
       values.push_back(read(part.look->metal.share > part.look->other.share ? part.look->metal : part.look->other));
     }
     return [values, &region](const Block& block) {
@@ -29,14 +29,15 @@ Builtin look_builtin(const std::string& name, const std::string& channel, const 
 std::vector<Builtin> look_builtins() {
   return {
       look_builtin("own_red", "own.R", "of the asset's own colour, linear",
-                   [](const MeanLook& look) { return look.colour[0]; }),
-      look_builtin("own_green", "own.G", "likewise", [](const MeanLook& look) { return look.colour[1]; }),
-      look_builtin("own_blue", "own.B", "likewise", [](const MeanLook& look) { return look.colour[2]; }),
+                   [](const MeanMaterial& look) { return look.colour[0]; }),
+      look_builtin("own_green", "own.G", "likewise", [](const MeanMaterial& look) { return look.colour[1]; }),
+      look_builtin("own_blue", "own.B", "likewise", [](const MeanMaterial& look) { return look.colour[2]; }),
       look_builtin("own_metalness", "own_metalness.Y", "the asset's own",
-                   [](const MeanLook& look) { return look.metalness; }),
-      look_builtin("own_roughness", "own_roughness.Y", "likewise", [](const MeanLook& look) { return look.roughness; }),
+                   [](const MeanMaterial& look) { return look.metalness; }),
+      look_builtin("own_roughness", "own_roughness.Y", "likewise",
+                   [](const MeanMaterial& look) { return look.roughness; }),
       look_builtin("own_occlusion", "own_occlusion.Y", "its occlusion texture: 1 in the open, or with none",
-                   [](const MeanLook& /*look*/) { return 1.0F; }),
+                   [](const MeanMaterial& /*look*/) { return 1.0F; }),
   };
 }
 

@@ -6,7 +6,7 @@
 
 namespace patina {
 
-/// Whether layers lie on the asset's own look or on the base. Left automatic, a textured part keeps its look.
+/// Whether layers lie on the asset's own material or on the base. Left automatic, a textured part keeps its look.
 enum class Look { automatic, keep, replace };
 
 /// What happens to a surface, but for how long.

@@ -14,7 +14,7 @@
 namespace patina {
 
 /// The asset's own material on some of a part, as means by area.
-struct MeanLook {
+struct MeanMaterial {
   float share = 0;                ///< of the part's area
   std::array<float, 3> colour{};  ///< linear Rec.709
   float roughness = 0;
@@ -22,9 +22,9 @@ struct MeanLook {
 };
 
 /// What the asset says that a part is made of.
-struct PartLook {
-  MeanLook metal;  ///< where the metalness is over a half
-  MeanLook other;
+struct PartMaterial {
+  MeanMaterial metal;  ///< where the metalness is over a half
+  MeanMaterial other;
   float clear_share = 0;      ///< of its area, that light passes through; holes don't count
   bool is_coloured = false;   ///< it is textured, or has a flat colour other than an exporter's default
   bool varies = false;        ///< the map's own.R/G/B and own_*.Y channels have more than these means
@@ -37,9 +37,9 @@ struct PartInfo {
   std::string object;
   std::string material;
   bool occluder = false;
-  bool textured = false;           ///< it has a base colour texture, or vertex colours
-  Imath::M44d placement{};         ///< as the mesh's part has it
-  std::optional<PartLook> look{};  ///< none before the bake, and in format version 1
+  bool textured = false;               ///< it has a base colour texture, or vertex colours
+  Imath::M44d placement{};             ///< as the mesh's part has it
+  std::optional<PartMaterial> look{};  ///< none before the bake, and in format version 1
 };
 
 /// A file that the asset consists of or names. No later stage may write in its place.

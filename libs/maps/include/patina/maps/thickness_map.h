@@ -26,13 +26,13 @@ struct ExemplarUse {
 
 /// What one part is made of.
 struct Stack {
-  std::string base;  ///< a key of `ThicknessHeader::materials`; empty for a part with no base but its own look
+  std::string base;  ///< a key of `ThicknessHeader::materials`; empty for a part with no base but its own material
   /// The asset's own colour, roughness and metalness show: as the `look_layer`, or else under all the layers, and then
   /// the base decides only how it corrodes.
   bool keeps_look = true;
   std::vector<std::string> layers;   ///< names, from the base upward
   std::vector<std::string> marks{};  ///< the names of its families
-  std::string look_layer{};          ///< the coat that has the asset's own look, if one does
+  std::string look_layer{};          ///< the coat that has the asset's own material, if one does
   std::string recipe{};              ///< the name of the last that was grown on it, without folders
   float gauge_um = 0;                ///< its wall, where the mesh is a sheet; 0 for a base that never rusts through
   bool is_hollow = false;            ///< the gauge holds even where the mesh is solid

@@ -71,7 +71,7 @@ struct SpecularGlossiness {
   TextureUse texture{};  ///< the specular colour in sRGB, and glossiness in alpha
 };
 
-/// The asset's own look, in glTF's metallic-roughness terms. A texture multiplies its factor. `SourceMaterials`
+/// The asset's own material, in glTF's metallic-roughness terms. A texture multiplies its factor. `SourceMaterials`
 /// evaluates it at a point.
 struct SourceMaterial {
   std::string name;

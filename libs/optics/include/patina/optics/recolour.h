@@ -17,7 +17,7 @@ Material recoloured(const Material& material, const V3f& rgb);
 struct MaterialName {
   std::string plain;  ///< empty for a colour alone
   std::optional<Colour> colour;
-  bool is_own = false;  ///< it takes the asset's own look, where that has one
+  bool is_own = false;  ///< it takes the asset's own material, where that has one
 
   explicit MaterialName(std::string_view text);
 };

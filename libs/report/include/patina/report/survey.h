@@ -30,7 +30,7 @@ struct SurveyStain {
 struct SurveyRow {
   std::string name;      ///< of the object, or "roof", "wall N", "wall NE"... or "underside"
   std::string material;  ///< the part's in its file; empty by orientation
-  std::string base;      ///< empty if it has only its own look
+  std::string base;      ///< empty if it has only its own material
   double area_m2 = 0;    ///< real
   std::optional<SurveyFigure> loss_um;
   bool has_loss_cases = false;                ///< it is a metal, whose law has a low and a high case

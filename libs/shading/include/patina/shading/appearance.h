@@ -67,7 +67,7 @@ struct MetallicRoughness {
 
 Appearance appearance_of(const MetallicRoughness& material);
 
-/// Undoes `appearance_of`, so an asset's own look comes back as it was.
+/// Undoes `appearance_of`, so an asset's own material comes back as it was.
 MetallicRoughness metallic_roughness(const Appearance& appearance, const Finish& finish, const Palette& palette);
 
 /// The colour that a spectrophotometer would measure, specular included; also a denoiser's albedo.

@@ -22,7 +22,7 @@ struct SurfacePatch {
 /// A patch as it looks.
 struct PatchShade {
   Shade shade;
-  SourceLook source;    ///< the asset's own material there
+  SourceSample source;  ///< the asset's own material there
   float height_um = 0;  ///< above the surface as it was new; real, so see `SurfaceShader::metres_per_um`
   float exposure = 1;   ///< as baked, if the surface map has it
 };
@@ -90,7 +90,7 @@ class SurfaceShader {
   std::unique_ptr<const Surface> surface_;
 };
 
-MetallicRoughness metallic_roughness(const SourceLook& look);
+MetallicRoughness metallic_roughness(const SourceSample& look);
 
 /// The mean `albedo` by area, of one part or of all.
 V3f mean_colour(const AppearanceMap& map, const SurfaceMap& surface, std::optional<std::size_t> part = {});

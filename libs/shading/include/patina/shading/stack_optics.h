@@ -34,7 +34,7 @@ struct StackPoints {
 /// metal's Fresnel reflectance, coherent films, then Kubelka-Munk layers.
 class StackOptics {
  public:
-  /// `layers` go from the base upward. With `keeps_look` they lie on each point's own look, and the base, which may
+  /// `layers` go from the base upward. With `keeps_look` they lie on each point's own material, and the base, which may
   /// then be null, decides only how films tint it. With a `look_layer`, it is that layer which has the look.
   StackOptics(const Material* base, bool keeps_look, const std::vector<const Material*>& layers,
               std::optional<std::size_t> look_layer = {});
@@ -53,7 +53,7 @@ class StackOptics {
 
  private:
   Palette palette_;
-  std::unique_ptr<LayerOptics> base_;  ///< null if it has the own look
+  std::unique_ptr<LayerOptics> base_;  ///< null if it has the own material
   std::optional<std::size_t> look_layer_;
   std::vector<LayerOptics> layers_;
 };

@@ -7,7 +7,7 @@
 namespace patina {
 
 /// The asset's own material at a point, with its factors, textures and vertex colours. Colours are linear Rec.709.
-struct SourceLook {
+struct SourceSample {
   V3f base_colour{0};
   /// 1 on an opaque material. On a cut-out it is a short ramp that passes a half at the hole's edge.
   float alpha = 1;
@@ -36,7 +36,7 @@ class SourceMaterials {
   SourceMaterials(const SourceMaterials&) = delete;
   SourceMaterials& operator=(const SourceMaterials&) = delete;
 
-  SourceLook at(std::uint32_t triangle, const V2f& weights, float footprint_m) const;
+  SourceSample at(std::uint32_t triangle, const V2f& weights, float footprint_m) const;
 
   /// `at(...).alpha` alone, which is quicker.
   float alpha(std::uint32_t triangle, const V2f& weights, float footprint_m = 0) const;

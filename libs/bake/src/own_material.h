@@ -5,6 +5,6 @@
 namespace patina {
 
 /// Notes each part's own material in the map's header, and at each site if some part's varies.
-void record_own_look(Baking& baking);
+void record_own_material(Baking& baking);
 
 }  // namespace patina

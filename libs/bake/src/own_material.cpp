@@ -1,4 +1,4 @@
-#include "own_look.h"
+#include "own_material.h"
 
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
@@ -17,7 +17,7 @@ bool is_default_grey(const V4f& colour) {
 }
 
 /// By medians, since a blue lid with orange stripes is blue, and not grey.
-MeanLook typical_look(std::span<const SourceLook> samples, float each_share) {
+MeanMaterial typical_look(std::span<const SourceSample> samples, float each_share) {
   if (samples.empty()) return {};
   std::vector<float> values(samples.size());
   const auto median = [&](const auto& read) {
@@ -25,19 +25,20 @@ MeanLook typical_look(std::span<const SourceLook> samples, float each_share) {
     std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
     return values[values.size() / 2];
   };
-  MeanLook look{static_cast<float>(samples.size()) * each_share,
-                {},
-                median(&SourceLook::roughness),
-                median(&SourceLook::metalness)};
-  for (int c = 0; c < 3; ++c) look.colour[c] = median([c](const SourceLook& sample) { return sample.base_colour[c]; });
+  MeanMaterial look{static_cast<float>(samples.size()) * each_share,
+                    {},
+                    median(&SourceSample::roughness),
+                    median(&SourceSample::metalness)};
+  for (int c = 0; c < 3; ++c)
+    look.colour[c] = median([c](const SourceSample& sample) { return sample.base_colour[c]; });
   return look;
 }
 
 /// From points that are spread evenly over the part, so that the map's resolution has no say.
-PartLook measure_look(const Baking& baking, std::size_t part, std::span<const std::uint32_t> triangles) {
+PartMaterial measure_look(const Baking& baking, std::size_t part, std::span<const std::uint32_t> triangles) {
   const Mesh& mesh = baking.mesh;
   const SourceMaterial& material = mesh.materials[mesh.parts[part].material];
-  PartLook look;
+  PartMaterial look;
   look.varies = baking.source.varies(part);
   look.is_coloured = baking.map.header.parts[part].textured || !is_default_grey(material.base_colour);
   if (material.base_colour_texture) look.texture = mesh.textures[material.base_colour_texture.texture].name;
@@ -45,8 +46,8 @@ PartLook measure_look(const Baking& baking, std::size_t part, std::span<const st
   const std::size_t count = look.varies ? std::clamp<std::size_t>((1U << 20) / mesh.parts.size(), 64, 16'384) : 1;
   const double each_m2 = area_of(mesh, triangles) / static_cast<double>(count);
   const float share = 1 / static_cast<float>(count);
-  std::vector<SourceLook> metal;
-  std::vector<SourceLook> other;
+  std::vector<SourceSample> metal;
+  std::vector<SourceSample> other;
   const auto surroundings_m = static_cast<float>(std::sqrt(each_m2 * static_cast<double>(count)) / 40);
   std::uint32_t taken = 0;
   double passed_m2 = 0;
@@ -54,7 +55,7 @@ PartLook measure_look(const Baking& baking, std::size_t part, std::span<const st
     for (passed_m2 += area_vector(mesh, t).length(); taken < count && (taken + 0.5) * each_m2 <= passed_m2; ++taken) {
       const float along = random_unit(2, taken);
       const V2f weights = V2f(along, 1 - along) * std::sqrt(random_unit(1, taken));
-      const SourceLook sample = baking.source.at(t, weights, 0);
+      const SourceSample sample = baking.source.at(t, weights, 0);
       // A scratch is often too thin to make its texels wholly metal.
       if (sample.metalness > 0.25F && baking.source.at(t, weights, surroundings_m).metalness < 0.5F * sample.metalness)
         look.scratched_share += share;
@@ -70,7 +71,7 @@ PartLook measure_look(const Baking& baking, std::size_t part, std::span<const st
 
 }  // namespace
 
-void record_own_look(Baking& baking) {
+void record_own_material(Baking& baking) {
   const Mesh& mesh = baking.mesh;
   std::vector<PartInfo>& parts = baking.map.header.parts;
   std::vector<std::vector<std::uint32_t>> triangles(parts.size());
@@ -78,7 +79,7 @@ void record_own_look(Baking& baking) {
   parallel_for(
       parts.size(),
       [&](std::size_t part) {
-        parts[part].look = mesh.parts[part].occluder ? PartLook{} : measure_look(baking, part, triangles[part]);
+        parts[part].look = mesh.parts[part].occluder ? PartMaterial{} : measure_look(baking, part, triangles[part]);
       },
       1);
   if (std::ranges::none_of(parts, [](const PartInfo& part) { return part.look && part.look->varies; })) return;
@@ -88,7 +89,7 @@ void record_own_look(Baking& baking) {
     channels.emplace_back(baking.map.channels[name] = std::vector<float>(baking.site_count()));
   const std::vector<float>& areas = baking.map.channel("area.Y");
   parallel_for(baking.site_count(), [&](std::size_t site) {
-    const SourceLook look =
+    const SourceSample look =
         baking.source.at(baking.points[site].triangle, baking.points[site].weights, std::sqrt(areas[site]));
     const V3f& colour = look.base_colour;
     const std::array values{colour.x, colour.y, colour.z, look.metalness, look.roughness, look.occlusion};
