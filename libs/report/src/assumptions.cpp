@@ -1,7 +1,5 @@
 #include "assumptions.h"
 
-#include <utility>
-
 #include "html.h"
 #include "patina/core/text.h"
 #include "patina/pipeline/grow.h"
@@ -117,16 +115,20 @@ ChoiceLines choice_lines(const ThicknessHeader& header) {
   const auto chosen = header.parameters.find("chosen");
   ChoiceLines lines;
   if (chosen == header.parameters.end()) return lines;
-  std::string line;
+  std::vector<std::string> verdicts;
   for (const std::string& piece : split(chosen->second, ";")) {
-    // A part's name may have a semicolon, and every line ends with its reason.
-    line += (line.empty() ? "" : "; ") + piece;
-    const std::size_t reason = line.rfind(": ");
-    if (reason == std::string::npos) continue;
-    if (line.find("guess", reason) != std::string::npos || line.find("name has", reason) == std::string::npos) {
-      lines.guessed.push_back("A guess: " + std::exchange(line, ""));
+    // A part's name may have a semicolon before the verdict's reason, and a reason has one before a rival recipe.
+    if (!verdicts.empty() && (verdicts.back().find(": ") == std::string::npos || piece.starts_with("or else "))) {
+      verdicts.back() += "; " + piece;
     } else {
-      lines.reasoned.push_back(std::exchange(line, ""));
+      verdicts.push_back(piece);
+    }
+  }
+  for (const std::string& verdict : verdicts) {
+    if (verdict.find("(unsure") != std::string::npos) {
+      lines.guessed.push_back("A guess: " + verdict);
+    } else {
+      lines.reasoned.push_back(verdict);
     }
   }
   return lines;

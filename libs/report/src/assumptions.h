@@ -14,7 +14,7 @@ std::vector<std::string> recipe_lines(const ThicknessHeader& header, const Surfa
 /// What `auto` chose for which parts, and why.
 struct ChoiceLines {
   std::vector<std::string> reasoned;
-  std::vector<std::string> guessed;  ///< no name says what these parts are
+  std::vector<std::string> guessed;  ///< those that it was unsure of
 };
 ChoiceLines choice_lines(const ThicknessHeader& header);
 
