@@ -4,6 +4,14 @@
 namespace patina::test {
 namespace {
 
+TEST(Wreck, HasItsOpacityInATextureSetUnasked) {
+  const Workshop shop;
+  shop.must("patina preprocess ball.obj -o s.exr" + small_bake +
+            "\nfor years in 1 60; do patina grow s.exr -o a$years.exr --recipe steel-rust --climate C4 --set gauge=1mm "
+            "--years $years; patina export a$years.exr -o maps/; done");
+  EXPECT_EQ(shop.must("ls maps | grep opacity | cut -d_ -f1 | sort -u"), "a60\n");
+}
+
 TEST(Wreck, ThinSteelRustsAwayAndThickPlateDoesNot) {
   const Workshop shop;
   shop.write("sheet.obj", to_obj(quad({0, 0, 0}, {1, 0, 0}, {0, 0.7F, -0.7F})));

@@ -318,7 +318,6 @@ ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years) {
     if (start != nullptr && start->state.contains(name)) map.state[name] = start->state.at(name);
   }
   map.loss_um.resize(on.site_count());
-  limit_loss(on, map);
   map.polish.resize(on.site_count());
   for (Layer& layer : map.layers) {
     layer.thickness_um.resize(on.site_count());
@@ -334,6 +333,7 @@ ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
   const auto evenly = [&](double age) { return plan_->evenly_at(surface, age); };
   ThicknessMap map = plan_->older ? plan_->older->blend(surface, plan_->header.years, years, evenly) : evenly(years);
   map.header = std::move(header);
+  limit_loss(surface, map);
   return map;
 }
 

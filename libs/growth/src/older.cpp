@@ -57,7 +57,8 @@ const std::vector<float>& Older::levels_on(const SurfaceMap& surface) {
   for (PaintedPlace& place : places_) {
     const std::span<const float> greys = place.mask.values(surface);
     parallel_for(greys.size(), [&](std::size_t site) {
-      if (place.has_part[surface.parts[site]]) levels_[site] = level_of_grey(greys[site]);
+      const auto level = level_of_grey(greys[site]);
+      if (place.has_part[surface.parts[site]] && level != neutral_level) levels_[site] = level;
     });
   }
   return levels_;

@@ -5,6 +5,7 @@
 #include "patina/core/files.h"
 #include "patina/core/markup.h"
 #include "patina/core/shipped_files.h"
+#include "patina/picture/bare_image.h"
 #include "patina/scene/references.h"
 
 namespace patina {
@@ -13,10 +14,19 @@ namespace {
 /// Names and extras may hold the paths of the user's files, and a page is made to be sent to others.
 void drop_labels(Json& value) {
   if (value.is_object()) {
-    for (const char* key : {"name", "extras", "KHR_xmp_json_ld"}) value.erase(key);
+    for (const char* key : {"name", "extras", "KHR_xmp", "KHR_xmp_json_ld"}) value.erase(key);
   }
   if (!value.is_structured()) return;
   for (Json& each : value) drop_labels(each);
+}
+
+/// So may the metadata of its images.
+void strip_images(Scene& scene) {
+  for (const Json& image : member(scene.document, "images")) {
+    if (!image.contains("bufferView")) continue;
+    std::string& bytes = scene.views.at(image["bufferView"].get<std::size_t>());
+    if (!gltf_image_type(bytes).empty()) bytes = bare_image(bytes, "an image of the asset").bytes;
+  }
 }
 
 void fill_gap(std::string& page, std::string_view name, const std::string& text) {
@@ -40,6 +50,7 @@ std::string encode_scene(Scene scene, const ExportTarget& target) {
   drop_labels(scene.document);
   compress_geometry(scene);
   drop_unused_data(scene);
+  strip_images(scene);
   std::string page = read_page_template();
   fill_gap(page, "job_hash", target.job_hash);
   fill_gap(page, "title", markup_text(target.name));

@@ -49,8 +49,8 @@ bool is_asset_output(const std::filesystem::path& output) {
 
 void timelapse_asset(const TimelapseJob& job, const Timeline& timeline, Journal& journal) {
   const bool is_folder = is_folder_output(job.output);
-  const std::string name = (is_folder ? job.input : job.output).stem();
-  const std::filesystem::path output = is_folder ? job.output / (name + ".ages.json") : job.output;
+  const std::string name = is_folder ? job.input.stem().string() + ".ages" : job.output.stem().string();
+  const std::filesystem::path output = is_folder ? job.output / (name + ".json") : job.output;
   if (is_frame_pattern(output))
     fail_usage("-o {}: one file holds every age, so give no frame pattern", output.string());
   if (timeline.frames) fail_usage("--frames: {} holds every age, so give --years", output.string());
@@ -64,10 +64,10 @@ void timelapse_asset(const TimelapseJob& job, const Timeline& timeline, Journal&
   Asset asset = import_asset(job.input, preprocess.import, journal);
   const Growth planned(job.grow.growth, describe_surface(asset.mesh), nullptr, journal);
   const std::vector<FrameAge> frames = timeline.all_frames(planned.default_years());
-  std::map<double, int> frame_of;
-  for (const FrameAge& frame : frames) frame_of.try_emplace(frame.years, frame.frame);
-  if (frame_of.size() < 2) fail_usage("{} is for a range of ages; give one, such as --years 0:40", output.string());
-  const auto [first, last] = std::pair{frame_of.begin()->first, frame_of.rbegin()->first};
+  std::map<double, std::vector<int>> frames_of;
+  for (const FrameAge& frame : frames) frames_of[frame.years].push_back(frame.frame);
+  if (frames_of.size() < 2) fail_usage("{} is for a range of ages; give one, such as --years 0:40", output.string());
+  const auto [first, last] = std::pair{frames_of.begin()->first, frames_of.rbegin()->first};
   planned.header_at(last);  // throws now, and not after the bake
   spare_unaged_parts(asset, job.grow.growth, journal);
   journal.check_output(output);
@@ -79,13 +79,14 @@ void timelapse_asset(const TimelapseJob& job, const Timeline& timeline, Journal&
   if (keeper) keeper->begin(surface, frames, growth);
   AgeSeries series;
   if (keeper || job.grow.timeline.frame_count || timeline.years_at) {
-    for (const auto& [years, frame] : frame_of) series.ages.push_back({years});
+    for (const auto& [years, numbers] : frames_of) series.ages.push_back({years});
   } else {
     series.ages = ages_to_try(first, last, growth);
   }
   series.layers = [&](std::size_t age) {
     ThicknessMap layers = grow_layers(growth, surface.map, series.ages[age].years, journal);
-    if (keeper) keeper->keep(frame_of.at(series.ages[age].years), layers);
+    if (!keeper) return layers;
+    for (const int frame : frames_of.at(series.ages[age].years)) keeper->keep(frame, layers);
     return layers;
   };
 

@@ -3,6 +3,7 @@
 #include "html.h"
 #include "patina/core/text.h"
 #include "patina/pipeline/grow.h"
+#include "setting_keys.h"
 
 namespace patina {
 namespace {
@@ -59,7 +60,7 @@ Facts facts_of(const Design& design) {
   facts.emplace_back("Materials", join(recipe_lines(header, surface), "; "));
   std::map<std::string, std::vector<std::string>> settings;
   for (const auto& [key, value] : header.parameters) {
-    const std::size_t start = key.rfind("set.");
+    const std::size_t start = setting_start(key);
     if (start == std::string::npos) continue;
     std::string name = key.substr(start + 4);
     std::ranges::replace(name, '_', '-');

@@ -3,6 +3,7 @@
 #include "patina/core/presets.h"
 #include "patina/core/text.h"
 #include "patina/pipeline/grow.h"
+#include "setting_keys.h"
 
 namespace patina {
 namespace {
@@ -32,7 +33,7 @@ std::optional<GrowthOptions> completed(GrowthOptions options, const ThicknessHea
       options.pattern_size = parse<Length>(size->second);
     Settings usual = header_of().parameters;
     for (const auto& [key, value] : header.parameters) {
-      const std::size_t start = key.rfind("set.");
+      const std::size_t start = setting_start(key);
       if (start != std::string::npos && usual[key] != value)
         options.settings.push_back(key.substr(start + 4) + "=" + value);
     }

@@ -1,5 +1,7 @@
 #include "map_exemplars.h"
 
+#include <utility>
+
 #include "layer_optics.h"
 #include "patina/core/hash.h"
 #include "patina/core/random.h"

@@ -86,7 +86,6 @@ class Tessellator {
     }
     fine.normals.resize(fine.positions.size(), V4f(0));
     made.patches.resize(fine.positions.size());
-    fine.first_flake = fine.triangles.size();
     return made;
   }
 

@@ -6,7 +6,7 @@
 namespace patina {
 
 WornMesh as_facets(const Mesh& mesh) {
-  WornMesh made{mesh.positions, std::vector(mesh.positions.size(), V4f(0)), mesh.triangles, {}, mesh.triangles.size()};
+  WornMesh made{mesh.positions, std::vector(mesh.positions.size(), V4f(0)), mesh.triangles, {}};
   for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) made.facets.push_back({t});
   return made;
 }

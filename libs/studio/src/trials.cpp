@@ -1,6 +1,7 @@
 #include "patina/studio/trials.h"
 
 #include "patina/core/files.h"
+#include "patina/maps/body.h"
 #include "patina/pipeline/whole_run.h"
 #include "patina/scene/prepared.h"
 
@@ -63,6 +64,7 @@ ThicknessMap GrownMaps::at(Growth& growth, double years, Journal& journal) {
   if (known != maps_.end()) {
     ThicknessMap map = known->second;
     map.header = growth.header_at(years);
+    limit_loss(surface_, map);
     return map;
   }
   maps_.emplace_front(key, grow_layers(growth, surface_, years, journal));

@@ -32,6 +32,7 @@ FamilyId family_named(const Call& call) {
   for (const PlannedMarks& marks : call.scope.marks) names.push_back(expression_name(marks.step_name));
   const std::string name = expression_name(call.text);
   auto found = std::ranges::find(names, call.process + name);
+  if (found == names.end()) found = std::ranges::find(names, name);
   if (found == names.end())
     found = std::ranges::find_if(names, [&](const std::string& other) { return other.ends_with("." + name); });
   if (found == names.end()) throw Error(unknown_name("step of marks", call.text, names));

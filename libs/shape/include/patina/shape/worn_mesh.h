@@ -20,8 +20,7 @@ struct WornMesh {
   /// By vertex: a normal, and in w how far it replaces that of the model's triangle.
   std::vector<V4f> normals;
   std::vector<Triangle> triangles;
-  std::vector<Facet> facets;    ///< by triangle
-  std::size_t first_flake = 0;  ///< the triangles from this one on are flakes
+  std::vector<Facet> facets;  ///< by triangle
 };
 
 /// How finely a shape is wanted, from place to place.
