@@ -32,6 +32,7 @@ foreach(name IN LISTS patina_lower_rows ITEMS programs)
 endforeach()
 
 target_link_libraries(bake_test PRIVATE Patina::picture)
+target_link_libraries(recipe_test PRIVATE Patina::optics)
 target_link_libraries(import_test PRIVATE PatinaSystem::draco PatinaSystem::meshoptimizer)
 
 if(PATINA_PYTHON)
