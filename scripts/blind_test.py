@@ -86,7 +86,8 @@ class Panel:
 
     def texture(self, name: str, years: float, *flags: object) -> Path:
         aged = self.folder / f"{name}.exr"
-        run("patina-grow", self.folder / "panel256.exr", "-o", aged, "--seed", self.seed, "--years", years, *flags)
+        seed = random.Random(f"{self.seed} {name}").randrange(10_000)  # no two pictures share their marks
+        run("patina-grow", self.folder / "panel256.exr", "-o", aged, "--seed", seed, "--years", years, *flags)
         run("patina-export", aged, "-o", f"{self.folder}/", "--textures", "basecolor", "--texture-size", TEXTURE)
         return self.folder / f"{name}_basecolor.png"
 
