@@ -69,7 +69,10 @@ TEST(TextureSet, TheNormalsFollowTheRealSlopeAcrossBlocksAndStrips) {
   for (int y = 1; y < 255; ++y) {
     const V4f normal = normals.rgba(y, y) * 2 - V4f(1);
     const float slope = (*heights.at(y, y - 1) - *heights.at(y, y + 1)) * 1e-6F * 128;
-    EXPECT_NEAR(-normal.y / normal.z, slope, 0.01) << y;
+    const float across = (*heights.at(y + 1, y) - *heights.at(y - 1, y)) * 1e-6F * 128;
+    // Steep relief is eased towards a slope of 1.6, so that no normal lies along the surface.
+    EXPECT_NEAR(-normal.y / normal.z, slope / std::sqrt(1 + (square(slope) + square(across)) / square(1.6F)), 0.005)
+        << y;
   }
 }
 

@@ -41,7 +41,7 @@ TEST(Age, RefusesWhatOnlyASequenceOrAFolderOfTexturesCouldUse) {
   shop.must("cp ball.obj 50%dark.obj");
   shop.expect_refusal("patina age 50%dark.obj -o out/", 2, "frame pattern");
   shop.expect_refusal("patina age ball.obj -o out/ --years 0:9", 2, "timelapse");
-  shop.expect_refusal("patina age ball.obj -o out/ --packing unreal", 2, "unknown flag");
+  shop.expect_refusal("patina age ball.obj -o out/ --packing unreal", 2, "is for a folder of textures");
 }
 
 TEST(Age, FindsAMistakeThatDependsOnTheAgeBeforeItBakes) {

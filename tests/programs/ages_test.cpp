@@ -10,7 +10,7 @@ TEST(EveryAge, IsTheSameFromAMeshAndFromItsFramesOnAnyThreads) {
   const auto years = [&](const char* file) { return nlohmann::json::parse(shop.read(file))["sets"][0]["years"]; };
   EXPECT_EQ(years("a/ball.ages.json"), years("b/ball.json"));
   EXPECT_EQ(years("b/ball.json").back(), 30);
-  shop.must("oiiotool --fail 0 --diff a/ball_timing_01.png b/ball_timing_01.png");
+  shop.must("oiiotool --fail 0 --diff a/ball.ages_timing_01.png b/ball_timing_01.png");
 }
 
 TEST(EveryAge, KeysBothSidesOfARepainting) {

@@ -130,7 +130,7 @@ TEST(Export, SequenceMistakesAreRefusedBeforeAnythingIsWritten) {
   const Workshop shop;
   bake_plain_wall(shop);
   shop.must("patina-grow wall.exr -o f.%d.exr --years 0:20 --frame-count 2 thicken --layer cuprite --rate 1um");
-  shop.expect_refusal("patina-export f.%d.exr -o out/a.glb", 2, "put %04d");
+  shop.expect_refusal("patina-export f.%d.exr -o out/a.vdb", 2, "put %04d");
   shop.expect_refusal("patina-export f.1.exr -o out/a.%d.glb", 2, "needs a pattern");
   shop.expect_refusal("patina-export f.%d.exr -o out/ --texture-name {map}", 2, "add {frame}");
   shop.expect_refusal("patina-export f.%d.exr -o out/ --frames 1-3", 1, "f.3.exr: no such file");

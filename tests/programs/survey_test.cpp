@@ -21,6 +21,8 @@ class TestSite : public Workshop {
 TEST(ServiceLife, IsTheSameFromOneMapAsFromASequenceAndIsTheLaws) {
   const TestSite site;
   // A share 1 - exp(-cover (t / within)^2) is bare: 1% at 10.0 years, 5% at 22.6 and a half at 83.3.
+  // Marks that crowd would follow that law only on average, over many panels.
+  site.write("even.toml", "form = 'marks'\nsmallest = '0.7mm'\nlargest = '3mm'\nclumping = 0\n");
   site.write("coat.toml", R"toml(base = "steel"
 [parameters]
 wear = 1
@@ -33,8 +35,7 @@ op = "corrode"
 greening = "0"
 [[step]]
 op = "marks"
-kind = "spot"
-largest = "3mm"
+kind = "even.toml"
 removes = "paint"
 holds = "goethite"
 cover = 0.005
@@ -49,7 +50,7 @@ where = "wear"
     const nlohmann::json row = site.first_row(maps);
     EXPECT_NEAR(row["years_to_1_percent_rust"], 10, 1.5) << maps;
     EXPECT_NEAR(row["years_to_5_percent_rust"], 22.6, 2) << maps;
-    EXPECT_NEAR(row["years_to_half"], 83.3, 8.3) << maps;
+    EXPECT_NEAR(row["years_to_half"], 83.3, 6) << maps;
   }
 
   site.must("echo '# changed' >>coat.toml");
