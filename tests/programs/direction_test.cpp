@@ -33,7 +33,7 @@ TEST(Older, EachPlaceIsAsTheWholeWouldBeAtItsOwnAge) {
   const SurfaceMap surface = lattice(16);
   const std::string mask = striped(folder, "older.png", {V3f(0), V3f(128 / 255.0F), V3f(127 / 255.0F), V3f(1)});
   for (const std::string recipe : {"--recipe painted-steel", "--recipe bronze+waxing"}) {
-    const Channels directed = contents(grown(surface, recipe + " --older " + mask, 10));
+    const Channels directed = contents(grown(surface, fmt::format("{} --older {}", recipe, mask), 10));
     for (const auto& [column, years] : {std::pair{1, 0}, {5, 10}, {10, 10}, {14, 40}}) {
       for (const auto& [name, values] : contents(grown(surface, recipe, years)))
         EXPECT_EQ(directed.at(name)[80 + column], values[80 + column]) << name << " at " << years;

@@ -11,17 +11,17 @@ namespace {
 class Layouts : public testing::Test {
  protected:
   void bake(const Mesh& mesh) const {
-    shop_.write("thing.obj", to_obj(mesh));
-    shop_.must("patina preprocess thing.obj -o surface.exr --resolution 96 --rays 8 --streak-width 2%");
+    shop.write("thing.obj", to_obj(mesh));
+    shop.must("patina preprocess thing.obj -o surface.exr --resolution 96 --rays 8 --streak-width 2%");
   }
 
   /// The thickness of a coat that is as many micrometres thick as an expression says.
   std::vector<float> values_of(const std::string& flags, const std::string& expression) const {
-    shop_.must(fmt::format(
+    shop.must(fmt::format(
         "patina grow surface.exr -o a.exr --years 0 {} coat --layer probe --material wax --thickness 1um --where '{}'",
         flags, expression));
     Journal journal;
-    return read_thickness_map(shop_ / "a.exr", journal).find_layer("probe")->thickness_um;
+    return read_thickness_map(shop / "a.exr", journal).find_layer("probe")->thickness_um;
   }
 
   double joint_share(const std::string& flags) const {
@@ -31,7 +31,7 @@ class Layouts : public testing::Test {
 
   static Mesh panel(float width_m, float height_m) { return quad({0, 0, 0}, {width_m, 0, 0}, {0, height_m, 0}); }
 
-  Workshop shop_;
+  Workshop shop;
 };
 
 TEST_F(Layouts, AWallHasItsRecipesOwnAndStoneAndMetalOnlyOneThatIsJoined) {
@@ -57,12 +57,12 @@ TEST_F(Layouts, ABallAndASlatHaveNoneUnlessItIsJoined) {
 TEST_F(Layouts, AnExportHasItsJointsWhereGrowthHasThem) {
   bake(panel(1, 1));
   const std::vector<float> joints = values_of("--base limestone --recipe bricks", "joint");
-  shop_.write("dark.toml", "length = '20cm'\nwidth = '10cm'\njoint = '2cm'\njoint-colour = '#000000'");
+  shop.write("dark.toml", "length = '20cm'\nwidth = '10cm'\njoint = '2cm'\njoint-colour = '#000000'");
   const std::vector<float> dark = values_of("--base limestone layout --pattern dark.toml", "joint");
   EXPECT_NE(dark, joints);
-  shop_.must("rm dark.toml\npatina export a.exr -o t/ --textures basecolor --texture-size 96");
+  shop.must("rm dark.toml\npatina export a.exr -o t/ --textures basecolor --texture-size 96");
   Journal journal;
-  const Image colours = read_image(shop_ / "t/a_basecolor.png", journal);
+  const Image colours = read_image(shop / "t/a_basecolor.png", journal);
   ASSERT_EQ(dark.size(), colours.pixel_count());
   int in_joints = 0;
   for (int site = 0; site < 96 * 96; ++site) {
@@ -76,15 +76,15 @@ TEST_F(Layouts, AnExportHasItsJointsWhereGrowthHasThem) {
 
 TEST_F(Layouts, AKindOfOnesOwnIsAFileAndMistakesAreNamed) {
   bake(panel(1, 1));
-  shop_.write("dabs.toml", "form = 'marks'\nsmallest = '1cm'\nlargest = '4cm'");
+  shop.write("dabs.toml", "form = 'marks'\nsmallest = '1cm'\nlargest = '4cm'");
   const std::string grow = "patina grow surface.exr -o a.exr --base steel ";
   const std::string marks = "marks --layer wax --thickness 1um --cover 0.3 --kind ";
   const std::vector<float> wax = values_of("--base steel " + marks + "dabs.toml", "wax");
   EXPECT_NEAR(static_cast<double>(std::ranges::count_if(wax, [](float um) { return um > 0.2F; })) / (96 * 96), 0.26,
               0.08);
-  shop_.expect_refusal(grow + marks + "grit", 2, "is microstructure");
-  shop_.expect_refusal(grow + "layout --pattern brick", 2, "bricks");
-  shop_.expect_refusal(grow + "layout --pattern bricks --width 1cm", 2, "over half");
+  shop.expect_refusal(grow + marks + "grit", 2, "is microstructure");
+  shop.expect_refusal(grow + "layout --pattern brick", 2, "bricks");
+  shop.expect_refusal(grow + "layout --pattern bricks --width 1cm", 2, "over half");
 }
 
 }  // namespace

@@ -55,8 +55,8 @@ TEST(Losses, AMapThatWasCopiedOrRenamedOpensAfterItsOriginalIsMadeAgain) {
   make(2, " --scale 3");
   EXPECT_EQ(shop.inspect("a2.exr --surface kept.exr")["layers"], layers);
   shop.must("patina export a2.exr --surface kept.exr -o a.glb\npatina inspect kept.exr");
-  // A mesh, a flow, and two tiles of each map.
-  EXPECT_EQ(shop.must("ls *.kept-* | wc -l"), "6\n");
+  // The surface's mesh, flow and second tile, and both later tiles of the layers. Nothing took its third tile's name.
+  EXPECT_EQ(shop.must("ls *.kept-* | wc -l"), "5\n");
 }
 
 TEST(Losses, AgeKeepsAnotherMeshsResultsUnlessToldToOverwrite) {
@@ -111,9 +111,9 @@ TEST(Losses, ObjectsOnTilesOfTheirOwnShareOneSet) {
   for (const int u : {0, 1, 2, 1}) {
     shop.write("m.obj",
                fmt::format("v 0 0 0\nv 1 0 0\nv 0 1 0\nvt {0}.1 0.1\nvt {0}.9 0.1\nvt {0}.1 0.9\nf 1/1 2/2 3/3\n", u));
-    shop.must("patina preprocess m.obj -o s.exr" + tiny_bake + "\npatina grow s.exr -o a.exr --years " +
-              std::to_string(++years) + waxing +
-              "\npatina export a.exr -o t/ --textures orm --texture-name '{map}.<UDIM>'");
+    shop.must(fmt::format("patina preprocess m.obj -o s.exr{}\npatina grow s.exr -o a.exr --years {}{}", tiny_bake,
+                          ++years, waxing));
+    shop.must("patina export a.exr -o t/ --textures orm --texture-name '{map}.<UDIM>'");
   }
   EXPECT_EQ(shop.must("cd t; echo *"), "orm.1001.png orm.1002.png orm.1003.png\n");
 }
@@ -139,7 +139,8 @@ TEST(Losses, ARepaintedTileMakesFramesOutOfDate) {
             "\npatina grow s.exr -o %d.exr --years 9 --frame-count 2 thicken --layer wax --rate 1um");
   const std::vector<std::string> stages{"patina render %d.exr -o f/%d.png --size 16 --samples 1",
                                         "patina export %d.exr -o t/"};
-  for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage + "\n" + stage).err, HasSubstr("skipped 2 of 2"));
+  for (const std::string& stage : stages)
+    EXPECT_THAT(shop.run(fmt::format("{0}\n{0}", stage)).err, HasSubstr("skipped 2 of 2"));
   shop.must("echo repainted >>p.1001.png");
   for (const std::string& stage : stages) EXPECT_THAT(shop.run(stage).err, HasSubstr("has changed since the bake"));
 }

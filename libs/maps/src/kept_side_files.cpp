@@ -59,7 +59,9 @@ void keep_side_files_in_use(const std::filesystem::path& map_file,
     Journal unrecorded;
     std::vector<SideFile> sides;
     try {
-      sides = MapHeader(copy, unrecorded).all_side_files();
+      // A later tile names the side files too, but is one itself.
+      const MapHeader header(copy, unrecorded);
+      if (header.get<int>("tile_index") == 0) sides = header.all_side_files();
     } catch (const Error&) {
       continue;
     }
