@@ -40,9 +40,10 @@ struct Accrue : Operator {
     const auto gain_um = static_cast<float>(rate.micrometres) * years;
     const auto per_year = static_cast<float>(1 / lifetime.years);
     std::vector<float>& thickness_um = pass.strata.thickness_um[layer];
+    const std::vector<float>& between_holes = pass.strata.remaining[layer];
     std::vector<float> rinsed_um(matter ? thickness_um.size() : 0);
     const auto advance = [&](std::size_t site) {
-      const float come = gain_um * pass.where[site];
+      const float come = gain_um * pass.where[site] * (between_holes.empty() ? 1 : between_holes[site]);
       const float before = thickness_um[site];
       if (come + before == 0) return;
       const float folds = (per_year * clearings[site] + rinsings[site]) * years;
