@@ -37,6 +37,8 @@ class OiioTextureCache final : public TextureCache {
               {},
               spec.tile_width > 0 && input->spec_dimensions(0, 1).width > 0,
               system_->get_texture_handle(OIIO::ustring(name))};
+    // The cache opens the file now, since two threads that both sample it first can trip an assertion in 2.4.
+    system_->imagespec(OIIO::ustring(name));
     file.format.width = spec.full_width;
     file.format.height = spec.full_height;
     file.format.channels = std::min(spec.nchannels, 4);
