@@ -63,7 +63,7 @@ def main() -> None:
     rows = []
     for name, text in MATERIALS.items():
         material = options.folder / f"{name}.toml"
-        material.write_text(text + "grain = 0\nmottle = 0\n")
+        material.write_text(text + "grit = 0\nmottle = 0\n")
         patina("grow", surface, "-o", material.with_suffix(".exr"), "--base", material)
         rows += [(name, file.name, mean_radiances(options.folder, name, file)) for file in options.panoramas]
 

@@ -51,7 +51,7 @@ void growth(benchmark::State& state, const std::string& command) {
       {"deposit/random", "deposit" + dust},
       {"deposit/relaxed", "deposit --model relaxed" + dust},
       {"deposit/ballistic", "deposit --model ballistic" + dust},
-      {"deposit/grain", "deposit --grain 0.5%" + dust},
+      {"deposit/granularity", "deposit --granularity 0.5%" + dust},
       {"spread", "spread" + dust},
       {"relax", "relax --layer dust --radius 0.5%"},
       {"erode", "erode --thickness 2um"},

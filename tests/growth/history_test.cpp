@@ -164,7 +164,7 @@ std::vector<std::string> random_steps(const std::vector<std::string>& timings) {
     OperatorReference op = *rc::gen::elementOf(operator_reference());
     std::string step = op.name;
     for (const Parameter& shared : step_parameters()) {
-      if (shared.name == "where" || (shared.name == "grain" && *rc::gen::arbitrary<bool>()))
+      if (shared.name == "where" || (shared.name == "granularity" && *rc::gen::arbitrary<bool>()))
         op.parameters.push_back(shared);
     }
     for (const Parameter& parameter : op.parameters) {

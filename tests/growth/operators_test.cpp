@@ -42,8 +42,8 @@ TEST(Deposit, KeepsItsStatisticsOnAMapOfSeveralChunks) {
   EXPECT_NEAR(variance(deposited("relaxed", 16, 512)), 0.45, 0.02);
 }
 
-TEST(Deposit, WithAGrainIsTheSameAtAnyResolution) {
-  const std::string command = "deposit --layer dust --thickness 4um --particle 1um --grain 8cm";
+TEST(Deposit, WithAGranularityIsTheSameAtAnyResolution) {
+  const std::string command = "deposit --layer dust --thickness 4um --particle 1um --granularity 8cm";
   const std::vector<float> coarse = layer_of(grown(lattice(96), command), "dust");
   const std::vector<float> fine = layer_of(grown(lattice(288), command), "dust");
   std::vector<float> centres;
@@ -52,9 +52,9 @@ TEST(Deposit, WithAGrainIsTheSameAtAnyResolution) {
   EXPECT_GT(correlation(coarse, centres), 0.97);
 }
 
-TEST(Grain, NeverJoinsTwoParts) {
+TEST(Granularity, NeverJoinsTwoParts) {
   const std::vector<float> coat =
-      layer_of(grown(lattice(64), "coat --layer wax --thickness 1um --grain 30cm --where part(East)"), "wax");
+      layer_of(grown(lattice(64), "coat --layer wax --thickness 1um --granularity 30cm --where part(East)"), "wax");
   for (Site site = 0; site < coat.size(); ++site) ASSERT_EQ(coat[site], site % 64 < 32 ? 0 : 1);
 }
 

@@ -58,7 +58,7 @@ TEST(Grow, ARerunSkipsOnlyTheFramesThatAreUpToDate) {
 TEST(Grow, GivesTheSameForAnyThreadsAndInTwoCommands) {
   const Workshop shop;
   shop.must(R"(patina preprocess ball.obj -o surface.exr --maps incline --resolution 512
-    first='--base copper deposit --layer cuprite --thickness 2um --model relaxed spread --layer soot --thickness 1um --grain 1%'
+    first='--base copper deposit --layer cuprite --thickness 2um --model relaxed spread --layer soot --thickness 1um --granularity 1%'
     second='relax --layer cuprite --radius 1% deposit --layer dust --thickness 1um --model ballistic erode --thickness 1um'
     patina grow surface.exr -o one.exr --threads 1 $first $second
     patina grow surface.exr -o three.exr --threads 3 $first $second

@@ -33,7 +33,7 @@ TEST(Passes, AMetalIsAllSpecularAndAGlossyGreyReflectsFourPerCent) {
 
     Sitting grey(
         metal.mesh,
-        "colour = '0.4,0.4,0.4'\nhiding-thickness = '1um'\ngloss = 1\ngrain = 0\nmottle = 0\nroughness = 0.3\n");
+        "colour = '0.4,0.4,0.4'\nhiding-thickness = '1um'\ngloss = 1\ngrit = 0\nmottle = 0\nroughness = 0.3\n");
     grey.options = metal.options;
     const Picture plastic = render(grey);
     EXPECT_NEAR(channel_mean(passes_in(plastic).specular), 0.04, 0.005);

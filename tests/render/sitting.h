@@ -12,11 +12,11 @@ namespace patina::test {
 
 /// A material file for a grey that follows Lambert's law and nothing else.
 inline std::string lambert_grey(float albedo) {
-  return fmt::format("colour = '{0},{0},{0}'\nhiding-thickness = '1um'\ngloss = 0\ngrain = 0\nmottle = 0\n", albedo);
+  return fmt::format("colour = '{0},{0},{0}'\nhiding-thickness = '1um'\ngloss = 0\ngrit = 0\nmottle = 0\n", albedo);
 }
 
 inline std::string plain_metal(float roughness) {
-  return fmt::format("n = [0.2, 0.2, 0.2]\nk = [3, 3, 3]\nroughness = {}\ngrain = 0\nmottle = 0\n", roughness);
+  return fmt::format("n = [0.2, 0.2, 0.2]\nk = [3, 3, 3]\nroughness = {}\ngrit = 0\nmottle = 0\n", roughness);
 }
 
 /// A shape of one material, with no ground, under a sky whose radiance is 1 everywhere.

@@ -110,7 +110,7 @@ TEST(Microstructure, AThinCrustBreaksIntoIslandsThatOnlyGrow) {
 
 TEST(Microstructure, GrainAndMottleAreGritOfThatSlopeAndThatShare) {
   Wall wall(4);
-  wall.set_base("reflectance = 0.4\ngrain = 0.1\nmottle = 0.1");
+  wall.set_base("reflectance = 0.4\ngrit = 0.1\nmottle = 0.1");
   const std::vector<Wall::Look> spread = wall.looks(100, 1, 1e-5F);
   EXPECT_NEAR(deviation_of(spread, green_of) / 0.4, 0.1, 0.02);
   EXPECT_NEAR(mean_colour_of(spread).y, 0.4, 0.004);

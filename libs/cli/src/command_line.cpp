@@ -21,6 +21,7 @@ std::string flag_of(const Parameter& parameter) {
 void add_option(CLI::App& app, const Parameter& parameter) {
   std::string names = flag_of(parameter);
   if (app.get_option_no_throw(names) != nullptr) return;
+  if (!parameter.former_name.empty()) names += ",--" + parameter.former_name;
   if (parameter.letter != 0) names += fmt::format(",-{}", parameter.letter);
   CLI::Option* option = parameter.hint.empty() ? app.add_flag(names) : app.add_option(names)->allow_extra_args(false);
   if (!parameter.is_positional) option->take_all();

@@ -38,6 +38,11 @@ Parameter& Parameter::shown_as(std::string type_hint) {
   return *this;
 }
 
+Parameter& Parameter::formerly(std::string earlier_name) {
+  former_name = std::move(earlier_name);
+  return *this;
+}
+
 void Parameter::set(std::string_view text) {
   const std::optional<double> size = assign(text);
   if (size && limits && (*size < limits->first || *size > limits->second)) {
@@ -54,7 +59,8 @@ std::string Parameter::range_text() const {
 
 Parameter* Parameters::find(std::string_view name) {
   const std::string key = parameter_key(name);
-  const auto found = std::find_if(list_.begin(), list_.end(), [&](const Parameter& p) { return p.name == key; });
+  const auto found = std::ranges::find_if(
+      list_, [&](const Parameter& p) { return p.name == key || (!key.empty() && p.former_name == key); });
   return found == list_.end() ? nullptr : &*found;
 }
 

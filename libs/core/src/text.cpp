@@ -41,6 +41,12 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return fmt::format("{}", fmt::join(pieces, separator));
 }
 
+std::string first_few(std::vector<std::string> names, std::size_t most) {
+  const std::size_t count = names.size();
+  names.resize(std::min(count, most));
+  return join(names, ", ") + (count > most ? fmt::format(" and {} more", count - most) : "");
+}
+
 bool matches_glob(const std::string& glob, const std::string& name) {
   return lower_case(glob) == lower_case(name) || fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }

@@ -55,13 +55,8 @@ class Chooser {
   }
 
   void report() {
-    constexpr std::size_t most_named = 3;
-    for (auto& [verdict, names] : named_) {
-      const std::size_t more = names.size() - std::min(names.size(), most_named);
-      names.resize(names.size() - more);
-      assignment_.verdicts.push_back(fmt::format("{}{}{}: {}", verdict.first, join(names, ", "),
-                                                 more > 0 ? fmt::format(" and {} more", more) : "", verdict.second));
-    }
+    for (const auto& [verdict, names] : named_)
+      assignment_.verdicts.push_back(fmt::format("{}{}: {}", verdict.first, first_few(names), verdict.second));
   }
 
  private:

@@ -297,7 +297,7 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
   return history.emplace(runners, shared, History::Start{first_state, header.years, !start}, climate.changing_ages());
 }
 
-ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years) {
+ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years, bool keeps_state) {
   if (start != nullptr && *start->layout != *on.layout) fail("the thickness map's texels are not the surface's");
   ThicknessMap map;
   map.header = header;
@@ -307,7 +307,7 @@ ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years) {
     map.layers.push_back({name, catalogue.layer_materials[name], {}});
   }
 
-  History::State state = history_on(on).at(years);
+  History::State state = history_on(on).at(years, keeps_state);
   map.budgets = std::move(state.budgets);
   auto strata = state.regions.begin();
   for (const PartGroup& group : groups) {
@@ -328,9 +328,11 @@ ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years) {
   return map;
 }
 
-ThicknessMap Growth::at(const SurfaceMap& surface, double years) {
+ThicknessMap Growth::at(const SurfaceMap& surface, double years, MoreAges more) {
   ThicknessHeader header = header_at(years);
-  const auto evenly = [&](double age) { return plan_->evenly_at(surface, age); };
+  const auto evenly = [&](double age) {
+    return plan_->evenly_at(surface, age, more == MoreAges::follow || plan_->older);
+  };
   ThicknessMap map = plan_->older ? plan_->older->blend(surface, plan_->header.years, years, evenly) : evenly(years);
   map.header = std::move(header);
   limit_loss(surface, map);

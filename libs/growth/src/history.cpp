@@ -58,7 +58,7 @@ History::History(std::vector<StepRunner*> runners, Water& water, Start start, st
   std::ranges::sort(stops_);
 }
 
-History::State History::at(double years) {
+History::State History::at(double years, bool keeps_state) {
   const auto advance_to = [](double age) {
     return [age](StepRunner& runner, Strata& strata) { runner.advance(strata, age); };
   };
@@ -67,8 +67,7 @@ History::State History::at(double years) {
     run(state_.value(), advance_to(interval_.to));
     begin_interval(interval_.to, interval_.from);
   }
-  // Most runs ask for one age, and a copy would be an eighth of their memory.
-  State result = std::exchange(was_asked_, true) ? state_.value() : std::exchange(state_, std::nullopt).value();
+  State result = keeps_state ? state_.value() : std::exchange(state_, std::nullopt).value();
   run(result, advance_to(years));
   run(result, [&](StepRunner& runner, Strata& strata) { runner.finish(strata, years); });
   return result;

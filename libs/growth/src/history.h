@@ -24,7 +24,8 @@ class History {
   /// There is a runner for each region. They and the water must outlive it. `climate_stops` are fixed ages too.
   History(std::vector<StepRunner*> runners, Water& water, Start start, std::span<const double> climate_stops);
 
-  State at(double years);
+  /// Unless `keeps_state`, the next call starts again.
+  State at(double years, bool keeps_state);
 
  private:
   void restart();
@@ -39,7 +40,6 @@ class History {
   bool has_ladder_;
   std::vector<double> stops_;  ///< the spans' and the climate's, rising
 
-  bool was_asked_ = false;
   std::optional<State> state_;
   AgeRange interval_;  ///< the state is at its start
 };

@@ -49,7 +49,7 @@ struct Growth::Plan {
   History& history_on(const SurfaceMap& map);
 
   /// The map at an age that is the same everywhere.
-  ThicknessMap evenly_at(const SurfaceMap& on, double years);
+  ThicknessMap evenly_at(const SurfaceMap& on, double years, bool keeps_state);
 
   SurfaceHeader surface;
   std::shared_ptr<const ThicknessMap> start;

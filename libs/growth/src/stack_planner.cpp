@@ -313,8 +313,8 @@ PlannedMarks stored_marks(const MarkFamily& family, const LayerPlan& plan) {
 void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPlan& plan, ExpressionGraph& graph) {
   StackPlanner planner(step, resumes, context, plan, graph);
   step.text.op.blame([&] { step.op->plan(planner); });
-  if (!step.options.grain) return;
-  step.cell_m = planner.metres(*step.options.grain);
+  if (!step.options.granularity) return;
+  step.cell_m = planner.metres(*step.options.granularity);
   planner.reads_shape();
 }
 

@@ -45,7 +45,9 @@ void StepOptions::declare(Parameters& p) {
   p.add("at", at, "makes the step happen at once, at this age").range(0, max_years);
   p.add("every", every, "repeats it at once at this interval, from 'at' on or through 'during'").range(0.01, max_years);
   p.add("afresh", afresh, "it starts again whenever a strip step renews the surface").incidental();
-  p.add("grain", grain, "works on cells of this size, the same at any resolution, and not on texels").range(0, 1e6);
+  p.add("granularity", granularity, "works on cells of this size, the same at any resolution, and not on texels")
+      .range(0, 1e6)
+      .formerly("grain");
   p.add("name", name, "keys the step's random numbers, and lets another recipe change it");
 }
 

@@ -14,7 +14,7 @@ struct StepOptions {
   std::optional<Age> at;
   std::optional<Age> every;
   bool afresh = false;
-  std::optional<PatternLength> grain;
+  std::optional<PatternLength> granularity;
   std::optional<std::string> name;
 
   void declare(Parameters& p);

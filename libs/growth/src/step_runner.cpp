@@ -51,10 +51,11 @@ StepRunner::StepRunner(std::span<Step> steps, const ExpressionGraph& graph, Regi
     const auto varies = [&](const auto& field) { return graph[field.second].varies; };
     if (step.span() && (step.op->is_iterative() || std::ranges::any_of(step.fields, varies))) needs_ladder_ = true;
     if (step.cell_m > 0 && step.cell_m < region.texel_m()) {
-      journal.warn(fmt::format(
-          "{}: the grain is too fine for the map: it is {:.3g} mm, and a texel {:.3g} mm; make it larger, or bake at a "
-          "higher resolution",
-          step.text.place_of("grain").origin, step.cell_m * 1e3, region.texel_m() * 1e3));
+      journal.warn(
+          fmt::format("{}: the granularity is too fine for the map: it is {:.3g} mm, and a texel {:.3g} mm; make it "
+                      "larger, or bake at a "
+                      "higher resolution",
+                      step.text.place_of("granularity").origin, step.cell_m * 1e3, region.texel_m() * 1e3));
     }
   }
 }

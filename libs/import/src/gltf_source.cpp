@@ -1,9 +1,9 @@
 #include <set>
 
 #include "gltf_compression.h"
-#include "gltf_materials.h"
 #include "patina/scene/glb_format.h"
 #include "patina/scene/gltf_file.h"
+#include "patina/scene/gltf_materials.h"
 #include "patina/scene/references.h"
 #include "patina/scene/side_files.h"
 #include "source_file.h"
@@ -145,9 +145,7 @@ void read_gltf(std::string_view bytes, SourceFile& source, Journal& journal) {
     if (std::string_view(error.what()).starts_with(source.path.string())) throw;
     fail("can't be read as a mesh ({}); export it again", error.what());
   }
-  for (const Json& material : member(scene.document, "materials")) {
-    source.materials.push_back(read_gltf_material(source, material));
-  }
+  source.materials = read_gltf_materials(scene, source.textures);
   source.stated_up = UpAxis::y;
   source.stated_metres_per_unit = 1;
 }

@@ -39,16 +39,10 @@ void check_globs(const SourceFile& source, const std::vector<Placement>& placeme
   }
 }
 
-std::string first_few(const std::set<std::string>& names) {
-  std::vector<std::string> shown(names.begin(), std::next(names.begin(), std::min<std::size_t>(names.size(), 4)));
-  if (names.size() > shown.size()) shown.push_back(fmt::format("and {} more", names.size() - shown.size()));
-  return join(shown, ", ");
-}
-
 void tell_skipped(const std::set<std::string>& names, std::string_view kind, Journal& journal) {
   if (names.empty()) return;
   journal.warn(fmt::format("passed over {}: {}; they are exported as they came, unless --include names one", kind,
-                           first_few(names)));
+                           first_few({names.begin(), names.end()})));
 }
 
 }  // namespace
@@ -125,8 +119,8 @@ Selection select_parts(SourceFile& source, const ImportOptions& options, Journal
   }
   tell_skipped(hulls, "collision hulls", journal);
   if (!coarser.empty()) {
-    journal.notice(
-        fmt::format("lower levels of detail: {}; export gives them the layers of the finest", first_few(coarser)));
+    journal.notice(fmt::format("lower levels of detail: {}; export gives them the layers of the finest",
+                               first_few({coarser.begin(), coarser.end()})));
   }
   tell_skipped(hidden, "hidden objects", journal);
   if (selection.ageing.empty()) {

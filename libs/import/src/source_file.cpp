@@ -19,14 +19,6 @@ const std::vector<std::string> mesh_formats{".obj", ".ply", ".stl",  ".gltf", ".
                                             ".dae", ".usd", ".usda", ".usdc", ".usdz"};
 constexpr double memory_per_file_byte = 8;
 
-void mark_main_mapping(SourceMaterial& material) {
-  const TextureUse* main = nullptr;
-  for_each_texture(material, [&](TextureUse& use) {
-    if (main == nullptr) main = &use;
-    use.on_source_uvs = use.uv_set == main->uv_set && use.transform == main->transform;
-  });
-}
-
 std::vector<TextureTile> tiles_of(const std::map<int, std::filesystem::path>& files) {
   std::vector<TextureTile> tiles;
   tiles.reserve(files.size());
@@ -66,13 +58,15 @@ SourceFile read_source_file(const std::filesystem::path& file, const ImportOptio
     }
     mark_as_converted(source);
   }
-  std::ranges::for_each(source.materials, mark_main_mapping);
   return source;
 }
 
 void mark_as_converted(SourceFile& source) {
   source.scene.document[converted_key] = true;
-  for (const SourceMaterial& material : source.materials) source.scene.append("materials", {{"name", material.name}});
+  for (SourceMaterial& material : source.materials) {
+    mark_main_mapping(material);
+    source.scene.append("materials", {{"name", material.name}});
+  }
 }
 
 void make_utf8(std::string& text, const std::filesystem::path& file) {

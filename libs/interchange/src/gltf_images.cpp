@@ -43,12 +43,7 @@ int add_texture(Scene& scene, int image, const TextureUse& use) {
   constexpr std::array gltf_wraps{10497, 33071, 33648};
   const Json sampler{{"wrapS", gltf_wraps.at(static_cast<int>(use.wrap[0]))},
                      {"wrapT", gltf_wraps.at(static_cast<int>(use.wrap[1]))}};
-  const auto number_of = [&](const char* array, const Json& item) {
-    const Json& items = member(scene.document, array);
-    const auto found = std::find(items.begin(), items.end(), item);
-    return found != items.end() ? static_cast<int>(found - items.begin()) : scene.append(array, item);
-  };
-  Json texture{{"sampler", number_of("samplers", sampler)}};
+  Json texture{{"sampler", scene.append_unless_there("samplers", sampler)}};
   if (member(scene.item("images", image), "mimeType") == "image/webp") {
     constexpr const char* webp = "EXT_texture_webp";
     texture["extensions"][webp]["source"] = image;
@@ -57,7 +52,7 @@ int add_texture(Scene& scene, int image, const TextureUse& use) {
   } else {
     texture["source"] = image;
   }
-  return number_of("textures", texture);
+  return scene.append_unless_there("textures", texture);
 }
 
 std::optional<Image> decode_texture(const SourceTexture& texture, Journal& journal) {

@@ -50,19 +50,12 @@ Mesh mesh_in_variant(Mesh mesh, std::size_t variant) {
   return mesh;
 }
 
-/// Adds an item to a top-level array, unless an equal one is there.
-int append_unless_there(Scene& scene, const char* array, const Json& item) {
-  const Json& items = member(scene.document, array);
-  const auto found = std::find(items.begin(), items.end(), item);
-  return found != items.end() ? static_cast<int>(found - items.begin()) : scene.append(array, item);
-}
-
 int copy_image(const Scene& from, const Json& number, Scene& to) {
   Json image = from.item("images", number);
   const std::string& bytes = from.views.at(image.at("bufferView"));
   const auto same = std::ranges::find(to.views, bytes) - to.views.begin();
   image["bufferView"] = same < std::ssize(to.views) ? same : to.add_view(bytes);
-  return append_unless_there(to, "images", image);
+  return to.append_unless_there("images", image);
 }
 
 int copy_material(const Scene& from, const Json& number, Scene& to) {
@@ -72,11 +65,11 @@ int copy_material(const Scene& from, const Json& number, Scene& to) {
     Json holder{{"textures", Json::array({from.item("textures", index)})}};
     for_each_reference(holder, "images", [&](Json& image) { image = copy_image(from, image, to); });
     for_each_reference(holder, "samplers", [&](Json& sampler) {
-      sampler = append_unless_there(to, "samplers", from.item("samplers", sampler));
+      sampler = to.append_unless_there("samplers", from.item("samplers", sampler));
     });
-    index = append_unless_there(to, "textures", holder["textures"][0]);
+    index = to.append_unless_there("textures", holder["textures"][0]);
   });
-  return append_unless_there(to, "materials", alone["materials"][0]);
+  return to.append_unless_there("materials", alone["materials"][0]);
 }
 
 }  // namespace

@@ -81,7 +81,6 @@ std::vector<float> Body::greatest_consumptions(std::span<const float> loss_um) c
 }
 
 std::vector<std::string> Body::descriptions() const {
-  constexpr std::size_t most_named = 4;
   const std::vector<float>& areas = surface_.channel("area.Y");
   std::vector<std::array<double, 3>> by_kind(walls_.size());
   for (Site site = 0; site < areas.size(); ++site)
@@ -105,12 +104,9 @@ std::vector<std::string> Body::descriptions() const {
     listed.push_back(name);
   }
   std::vector<std::string> sentences;
-  for (auto& [body, parts] : names) {
-    const std::size_t more = parts.size() - std::min(parts.size(), most_named);
-    parts.resize(parts.size() - more);
-    if (more > 0) parts.push_back(fmt::format("and {} more", more));
+  for (const auto& [body, parts] : names) {
     sentences.push_back(walls_.size() == 1 ? "the body is " + body
-                                           : fmt::format("the body of {} is {}", join(parts, ", "), body));
+                                           : fmt::format("the body of {} is {}", first_few(parts), body));
   }
   return sentences;
 }

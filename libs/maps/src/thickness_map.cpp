@@ -76,6 +76,9 @@ ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   stored.require_kind(MapKind::thickness);
   ThicknessHeader header;
   for_each_field(header, [&]<class T>(const char* name, T& field) { field = stored.get<T>(name); });
+  for (std::string& step : header.history) {  // up to version 2
+    if (const std::size_t at = step.find(" --grain "); at != std::string::npos) step.replace(at, 8, " --granularity");
+  }
   header.marks = stored.get_or("marks", header.marks);
   header.layouts = stored.get_or("layouts", header.layouts);
   check_marks(stored, header);

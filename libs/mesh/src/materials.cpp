@@ -2,6 +2,14 @@
 
 namespace patina {
 
+void mark_main_mapping(SourceMaterial& material) {
+  const TextureUse* main = nullptr;
+  for_each_texture(material, [&](TextureUse& use) {
+    if (main == nullptr) main = &use;
+    use.on_source_uvs = use.uv_set == main->uv_set && use.transform == main->transform;
+  });
+}
+
 // With base colour c and metalness m, diffuse (1 - max specular) = c (1 - m)(1 - f) and specular = f (1 - m) + c m,
 // where f is a non-metal's reflectance. Taking c out leaves a quadratic in m, which is solved for the luminances.
 MetalColour from_specular_workflow(const V3f& diffuse, const V3f& specular) {

@@ -45,14 +45,14 @@ std::optional<Pigment> pigment_of(const MaterialFile& file) {
 
 std::vector<MicroFeature> microstructure_of(const MaterialFile& file, bool is_metal) {
   // Of grit a millimetre across, seen at half that size, for a slope of 1.
-  constexpr float grain_height_um = 540;
+  constexpr float grit_height_um = 540;
   std::vector<MicroFeature> features;
   features.reserve(file.microstructure.size() + 2);
   for (const FeatureTable& table : file.microstructure) features.push_back(table.feature());
   FeatureTable grit;
-  if (file.grain > 0) {
+  if (file.grit > 0) {
     features.push_back(grit.feature());
-    features.back().height_um = grain_height_um * static_cast<float>(file.grain);
+    features.back().height_um = grit_height_um * static_cast<float>(file.grit);
   }
   if (const V3f mottle = rgb_from_spectrum(file.mottle.bands); mottle != V3f(0)) {
     grit.size = {0.004};

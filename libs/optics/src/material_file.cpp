@@ -91,7 +91,7 @@ void MaterialFile::declare(Parameters& p) {
   p.add("finish-thickness", finish_thickness, "where a layer's own roughness and gloss have taken over")
       .range(1e-3, 1e6);
   p.add("barrier", barrier, "the thickness at which a layer of it all but stops corrosion beneath").range(1e-3, 1e6);
-  p.add("grain", grain, "a shorthand for grit of a millimetre with this typical slope").range(0, 1);
+  p.add("grit", grit, "a shorthand for grit of a millimetre with this typical slope").range(0, 1).formerly("grain");
   p.add("mottle", mottle, "a shorthand for grit of 4mm whose colour and roughness stray by this share").range(0, 0.5);
   p.add("patchiness", patchiness, "how far a layer too thin to hide its ground breaks into islands").range(0, 1);
   p.add("patch-size", patch_size, "across those islands").range(2e-5, 0.25);

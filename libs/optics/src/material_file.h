@@ -42,7 +42,7 @@ struct MaterialFile {
   double bleaching = 0;
   Thickness finish_thickness{2};
   std::optional<Thickness> barrier;
-  double grain = 0;
+  double grit = 0;
   TypedSpectrum mottle;
   std::vector<FeatureTable> microstructure;
   double patchiness = 0;

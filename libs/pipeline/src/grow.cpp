@@ -100,7 +100,8 @@ void grow(const GrowJob& job, Journal& journal) {
       continue;
     }
     if (!surface) surface = load_surface_to_grow(surface_file, growth, journal);
-    ThicknessMap layers = grow_layers(growth, *surface, frames[i].years, journal);
+    ThicknessMap layers = grow_layers(growth, *surface, frames[i].years, journal,
+                                      i + 1 < frames.size() ? MoreAges::follow : MoreAges::none);
     saver.save(file, layers, journal);
   }
   journal.progress("growing", 1);

@@ -131,9 +131,9 @@ PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeO
   return surface;
 }
 
-ThicknessMap grow_layers(Growth& growth, const SurfaceMap& surface, double years, Journal& journal) {
+ThicknessMap grow_layers(Growth& growth, const SurfaceMap& surface, double years, Journal& journal, MoreAges more) {
   const CancellationScope scope(&journal);
-  ThicknessMap layers = growth.at(surface, years);
+  ThicknessMap layers = growth.at(surface, years, more);
   warn_of_parts_without_texels(surface, layers.header, journal);
   return layers;
 }
@@ -142,7 +142,7 @@ ThicknessMap grow_layers(const GrowthOptions& options, const SurfaceMap& surface
                          Journal& journal) {
   Growth growth(options, surface.header, nullptr, journal);
   journal.progress("growing", 0);
-  ThicknessMap layers = grow_layers(growth, surface, years.value_or(growth.default_years()), journal);
+  ThicknessMap layers = grow_layers(growth, surface, years.value_or(growth.default_years()), journal, MoreAges::none);
   journal.progress("growing", 1);
   return layers;
 }

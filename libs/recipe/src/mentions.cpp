@@ -39,6 +39,12 @@ void Mentions::add_words(const TomlNode& node) {
   for (const std::string& word : split(lower_case(node.text), " \t\r\n+-*/^()<>=!&|?:,$'")) words_.insert(word);
 }
 
+bool Mentions::may_reach_into(const Release& release) const {
+  return std::ranges::any_of(release.names,
+                             [&](const auto& name) { return steps_.contains(name) || has_word(name); }) ||
+         std::ranges::any_of(release.renamed, [&](const auto& names) { return has_word(names.first); });
+}
+
 std::size_t Mentions::count_in(const Recipe& included) const {
   return count_only_in(included, {});
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patina/recipe/recipe.h"
+#include "patina/recipe/releases.h"
 
 namespace patina {
 
@@ -15,6 +15,8 @@ class Mentions {
   std::size_t count_only_in(const Recipe& included, const Recipe& other) const;
   /// Whether the file gives that name a value, or uses it in one.
   bool has_word(const std::string& name) const { return words_.contains(name); }
+  /// Whether any of them is one of a release's names.
+  bool may_reach_into(const Release& release) const;
   bool uses_processes() const { return uses_processes_; }
 
  private:

@@ -92,12 +92,27 @@ void read_step(const TomlNode& table, std::vector<StepText>& steps, const Proces
   steps.insert(place, step);
 }
 
+/// A declaration with `shared = true` has the keys of the control of its name, but for those that it gives itself.
+TomlNode with_shared_keys(TomlNode entry, Inputs& inputs) {
+  const TomlNode* key = entry.find("shared");
+  if (key == nullptr) return entry;
+  const SourceText shared = typed_scalar(*key);
+  entry.items.erase(entry.items.begin() + (key - entry.items.data()));
+  shared.blame([&] {
+    if (!parse<bool>(shared.text)) return;
+    for (const TomlNode& item : inputs.read("control", find_preset("control", parameter_key(entry.key))).items) {
+      if (entry.find(item.key) == nullptr) entry.items.push_back(item);
+    }
+  });
+  return entry;
+}
+
 /// Declares a parameter, or changes the included one of its name.
-void read_parameter(const TomlNode& entry, const std::string& name, Recipe& recipe) {
+void read_parameter(const TomlNode& entry, const std::string& name, Recipe& recipe, Inputs& inputs) {
   const auto [present, is_new] = recipe.parameters.try_emplace(name, SourceText{"", entry.where()});
   Declaration& declaration = recipe.declarations[name];
   const std::optional<SourceText> value =
-      entry.kind == TomlNode::Kind::table ? declaration.read(entry) : typed_scalar(entry);
+      entry.kind == TomlNode::Kind::table ? declaration.read(with_shared_keys(entry, inputs)) : typed_scalar(entry);
   if (!value && is_new && declaration.tinted.empty())
     fail("{}: 'default' is missing: the parameter's value unless it is set", entry.where());
   if (value || !present->second.text.empty())
@@ -179,7 +194,7 @@ class RecipeReader {
   std::optional<Release> release_that_grew(const std::filesystem::path& preset) {
     const auto hash = earlier_inputs_.find("recipe " + preset.filename().string());
     if (hash == earlier_inputs_.end()) return std::nullopt;
-    for (const Release& release : earlier_releases()) {
+    for (const Release& release : earlier_releases(inputs_.journal())) {
       const std::filesystem::path file = release.recipe_for(preset);
       if (file == preset || hash_file(file) != hash->second) continue;
       inputs_.journal().notice(fmt::format("the map was grown with {} of Patina {}, and goes on with that",
@@ -214,13 +229,14 @@ class RecipeReader {
     if (includes.empty() || mentions.uses_processes()) return today;
     std::optional<Release> best;
     std::size_t best_count = mentions.count_in(today);
-    for (const Release& release : earlier_releases()) {
+    for (const Release& release : earlier_releases(inputs_.journal())) {
+      if (!mentions.may_reach_into(release)) continue;
       const Recipe then = as_released(includes, release);
       if (mentions.count_only_in(then, today) > 0 && mentions.count_in(then) > best_count) {
         best = release;
         best_count = mentions.count_in(then);
       }
-      for (const auto& [earlier, later] : renamed_parameters(inputs_.journal())) {
+      for (const auto& [earlier, later] : release.renamed) {
         if (mentions.has_word(earlier) && then.parameters.contains(earlier) && !today.parameters.contains(earlier) &&
             today.parameters.contains(later))
           migrated[earlier] = later;
@@ -284,12 +300,12 @@ class RecipeReader {
   }
 
   /// Reads [parameters] and [define], and returns the values that the first gives.
-  static NamedTexts read_names(const TomlNode& document, const Settings& migrated, Recipe& recipe) {
+  NamedTexts read_names(const TomlNode& document, const Settings& migrated, Recipe& recipe) {
     NamedTexts settings;
     for (const TomlNode& entry : entries_of(document, "parameters")) {
       std::string name = expression_name(entry.key);
       if (migrated.contains(name)) name = migrated.at(name);
-      read_parameter(entry, name, recipe);
+      read_parameter(entry, name, recipe, inputs_);
       if (!recipe.parameters[name].text.empty()) settings[name] = recipe.parameters[name];
     }
     for (const TomlNode& entry : entries_of(document, "define"))
@@ -314,7 +330,7 @@ class RecipeReader {
 
     read_steps(document, process->body);
     for (const TomlNode& entry : entries_of(document, "controls"))
-      read_parameter(entry, expression_name(entry.key), process->body);
+      read_parameter(entry, expression_name(entry.key), process->body, inputs_);
     for (const auto& control : process->body.parameters) process->controls.insert(control.first);
     read_names(document, {}, process->body);
     for (const TomlNode& row : rows_of(document, "unfit")) process->unfit.push_back(read_unfitness(row));

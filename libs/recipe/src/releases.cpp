@@ -11,31 +11,29 @@ std::filesystem::path Release::recipe_for(const std::filesystem::path& preset) c
   return is_shipped && exists(folder / preset.filename()) ? folder / preset.filename() : preset;
 }
 
-std::vector<Release> earlier_releases() {
+std::vector<Release> earlier_releases(Journal& journal) {
   std::vector<Release> releases;
-  for (std::string name : preset_names("release")) {
-    const std::filesystem::path folder = find_preset("release", name).replace_extension();
-    std::ranges::replace(name, '-', '.');
-    releases.insert(releases.begin(), {name, folder});
+  for (const std::string& name : preset_names("release")) {
+    std::filesystem::path file = find_preset("release", name);
+    const TomlNode document = read_toml(file, journal);
+    Release& release = *releases.insert(releases.begin(), {name, file.replace_extension(), {}, {}});
+    std::ranges::replace(release.number, '-', '.');
+    if (const TomlNode* names = document.find("names")) {
+      for (const TomlNode& item : names->items) release.names.insert(item.text);
+    }
+    if (const TomlNode* renamed = document.find("renamed")) {
+      for (const TomlNode& entry : renamed->items)
+        release.renamed[expression_name(entry.key)] = expression_name(entry.text);
+    }
   }
   return releases;
-}
-
-Settings renamed_parameters(Journal& journal) {
-  Settings names;
-  for (const std::string& release : preset_names("release")) {
-    const TomlNode document = read_toml(find_preset("release", release), journal);
-    const TomlNode* renamed = document.find("renamed");
-    if (renamed == nullptr) continue;
-    for (const TomlNode& entry : renamed->items) names[expression_name(entry.key)] = expression_name(entry.text);
-  }
-  return names;
 }
 
 std::optional<std::string> find_parameter(const Recipe& recipe, std::string_view typed, Journal& journal) {
   const std::string name = expression_name(typed);
   if (recipe.parameters.contains(name)) return name;
-  const Settings renamed = renamed_parameters(journal);
+  Settings renamed;
+  for (Release& release : earlier_releases(journal)) renamed.merge(release.renamed);
   const std::string today = renamed.contains(name) ? renamed.at(name) : name;
   if (recipe.parameters.contains(today)) {
     journal.notice(fmt::format("the parameter '{}' is now called '{}'", typed, today));

@@ -95,7 +95,6 @@ WordTable assumptions_table(std::span<const Design> designs, std::span<const std
 }
 
 std::vector<std::string> recipe_lines(const ThicknessHeader& header, const SurfaceHeader& surface) {
-  constexpr std::size_t most_named = 8;
   std::map<std::string, std::set<std::string>> parts;
   for (std::size_t part = 0; part < std::min(header.stacks.size(), surface.parts.size()); ++part) {
     const Stack& stack = header.stacks[part];
@@ -103,12 +102,9 @@ std::vector<std::string> recipe_lines(const ThicknessHeader& header, const Surfa
     if (!name.empty()) parts[name].insert(surface.parts[part].object);
   }
   std::vector<std::string> lines;
-  for (const auto& [recipe, objects] : parts) {
-    std::vector<std::string> named(objects.begin(), objects.end());
-    named.resize(std::min(named.size(), most_named));
-    if (named.size() < objects.size()) named.back() += fmt::format(" and {} more", objects.size() - named.size());
-    lines.push_back(fmt::format("{} for {}", recipe, join(named, ", ")));
-  }
+  lines.reserve(parts.size());
+  for (const auto& [recipe, objects] : parts)
+    lines.push_back(fmt::format("{} for {}", recipe, first_few({objects.begin(), objects.end()}, 8)));
   return lines;
 }
 

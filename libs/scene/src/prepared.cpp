@@ -9,6 +9,7 @@
 #include "patina/core/files.h"
 #include "patina/scene/accessors.h"
 #include "patina/scene/glb_format.h"
+#include "patina/scene/gltf_materials.h"
 #include "stored_types.h"
 
 namespace patina {
@@ -50,16 +51,27 @@ Json encode_textures(const Mesh& mesh, const std::filesystem::path& map_file, Sc
   return stored;
 }
 
-Json encode_material(const SourceMaterial& material, const Json& textures, bool has_uvs) {
+/// Those of the mesh's first materials that its scene describes. They are stored only there.
+std::vector<SourceMaterial> materials_of_scene(const Mesh& mesh) {
+  if (!mesh.scene) return {};
+  Scene scene;
+  scene.document = Json::parse(split_glb(*mesh.scene).json);
+  if (scene.document.contains(converted_key)) return {};
+  return read_gltf_materials(scene, mesh.textures);
+}
+
+Json encode_material(const SourceMaterial& material, const Json& textures, bool has_uvs, bool is_in_scene) {
   Json pbr{{"baseColorFactor", material.base_colour},
            {"roughnessFactor", material.roughness},
            {"metallicFactor", material.metalness}};
   if (has_uvs && material.base_colour_texture && textures[material.base_colour_texture.texture].contains("texture")) {
     pbr["baseColorTexture"]["index"] = textures[material.base_colour_texture.texture]["texture"];
   }
-  Json own = material;
+  Json stored{{"name", material.name}, {"pbrMetallicRoughness", pbr}, {"doubleSided", material.double_sided}};
+  if (is_in_scene) return stored;
+  Json& own = stored["extras"]["patina"] = material;
   if (material.specular_glossiness) own["specular_glossiness"] = *material.specular_glossiness;
-  return {{"name", material.name}, {"pbrMetallicRoughness", pbr}, {"extras", {{"patina", own}}}};
+  return stored;
 }
 
 SourceMaterial decode_material(const Json& stored) {
@@ -130,12 +142,17 @@ Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& map_fil
   mesh.declared_to_source = extras.value("declared_to_source", Imath::M44d());
   mesh.detail_scale = extras.value("detail_scale", 1.0);
   if (extras.contains("scene")) mesh.scene = std::make_shared<const std::string>(view(extras["scene"]));
-  for (const Json& material : document.at("materials")) mesh.materials.push_back(decode_material(material));
   for (const Json& texture : extras.at("textures")) {
     mesh.textures.push_back({texture.at("name"), std::string(texture.contains("view") ? view(texture["view"]) : ""),
                              texture.value("tiles", std::vector<TextureTile>()),
                              texture.value("colours", TextureColours::unstated)});
     for (TextureTile& tile : mesh.textures.back().tiles) tile.file = asset_path(map_file, tile.file);
+  }
+  const std::vector<SourceMaterial> in_scene = materials_of_scene(mesh);
+  for (const Json& stored : document.at("materials")) {
+    SourceMaterial material = stored.contains("extras") ? decode_material(stored) : in_scene.at(mesh.materials.size());
+    material.double_sided = stored.value("doubleSided", material.double_sided);
+    mesh.materials.push_back(std::move(material));
   }
   mesh.uv_sets.resize(extras.value("uv_sets", std::uint8_t{0}));
   for_each_private_array(mesh, [&](const std::string& key, auto& values) {
@@ -176,9 +193,10 @@ std::string encode_mesh(const Mesh& mesh, const std::filesystem::path& map_file)
   for_each_private_array(mesh, [&](const std::string& key, const auto& values) {
     if (!values.empty()) extras[key] = glb.add_view(std::string(bytes_of(values)));
   });
-  for (const SourceMaterial& material : mesh.materials) {
-    glb.append("materials", encode_material(material, extras["textures"], !mesh.source_uvs.empty()));
-  }
+  const std::size_t in_scene = materials_of_scene(mesh).size();
+  for (std::size_t i = 0; i < mesh.materials.size(); ++i)
+    glb.append("materials",
+               encode_material(mesh.materials[i], extras["textures"], !mesh.source_uvs.empty(), i < in_scene));
   Json nodes = Json::array();
   std::map<std::vector<Triangle>, int> indices;
   for (std::size_t begin = 0, end = 0; begin < mesh.triangles.size(); begin = end) {

@@ -115,6 +115,12 @@ int Scene::append(const char* array, Json added) {
   return static_cast<int>(items.size()) - 1;
 }
 
+int Scene::append_unless_there(const char* array, const Json& added) {
+  const Json& items = member(document, array);
+  const auto found = std::find(items.begin(), items.end(), added);
+  return found != items.end() ? static_cast<int>(found - items.begin()) : append(array, added);
+}
+
 int Scene::add_view(std::string bytes) {
   views.push_back(std::move(bytes));
   return append("bufferViews", Json::object());

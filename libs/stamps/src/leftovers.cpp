@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "patina/core/text.h"
+
 namespace patina {
 namespace {
 
@@ -86,8 +88,8 @@ void set_aside(const std::vector<std::filesystem::path>& leftovers, Journal& jou
       if (error && exists(moved)) fail("{}: can't set this earlier output aside: {}", moved.string(), error.message());
     }
   }
-  journal.notice(fmt::format("an earlier run left {}{}; the names now end in .stale", leftovers.front().string(),
-                             leftovers.size() > 1 ? fmt::format(" and {} more", leftovers.size() - 1) : ""));
+  journal.notice(fmt::format("an earlier run left {}; the names now end in .stale",
+                             first_few({leftovers.begin(), leftovers.end()}, 1)));
 }
 
 std::string InputFrames::stamp(int frame, const std::string& hash) const {

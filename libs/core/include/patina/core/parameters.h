@@ -22,7 +22,8 @@
 namespace patina {
 
 struct Parameter {
-  std::string name;  ///< the flag without its dashes, and the TOML key, where `_` may stand for `-`
+  std::string name;         ///< the flag without its dashes, and the TOML key, where `_` may stand for `-`
+  std::string former_name;  ///< that stored files and scripts may have; empty if it never had another
   std::string help;
   std::string group;         ///< a heading in help
   std::string hint;          ///< the type in help, such as "LENGTH"; empty for a switch
@@ -49,6 +50,7 @@ struct Parameter {
   Parameter& positional();
   Parameter& short_flag(char flag);
   Parameter& shown_as(std::string type_hint);
+  Parameter& formerly(std::string earlier_name);
 
   /// Throws an Error that quotes the value; the caller adds where it came from.
   void set(std::string_view text);

@@ -17,6 +17,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+/// "roof, wall, door and 5 more", with at most that many names.
+std::string first_few(std::vector<std::string> names, std::size_t most = 4);
+
 /// Whether `name` is `glob`, or matches it as a shell pattern. Letter case is ignored.
 bool matches_glob(const std::string& glob, const std::string& name);
 

@@ -31,6 +31,9 @@ struct GrowthOptions {
   void declare(Parameters& p);
 };
 
+/// Whether other ages will be asked for. Keeping the state for them takes an eighth more memory.
+enum class MoreAges { follow, none };
+
 /// A history of steps, which gives the layers on a surface at any age. Construction reads the recipes, materials and
 /// climate and finds every mistake in them; it needs no texels, and is quick.
 class Growth {
@@ -58,7 +61,7 @@ class Growth {
 
   /// The map at an age. It depends on no earlier call, but rising ages cost least: the state advances only once.
   /// Every call must give the same `surface`.
-  ThicknessMap at(const SurfaceMap& surface, double years);
+  ThicknessMap at(const SurfaceMap& surface, double years, MoreAges more = MoreAges::follow);
 
  private:
   struct Plan;

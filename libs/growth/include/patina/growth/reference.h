@@ -14,7 +14,7 @@ struct OperatorReference {
 
 std::vector<OperatorReference> operator_reference();
 
-/// What every step takes: where, during, grain...
+/// What every step takes: where, during, granularity...
 std::vector<Parameter> step_parameters();
 
 /// A word of the expression language.

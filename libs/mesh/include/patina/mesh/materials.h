@@ -17,6 +17,9 @@ void for_each_texture(AnyMaterial& material, const Visit& visit) {
   for (auto& [key, use] : material.extension_textures) visit(use);
 }
 
+/// Sets `on_source_uvs` in each of its textures.
+void mark_main_mapping(SourceMaterial& material);
+
 struct MetalColour {
   V3f base_colour;
   float metalness = 0;

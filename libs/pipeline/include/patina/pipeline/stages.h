@@ -35,7 +35,8 @@ void spare_unaged_parts(Asset& asset, const GrowthOptions& options, Journal& jou
 PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeOptions& bake, Journal& journal);
 
 /// The layers at one age. Keep the `Growth` for other ages on the same surface, which then cost less.
-ThicknessMap grow_layers(Growth& growth, const SurfaceMap& surface, double years, Journal& journal);
+ThicknessMap grow_layers(Growth& growth, const SurfaceMap& surface, double years, Journal& journal,
+                         MoreAges more = MoreAges::follow);
 
 /// The layers on a new surface at one age, or at the recipe's own.
 ThicknessMap grow_layers(const GrowthOptions& options, const SurfaceMap& surface, std::optional<double> years,

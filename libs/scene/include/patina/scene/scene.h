@@ -30,6 +30,7 @@ struct Scene {
 
   /// These return the number of what they add.
   int append(const char* array, Json added);
+  int append_unless_there(const char* array, const Json& added);
   int add_view(std::string bytes);
 
   /// Lists an extension as used.

@@ -1,5 +1,5 @@
 // glTF 2.0, sections 3.8 and 3.9, and the KHR_materials and KHR_texture_transform extensions.
-#include "gltf_materials.h"
+#include "patina/scene/gltf_materials.h"
 
 #include "patina/core/error.h"
 #include "patina/mesh/materials.h"
@@ -10,6 +10,11 @@ namespace patina {
 namespace {
 
 constexpr std::size_t max_uv_sets = 32;
+
+struct MaterialSource {
+  const Scene& scene;
+  const std::vector<SourceTexture>& textures;
+};
 
 float number_in(const Json& owner, const char* key, float absent) {
   const float number = owner.contains(key) ? owner[key].get<float>() : absent;
@@ -43,7 +48,7 @@ Imath::M33f uv_transform(const Json& transform) {
          flip_v;
 }
 
-TextureUse texture_in(const SourceFile& source, const Json& owner, const char* key, int channel = 0) {
+TextureUse texture_in(const MaterialSource& source, const Json& owner, const char* key, int channel = 0) {
   const Json& info = member(owner, key);
   if (info.is_null()) return {};
   const Json& texture = source.scene.item("textures", info.at("index"));
@@ -66,7 +71,7 @@ TextureUse texture_in(const SourceFile& source, const Json& owner, const char* k
   return use;
 }
 
-void read_specular_glossiness(const SourceFile& source, const Json& stored, SourceMaterial& result) {
+void read_specular_glossiness(const MaterialSource& source, const Json& stored, SourceMaterial& result) {
   const SpecularGlossiness older{colour_in(stored, "diffuseFactor", 1), colour_in(stored, "specularFactor", 1),
                                  saturate(number_in(stored, "glossinessFactor", 1)),
                                  texture_in(source, stored, "specularGlossinessTexture")};
@@ -79,9 +84,7 @@ void read_specular_glossiness(const SourceFile& source, const Json& stored, Sour
   result.specular_glossiness = older;
 }
 
-}  // namespace
-
-SourceMaterial read_gltf_material(const SourceFile& source, const Json& material) {
+SourceMaterial read_gltf_material(const MaterialSource& source, const Json& material) {
   SourceMaterial result;
   result.name = material.value("name", "");
   const Json& pbr = member(material, "pbrMetallicRoughness");
@@ -131,6 +134,15 @@ SourceMaterial read_gltf_material(const SourceFile& source, const Json& material
     if (const TextureUse use = texture_in(source, holder, key.c_str())) result.extension_textures[key] = use;
   });
   return result;
+}
+
+}  // namespace
+
+std::vector<SourceMaterial> read_gltf_materials(const Scene& scene, const std::vector<SourceTexture>& textures) {
+  std::vector<SourceMaterial> materials;
+  for (const Json& material : member(scene.document, "materials"))
+    mark_main_mapping(materials.emplace_back(read_gltf_material({scene, textures}, material)));
+  return materials;
 }
 
 }  // namespace patina
