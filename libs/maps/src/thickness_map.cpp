@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stack, exemplar, base, keeps_loo
                                                 gauge_um, is_hollow, layout, run_gatherings, region, regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MarkLaw, key, smallest_m, largest_m, spacing, rarity, stretch, downhill,
                                                 ragged, halo, tail, run, clumping, clump_key, clump_m, clump_stretch,
-                                                clump_gain, lag_spread, grain_stretch, joints)
+                                                clump_gain, lag_spread, grain_stretch, joints, curve, haze)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MarkZone, layer, is_hole, bleeds, lead, softness, weight, elsewhere)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MarkFamily, name, law, zones)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MatterBudget, released_cm3, settled_cm3, left_cm3)
@@ -51,8 +51,9 @@ void check_marks(const MapHeader& stored, const ThicknessHeader& header) {
         within(law.smallest_m, 1e-6F, law.largest_m) && law.largest_m <= 1e4F && within(law.spacing, 1, 20) &&
         within(law.rarity, -4, 4) && within(law.stretch, 1, 1000) && within(law.halo, 1, 100) &&
         within(law.tail, 1, 100) && within(law.run, 0, 100) && within(law.clumping, 0, 8) &&
-        within(law.clump_m, 1e-6F, 1e4F) && within(law.clump_stretch, 1, 100) && within(law.clump_gain, 0.1F, 1.5F) &&
-        within(law.lag_spread, 0, 2) && within(law.grain_stretch, 1, 100) && within(law.joints, -4, 4);
+        within(law.clump_m, 1e-6F, 1e4F) && within(law.clump_stretch, 0.02F, 100) && within(law.haze, 0, 100) &&
+        within(law.curve, 0, 1) && within(law.clump_gain, 0.1F, 1.5F) && within(law.lag_spread, 0, 2) &&
+        within(law.grain_stretch, 1, 100) && within(law.joints, -4, 4);
     if (!is_in_range) stored.damaged("the law of its marks " + name + " is out of range");
   }
   for (const Stack& stack : header.stacks) {

@@ -7,8 +7,7 @@ namespace patina {
 
 void PatternKind::declare(Parameters& p) {
   p.add_choice("form", form,
-               {"noise", "patches", "strokes", "rings", "facets", "plates", "lumps", "net", "balls", "splits", "cuts",
-                "marks", "bond"},
+               {"noise", "rings", "facets", "patches", "plates", "lumps", "net", "stamps", "marks", "bond"},
                "how it is drawn");
   p.add_choice("along", along, {"none", "gravity", "grain", "level"},
                "the direction in which microstructure is drawn out");
@@ -19,26 +18,35 @@ void PatternKind::declare(Parameters& p) {
   p.add("size-ratio", size_ratio, "of each of those to the next").range(1.1, 8);
   p.add("bend", bend, "how far its outlines wander, in its sizes").range(0, 4);
   p.add("bend-size", bend_size, "the length of a smooth bend, in its sizes; 0 is ragged").range(0, 100);
-  p.add("width", width, "of its lines, in its sizes").range(0.001, 1);
-  p.add("turn", turn, "how far strokes stray from their direction; at 1 they lie any way").range(0, 1);
+  p.add("width", width, "of a net's lines or of a stamp, in its sizes").range(0.001, 2);
+  p.add("turn", turn, "how far stamps stray from their direction; at 1 they lie any way").range(0, 1);
+  p.add("curve", curve, "how far a long stamp or mark bows, in its half lengths").range(0, 1);
+  p.add("square", square, "0 for a stamp that tapers to its ends, and 1 for a box").range(0, 1);
+  p.add("blur", blur, "how soft its outline is").range(0, 1);
+  p.add("strands", strands, "how many lines lie side by side in each half of it").range(0, 200);
+  p.add("fade", fade, "how far it fades down the slope; at 1 its lower edge is gone").range(0, 2);
+  p.add("broken", broken, "how far it keeps to the high points of the surface, as a dry brush does").range(0, 2);
+  p.add("rim", rim, "how far it keeps to its outline, as a dried drop does").range(0, 1);
+  p.add("dome", dome, "0 if its top is flat, and 1 if it is round").range(0, 1);
   p.add("sinks", sinks, "its height is a depth");
 
   p.add("smallest", smallest, "the usual size of the finest marks").range(2e-5, 10);
   p.add("largest", largest, "and that of the few largest").range(2e-5, 100);
   p.add("spacing", spacing, "between marks of one size once all are born, in their sizes").range(1, 20);
   p.add("rarity", rarity, "doublings of the dose by which marks twice as large come later").range(-4, 4);
-  p.add("downhill", downhill, "from 0, where long marks lie any way, to 1, where all point down").range(0, 1);
+  p.add("downhill", downhill, "1 if long marks point down, 0 if they lie any way, and -1 if level").range(-1, 1);
   p.add("ragged", ragged, "how broken their outlines are").range(0, 2);
   p.add("halo", halo, "how many times as wide as a mark its bleed is").range(1, 100);
   p.add("tail", tail, "how many times further that reaches downhill").range(1, 100);
   p.add("run", run, "how far the larger marks bleed down the slope, in their radii").range(0, 100);
+  p.add("haze", haze, "how far a crowd of marks stains the ground round it and below it").range(0, 100);
   p.add("lag", lag, "doublings of the dose by which each deeper coat's hole is behind the last").range(0, 4);
   p.add("lag-spread", lag_spread, "how much that varies from place to place").range(0, 2);
   p.add("lead", lead, "doublings by which the marks' layer is ahead of their holes").range(-4, 4);
   p.add("softness", softness, "doublings over which that layer thickens from its rim").range(0.1, 12);
   p.add("clumping", clumping, "0 for marks that lie anywhere, 0.7 for crowds, and 3 for joined regions").range(0, 8);
   p.add("clump-size", clump_size, "across the largest of those").range(0.002, 100);
-  p.add("clump-stretch", clump_stretch, "how far they are drawn out along gravity").range(1, 100);
+  p.add("clump-stretch", clump_stretch, "how far they are drawn out along gravity").range(0.02, 100);
   p.add("clump-gain", clump_gain, "the strength of each finer octave of their outlines").range(0.1, 1.5);
   p.add("grain-stretch", grain_stretch, "how far the marks are drawn out along the grain, on wood").range(1, 100);
   p.add("joints", joints, "standard deviations by which they come sooner at a layout's joints").range(-4, 4);

@@ -88,6 +88,10 @@ HWY_INLINE Vectors mixed(const Vectors& a, const Vectors& b, Floats t) {
   return a + (b - a) * t;
 }
 
+HWY_INLINE Floats eased(Floats t) {
+  return t * t * hn::NegMulAdd(floats(2), t, floats(3));
+}
+
 HWY_INLINE Floats exponential(Floats x) {
   return hn::Exp(FloatTag(), clamped(x, -20, 20));
 }
@@ -173,7 +177,6 @@ struct FourNoises {
 HWY_INLINE FourNoises value_noises(const Vectors& p, std::uint32_t key) {
   constexpr float own_deviation = 0.37F * 0x1p31F;
   const Cube cube = cube_at(p, key);
-  const auto eased = [](Floats t) HWY_ATTR { return t * t * hn::NegMulAdd(floats(2), t, floats(3)); };
   const Floats one = floats(1);
   const Floats scale = floats(1 / own_deviation);
   const Vectors far{eased(cube.within.x), eased(cube.within.y), eased(cube.within.z) * scale};

@@ -10,16 +10,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
 
+constexpr float finest_haze_m = 0.004F;
+
 /// The noise by which marks crowd, in deviations.
 struct Crowding {
   Floats value;
+  Floats coarse;  ///< the same, with no finer octaves than a stain keeps
   Floats hidden;  ///< the variance of what is too fine to show
   Floats other;   ///< an independent noise of the middle sizes
 };
 
 HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const Vectors& position, const Vectors& down,
                                 Floats per_footprint) {
-  Crowding crowding{floats(0), floats(1), floats(0)};
+  Crowding crowding{floats(0), floats(0), floats(1), floats(0)};
   Vectors bend = vectors(V3f(0));
   for (std::size_t i = 0; i < octaves.size(); ++i) {
     const ClumpOctave& octave = octaves[i];
@@ -30,10 +33,32 @@ HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const V
     bend = noises.first * floats(0.1F);
     const Floats weight = shown * floats(octave.weight);
     crowding.value += noises.last * weight * floats(1.04F);  // its tails are a little shorter than a normal's
+    if (octave.size_m >= finest_haze_m) crowding.coarse = crowding.value;
     crowding.hidden -= weight * weight;
     if (i >= 2 && i < 6) crowding.other += noises.first.x * shown * floats(0.5F);
   }
   return crowding;
+}
+
+/// Each thread of water brings the stain from its own distance up the slope, and the less of it the further that is.
+HWY_INLINE Floats upstream(const MarkField::Tables& tables, const Patches& patches, const Vectors& position,
+                           std::size_t first, Floats here) {
+  constexpr float longest_m = 0.11F;
+  const Vectors down = vectors(patches.down);
+  const Floats per_footprint = floats(1) / (load(patches.footprint_m, first) + floats(1e-9F));
+  Floats thread = floats(0);
+  for (const float width_m : {0.003F, 0.011F}) {
+    thread += value_noises(drawn_out(position, down, 0.25F / width_m) * floats(1 / width_m), tables.law.key).last *
+              shown_share(width_m, per_footprint);
+  }
+  const Floats far = saturated(hn::MulAdd(thread, floats(0.17F), floats(0.5F)));
+  const Vectors fall = in_plane(down, load(patches.normal, first)) * (far * far * floats(longest_m));
+  for (const float share : {0.25F, 1.0F}) {
+    const Floats blurred = hn::Min(per_footprint, floats(1 / (finest_haze_m * (1 + 3 * share))));
+    const Floats source = crowding_at(tables.clumps, position - fall * floats(share), down, blurred).value;
+    here += hn::ZeroIfNegative(source - here) * (floats(0.85F - 0.45F * share) + far * floats(0.2F));
+  }
+  return here;
 }
 
 /// With a noise n of deviation s, the cover Φ(z sqrt(1 + s²) + n) has the mean Φ(z). The octaves that a patch averages
@@ -45,24 +70,15 @@ HWY_INLINE void crowd_at(const MarkField::Tables& tables, const Patches& patches
   const Floats per_footprint = floats(1) / (footprint + floats(1e-9F));
   const Vectors down = vectors(follows_grain(law, patches) ? V3f(0) : patches.down);
   const Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
-  Floats bled = here.value;
-  if (law.run > 0 && law.clumping > 1) {
-    // A failed region bleeds from its lower edge. Each thread of water brings the stain from its own distance.
-    constexpr float thread_m = 0.007F;
-    const Floats thread = value_noises(drawn_out(position, down, 60) * floats(1 / thread_m), law.key).last;
-    const Floats far = saturated(hn::MulAdd(thread * shown_share(thread_m, per_footprint), floats(0.3F), floats(0.4F)));
-    const Vectors slope = in_plane(vectors(patches.down), load(patches.normal, first));
-    const Vectors source = position - slope * (far * far * floats(law.run * law.largest_m));
-    bled = hn::Max(bled,
-                   crowding_at(tables.clumps, source, down, per_footprint).value - floats(0.15F) - far * floats(0.2F));
-  }
   const Floats flattening = floats(1) / hn::Sqrt(hn::MulAdd(here.hidden, floats(square(law.clumping)), floats(1)));
   const Floats gain = flattening * floats(std::sqrt(1 + square(law.clumping)));
   const Floats built = gain * hn::MulAdd(load(patches.near_joint, first), floats(law.joints),
                                          law.joints != 0 ? load(patches.pace, first) : floats(0));
   store(gain, samples.gain, first);
   store(hn::MulAdd(here.value, flattening * floats(law.clumping), built), samples.clump, first);
-  store(hn::MulAdd(bled, flattening * floats(law.clumping), built), samples.bleed_clump, first);
+  Floats hazed = here.value;
+  if (law.haze > 0 && law.clumping > 0) hazed = upstream(tables, patches, position, first, here.coarse);
+  store(hn::MulAdd(hazed, floats(law.clumping), built / flattening), samples.haze_clump, first);
   const Floats lag = hn::ZeroIfNegative(hn::MulAdd(here.other, floats(law.lag_spread), floats(1)));
   store(hn::Min(lag * lag * floats(1 / (1 + square(law.lag_spread))), floats(3)), samples.lag, first);
 }

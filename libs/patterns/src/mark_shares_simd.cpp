@@ -23,24 +23,31 @@ HWY_INLINE Floats looked_up(const std::vector<float>& table, int steps, Floats s
 }
 
 void localise_dose(const MarkField::Tables& tables, const MarkSamples& samples, const Lanes& doses, LocalDose& local) {
+  const MarkLaw& law = tables.law;
   const Floats zero = floats(0);
   for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
     const auto has_dose = load(doses, first) > floats(least_dose);
     const Floats dose = hn::IfThenElse(has_dose, load(doses, first), floats(least_dose));
     const Bits above = hn::BitCast(BitsTag(), dose) - bits(std::bit_cast<std::uint32_t>(least_dose));
     Floats mark = hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), above)) * floats(1.0F / bits_a_step);
-    Floats bleed = mark;
-    if (tables.law.clumping > 0 || tables.law.joints != 0) {
-      const Floats probit = looked_up(tables.probits, dose_steps, mark, zero) * load(samples.gain, first);
-      const auto step_with = [&](const Lanes& clump) HWY_ATTR {
-        const Floats step = (probit + load(clump, first) + floats(widest_probit)) * floats(steps_a_probit);
-        return looked_up(tables.steps, probit_steps, step, zero);
+    Floats hazed = mark;
+    if (law.clumping > 0 || law.joints != 0) {
+      const Floats probit = looked_up(tables.probits, dose_steps, mark, zero);
+      const auto step_at = [&](Floats own) HWY_ATTR {
+        return looked_up(tables.steps, probit_steps, (own + floats(widest_probit)) * floats(steps_a_probit), zero);
       };
-      mark = step_with(samples.clump);
-      bleed = tables.law.run > 0 && tables.law.clumping > 1 ? step_with(samples.bleed_clump) : mark;
+      mark = step_at(hn::MulAdd(probit, load(samples.gain, first), load(samples.clump, first)));
+      if (law.haze > 0) {
+        hazed =
+            step_at(hn::MulAdd(probit, floats(std::sqrt(1 + square(law.clumping))), load(samples.haze_clump, first)) *
+                    floats(1 / std::sqrt(1 + haze_blur * square(law.clumping))));
+      }
     }
     store(hn::IfThenElse(hn::And(has_dose, mark > zero), mark, floats(no_dose)), local.mark, first);
-    store(hn::IfThenElse(hn::And(has_dose, bleed > zero), bleed, floats(no_dose)), local.bleed, first);
+    if (law.haze == 0) continue;
+    const Floats hazy = exponential(hazed * floats(std::numbers::ln2_v<float> / steps_a_doubling) +
+                                    floats(std::log(least_dose * law.haze)));
+    store(hn::IfThenElseZero(has_dose, hazy / (floats(1) + hazy)), local.haze, first);
   }
 }
 
@@ -65,7 +72,7 @@ void share_zone(const MarkField::Tables& tables, const MarkSamples& samples, con
   const Floats one = floats(1);
   const std::vector<float>& mean_covers = tables.mean_covers[zone.bleeds ? 1 : 0];
   for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
-    const Floats own = load(zone.bleeds ? local.bleed : local.mark, first);
+    const Floats own = load(local.mark, first);
     const auto has_dose = own > zero;
     if (hn::AllFalse(FloatTag(), has_dose)) continue;
     const Floats step = hn::MulAdd(load(samples.lag, first), floats(zone.lead * steps_a_doubling), own);
@@ -89,6 +96,10 @@ void share_zone(const MarkField::Tables& tables, const MarkSamples& samples, con
     const Floats way_in = resolved_cover(tables.law, arrival, level, softness);
     const Floats inside = way_in * way_in / hn::Max(resolved, floats(1e-12F));
     store(hn::Min(cover, with_unresolved(inside, step - floats(0.63F * width))), share.mean, first);
+  }
+  for (std::size_t first = 0; first < lane_count && zone.bleeds && tables.law.haze > 0; first += vector_lanes) {
+    for (Lanes* lanes : {&share.cover, &share.mean})
+      store(mixed(load(*lanes, first), one, load(local.haze, first)), *lanes, first);
   }
 }
 

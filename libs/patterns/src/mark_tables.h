@@ -27,6 +27,9 @@ inline constexpr float widest_probit = 5.5F;
 inline constexpr int steps_a_probit = 16;
 inline constexpr int probit_steps = 176;
 
+/// A stain has soaked outward, so to it this share of the variance of the crowds is blurred.
+inline constexpr float haze_blur = 0.22F;
+
 /// Marks of one size: one in each cube of a lattice, which is turned and shifted at random.
 struct MarkLattice {
   Imath::M33f turn;

@@ -95,7 +95,7 @@ std::vector<ClumpOctave> clumps_of(const MarkLaw& law) {
     if (law.clumping == 0 || (!octaves.empty() && size_m < law.smallest_m) || (law.clumping < 1 && octaves.size() == 4))
       break;
     const std::uint32_t key = random_bits(law.clump_key, doublings--);
-    octaves.push_back({random_lattice(key, V3f(size_m)), size_m, mix(1.0F, law.clump_stretch, share), weight, key});
+    octaves.push_back({random_lattice(key, V3f(size_m)), size_m, std::pow(law.clump_stretch, share), weight, key});
     variance += square(weight);
     weight *= law.clump_gain;
   }
@@ -188,7 +188,7 @@ LocalDose MarkField::sample_at(const Patches& patches, const Lanes& dose, float 
   const LaneVectors positions = pattern_positions(law(), patches);
   find_crowds(*tables_, patches, positions, samples);
   const LocalDose local = local_dose(samples, dose);
-  const Lanes steps = max(local.mark, local.bleed) + samples.lag * (lead * steps_a_doubling);
+  const Lanes steps = local.mark + samples.lag * (lead * steps_a_doubling);
   find_arrivals(*tables_, patches, positions, levels_at(*tables_, steps), samples, nullptr);
   return local;
 }
@@ -211,10 +211,12 @@ MarkLaw mark_law(const PatternKind& kind) {
           .rarity = single(kind.rarity),
           .stretch = single(kind.stretch),
           .downhill = single(kind.downhill),
+          .curve = single(kind.curve),
           .ragged = single(kind.ragged),
           .halo = single(kind.halo),
           .tail = single(kind.tail),
           .run = single(kind.run),
+          .haze = single(kind.haze),
           .clumping = single(kind.clumping),
           .clump_m = single(kind.clump_size.metres),
           .clump_stretch = single(kind.clump_stretch),

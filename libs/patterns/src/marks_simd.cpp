@@ -136,10 +136,13 @@ HWY_INLINE void meet_mark(const MarkLaw& law, const LatticePatch& patch, const V
   if (law.stretch > 1) {
     const Bits turn = mix_lanes(traits);
     const Vectors any = Vectors{hash_share<0>(turn), hash_share<10>(turn), hash_share<20>(turn)} - vectors(V3f(0.5F));
-    const Vectors heading =
-        in_plane(any * floats(1.01F - law.downhill) + patch.down * floats(law.downhill), patch.normal);
-    along = hn::Abs(dot(offset, unit(heading)));
-    across = hn::Sqrt(hn::ZeroIfNegative(distance2 - along * along));
+    const Vectors usual = law.downhill < 0 ? cross(patch.down, patch.normal) : patch.down;
+    const float aim = std::abs(law.downhill);
+    const Vectors heading = unit(in_plane(any * floats(1.01F - aim) + usual * floats(aim), patch.normal));
+    along = hn::Abs(dot(offset, heading));
+    // A bow is a shear, and so keeps the mark's area.
+    const Floats bow = field<0>(mix_lanes(turn)) * floats(4 * law.curve);
+    across = hn::Abs(dot(offset, cross(heading, patch.normal)) + bow * along * along);
   }
   const Floats radius = patch.radius * floats(law.stretch > 1 ? 0.85F : 1);
   for (int which = 0; which < 3; ++which) {
@@ -211,8 +214,8 @@ struct RaggedOctaves {
   int next = -finer;
 
   HWY_INLINE const Raggedness& up_to(int size) {
-    // An outline wanders most at half the size of its mark.
-    const float wander = 0.4F / tables.law.spacing;
+    // An outline wanders most at half the size of its mark, and a scratch breaks into beads.
+    const float wander = 0.4F / tables.law.spacing / std::sqrt(std::max(tables.law.stretch / 3, 1.0F));
     for (; next <= size; ++next) {
       const MarkLattice& lattice = tables.lattices[std::abs(next)];
       const float cell_m = next < 0 ? tables.lattices[0].cell_m / static_cast<float>(1 << -next) : lattice.cell_m;

@@ -9,6 +9,8 @@ namespace patina {
 
 void draw_octaves(std::span<const Imath::M44f> to_lattices, std::uint32_t key, MicroPatches& patches);
 
+StampMean mean_stamp(const PatternKind& kind);
+
 /// `marked` is what the feature's marks cover, if it has any.
 void add_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked,
                  const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail);

@@ -40,6 +40,7 @@ KeyedFeature keyed_feature(const MicroFeature& feature, std::uint32_t key) {
                      octave_blend(key, 0, size_m, coarser, 0.62F * finer),
                      octave_blend(key, 1, 1.5F * size_m, 0.65F, 0.75F),
                      octave_blend(key, 2, 16 * size_m, 0.85F, 0.6F),
+                     octave_blend(0, 3, 0.002F, 0.6F, 0.8F),
                      {}};
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     keyed.bend[axis] = kind.bend_size > 0
@@ -50,12 +51,13 @@ KeyedFeature keyed_feature(const MicroFeature& feature, std::uint32_t key) {
     const auto cube_m = static_cast<float>(size_m / std::pow(kind.size_ratio, size));
     keyed.to_lattices.push_back(random_lattice(random_bits(key, size, 0), V3f(cube_m)));
   }
+  if (kind.form == PatternForm::stamps) keyed.stamp_mean = mean_stamp(kind);
   if (kind.form == PatternForm::marks) {
     MarkLaw law = mark_law(kind);
     const float scale = size_m / law.largest_m;
     for (float* length_m : {&law.smallest_m, &law.largest_m, &law.clump_m}) *length_m *= scale;
     law.key = law.clump_key = key;
-    law.run = law.joints = 0;
+    law.run = law.haze = law.joints = 0;
     keyed.marks.emplace(law);
   }
   return keyed;

@@ -55,32 +55,6 @@ inline Pattern patches(const FeatureView& at) {
   return {value, inside * plain.hue, value};
 }
 
-/// The strokes of a brush, a trowel or a chisel. Each is a cell with its own heading, and has lines along that.
-inline Pattern strokes(const FeatureView& at) {
-  const Floats per_footprint = floats(1) / at.footprint;
-  const Floats shown = shown_share(1, per_footprint);
-  if (!any_positive(shown)) return no_pattern();
-  const Cells cells = at.cells();
-  const Vectors own = vector_field(cells.nearest);
-  const Vectors heading =
-      unit(in_plane(at.axis() * floats(1.001 - at.kind.turn) + own * floats(at.kind.turn), at.normal()));
-  const Imath::M44f from_lattice = at.keyed.to_lattices[0].transposed() * at.keyed.feature.size_m;
-  Vectors offset = turned(cells.offset, from_lattice);
-  offset = drawn_out(offset, at.axis(), 1 / at.kind.stretch);
-  const Floats along = dot(offset, heading) * floats(1 / at.kind.stretch);
-  // A hand swings in an arc.
-  const Floats across = dot(offset, cross(heading, at.normal())) + along * along * own.z * floats(at.kind.turn);
-  const Floats pressure = saturated(cells.wall() * floats(5)) * (floats(1.2F) + field<3>(cells.nearest)) * at.density;
-  Pattern pattern{floats(0), own.y * saturated(cells.wall() * floats(3)) * shown * floats(2), floats(0)};
-  for (const float width : {static_cast<float>(at.kind.width), static_cast<float>(at.kind.width) * 3}) {
-    const Vectors place{across * floats(1 / width), along * floats(2), own.x * floats(100)};
-    pattern.value +=
-        value_noises(place, at.keyed.key).last * shown_share(width, per_footprint) * pressure * floats(0.7F);
-  }
-  pattern.height = pattern.value;
-  return pattern;
-}
-
 /// The annual rings of logs that lie side by side along the grain. Each darkens slowly and ends at once.
 inline Pattern rings(const FeatureView& at) {
   constexpr float log_m = 0.4F;

@@ -7,8 +7,8 @@ namespace {
 
 template <class Samples>
 auto columns_of(Samples& s) {
-  return std::array{&s.mark[0],    &s.mark[1], &s.mark[2], &s.bleed[0],    &s.bleed[1], &s.bleed[2],
-                    &s.unresolved, &s.gain,    &s.clump,   &s.bleed_clump, &s.lag};
+  return std::array{&s.mark[0],    &s.mark[1], &s.mark[2], &s.bleed[0],   &s.bleed[1], &s.bleed[2],
+                    &s.unresolved, &s.gain,    &s.clump,   &s.haze_clump, &s.lag};
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ struct Marks : Operator {
     const float rain = std::min(1.0F, static_cast<float>(climate.raininess(0)));
     law.tail = mix(1.0F, law.tail, rain);
     law.run *= halo ? rain : 0;
+    law.haze *= halo ? rain : 0;
     return law;
   }
 

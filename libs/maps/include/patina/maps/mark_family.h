@@ -14,11 +14,13 @@ struct MarkLaw {
   float spacing = 4;   ///< between marks of one size once all are born, in their own sizes
   float rarity = 0;    ///< doublings of the dose by which marks twice as large come later
   float stretch = 1;   ///< a mark's length over its width; its size is its length
-  float downhill = 0;  ///< from 0, where long marks lie any way, to 1, where all point down
+  float downhill = 0;  ///< 1 if long marks point down, 0 if they lie any way, and -1 if level
+  float curve = 0;     ///< how far they bow, in their half lengths
   float ragged = 0.5F;
   float halo = 1;  ///< how many times as wide as a mark its bleed is,
   float tail = 1;  ///< and how many times further again that reaches downhill
   float run = 0;   ///< how far the larger marks bleed down the slope, in their radii
+  float haze = 0;  ///< a crowd stains the ground round it and below it, as this many times its dose would cover it
 
   /// The marks crowd by a noise, whose deviation this is, beside that of their own chance.
   float clumping = 0;

@@ -5,7 +5,7 @@
 
 namespace patina {
 
-enum class PatternForm { noise, patches, strokes, rings, facets, plates, lumps, net, balls, splits, cuts, marks, bond };
+enum class PatternForm { noise, rings, facets, patches, plates, lumps, net, stamps, marks, bond };
 
 enum class PatternAxis { none, gravity, grain, level };
 
@@ -22,6 +22,14 @@ struct PatternKind {
   double bend_size = 0;
   double width = 0.03;
   double turn = 0;
+  double curve = 0;
+  double square = 0;
+  double blur = 0;
+  double strands = 0;
+  double fade = 0;
+  double broken = 0;
+  double rim = 0;
+  double dome = 0;
   bool sinks = false;
 
   Length smallest{0.001};
@@ -33,6 +41,7 @@ struct PatternKind {
   double halo = 1;
   double tail = 1;
   double run = 0;
+  double haze = 0;
   double lag = 0.4;
   double lag_spread = 0;
   double lead = 0;

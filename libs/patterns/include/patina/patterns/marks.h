@@ -21,14 +21,14 @@ struct MarkSamples {
   /// Where marks crowd: the probit of a patch's cover is `gain` times that of the whole surface's, plus `clump`.
   Lanes gain;
   Lanes clump;
-  Lanes bleed_clump;
-  Lanes lag;  ///< a factor of the zones' leads
+  Lanes haze_clump;  ///< likewise, of the ground whose stain reaches the patch
+  Lanes lag;         ///< a factor of the zones' leads
 };
 
-/// A dose as the marks and the bleeds of some patches have it, in steps of its logarithm.
+/// A dose as some patches have it.
 struct LocalDose {
-  Lanes mark;
-  Lanes bleed;
+  Lanes mark;  ///< in steps of its logarithm
+  Lanes haze;  ///< the strength of the stain from the crowds nearby, from 0 to 1
 };
 
 /// How much of each patch lies in a zone.

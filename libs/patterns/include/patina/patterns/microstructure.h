@@ -63,6 +63,11 @@ struct MicroDetail {
   Lanes height_um;
 };
 
+struct StampMean {
+  float value = 0;
+  float height = 0;
+};
+
 /// A feature with its random choices made.
 struct KeyedFeature {
   MicroFeature feature;
@@ -71,9 +76,11 @@ struct KeyedFeature {
   OctaveBlend height;  ///< as `value`, with less of its finer octaves
   OctaveBlend hue;
   OctaveBlend cluster;
+  OctaveBlend tooth;  ///< the fine grain of the surface, which is the same for all features
   std::array<OctaveBlend, 3> bend;
   std::vector<Imath::M44f> to_lattices{};  ///< for each of its sizes
-  std::optional<MarkField> marks{};        ///< if that is its form
+  StampMean stamp_mean{};
+  std::optional<MarkField> marks{};  ///< if that is its form
 };
 
 class Microstructure {
