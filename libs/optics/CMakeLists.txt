@@ -1,1 +1,1 @@
-patina_library(optics PUBLIC Patina::core PRIVATE hwy::hwy)
+patina_library(optics PUBLIC Patina::core)

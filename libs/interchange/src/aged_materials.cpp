@@ -51,7 +51,7 @@ TextureMap veiled_map(const Mesh& mesh, const SourceMaterials& source, const Vei
   const bool is_colour = thing.channel_count == 3;
   return {thing.texture, thing.first_channel + thing.channel_count == 1 ? 1 : std::max(thing.first_channel + 1, 3),
           is_colour ? TextureMap::Scale::colour : TextureMap::Scale::data,
-          [&mesh, &source, &thing, is_colour, key = std::string(thing.texture)](const Texel& texel) {
+          each_texel([&mesh, &source, &thing, is_colour, key = std::string(thing.texture)](const Texel& texel) {
             const auto& [triangle, weights, footprint_m] = texel.patch;
             const TextureUse& use = own_texture(material_at(mesh, texel), key);
             V4f value = use ? source.sample(use, is_colour ? TextureScale::colour : TextureScale::data, triangle,
@@ -62,7 +62,7 @@ TextureMap veiled_map(const Mesh& mesh, const SourceMaterials& source, const Vei
             const V3f& glow = material_at(mesh, texel).emission;
             const float most = thing.extension == nullptr ? std::max({glow.x, glow.y, glow.z}) : 0;
             return most > 0 ? value * V4f(glow.x, glow.y, glow.z, most) / most : value;
-          }};
+          })};
 }
 
 /// The texture holds the sheen up to that of a usual non-metal. A stronger one of the asset's own is in this factor.
@@ -85,7 +85,7 @@ TextureMap sheen_map(const Mesh& mesh, const SourceMaterials& source, const std:
               !own_texture(mesh.materials[mesh.parts[part].material], "specularColorTexture");
   }
   return {"specular", is_grey ? 1 : 3, TextureMap::Scale::colour,
-          [&mesh, &source, tints, factors, key = std::string("specularColorTexture")](const Texel& texel) {
+          each_texel([&mesh, &source, tints, factors, key = std::string("specularColorTexture")](const Texel& texel) {
             const auto& [triangle, weights, footprint_m] = texel.patch;
             const std::size_t part = mesh.triangle_parts[triangle];
             if (factors[part] == 0) return V4f(texel.material.specular);
@@ -93,7 +93,7 @@ TextureMap sheen_map(const Mesh& mesh, const SourceMaterials& source, const std:
                                           weights, footprint_m);
             const V3f tint = mix(V3f(1 / factors[part]), tints[part] * V3f(own.x, own.y, own.z), texel.bare);
             return V4f(tint.x, tint.y, tint.z, 1) * texel.material.specular;
-          }};
+          })};
 }
 
 }  // namespace

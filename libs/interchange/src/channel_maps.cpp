@@ -16,7 +16,7 @@ struct ChannelRun {
 ChannelRun channel_run(std::string_view source, std::span<const Layer> layers, const ExportOptions& options) {
   ChannelRun run;
   if (source == "0" || source == "1") {
-    run.map.value = [level = source == "1" ? 1.0F : 0.0F](const Texel&) { return V4f(level); };
+    run.map.values = each_texel([level = source == "1" ? 1.0F : 0.0F](const Texel&) { return V4f(level); });
     return run;
   }
   run.is_inverted = source.starts_with("1-");
@@ -36,9 +36,8 @@ ChannelRun channel_run(std::string_view source, std::span<const Layer> layers, c
     run.count = 1;
   }
   if (run.map.scale == TextureMap::Scale::height) {
-    run.map.value = [height = run.map.value, range = options.height_range](const Texel& texel) {
-      return V4f(height_as_share(height(texel).x, range));
-    };
+    run.map.values = each_texel(
+        [range = options.height_range](const Texel& texel) { return V4f(height_as_share(texel.height_um, range)); });
   }
   return run;
 }
@@ -79,15 +78,17 @@ TextureMap ChannelChoice::map(std::span<const Layer> layers, const ExportOptions
     fail_usage("--channels {}: a texture has four channels, and these are {}", name, made.channels);
   // A file with two would be grey and alpha.
   if (made.channels == 2) made.channels = 3;
-  made.value = [runs](const Texel& texel) {
-    V4f packed(0);
+  made.values = [runs](std::span<const Texel> texels, std::span<V4f> packed) {
+    std::ranges::fill(packed, V4f(0));
+    std::vector<V4f> values(texels.size());
     int next = 0;
     for (const ChannelRun& run : runs) {
-      const V4f value = run.map.value(texel);
-      for (int k = run.first; k < run.first + run.count; ++k)
-        packed[next++] = run.is_inverted ? 1 - value[k] : value[k];
+      run.map.values(texels, values);
+      for (int k = run.first; k < run.first + run.count; ++k, ++next) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+          packed[i][next] = run.is_inverted ? 1 - values[i][k] : values[i][k];
+      }
     }
-    return packed;
   };
   return made;
 }

@@ -29,19 +29,28 @@ std::vector<Band> bands_of(const Mesh& mesh, int tile, int height) {
   return bands;
 }
 
+/// The patches go down each column of a few rows, so that those which are shaded together lie in a square.
 void add_covered(TexelBlock& block, std::span<const BandSite> sites, const Tile& tile, const Evaluator& evaluator,
                  float fineness) {
+  constexpr int square_rows = 4;
   auto& [first, size, patches, cells, shown] = block;
-  for (int y = std::max(first.y, 0); y < first.y + size.y; ++y) {
-    const auto texel_at = [&](int x) {
-      return static_cast<std::uint32_t>(y * tile.width + std::clamp(x, 0, tile.width));
-    };
-    auto site = std::ranges::lower_bound(sites, texel_at(first.x), {}, &BandSite::texel);
-    for (; site != sites.end() && site->texel < texel_at(first.x + size.x); ++site) {
-      cells.push_back((y - first.y) * size.x + static_cast<int>(site->texel) - y * tile.width - first.x);
-      shown[cells.back()] = static_cast<int>(patches.size());
-      patches.push_back(
-          {site->point.triangle, site->point.weights, evaluator.texel_m(site->point.triangle) / fineness});
+  patches.reserve(shown.size());
+  cells.reserve(shown.size());
+  for (int top = 0; top < size.y; top += square_rows) {
+    const int rows = std::min(square_rows, size.y - top);
+    const auto texel_at = [&](int x, int row) { return (block.first.y + top + row) * tile.width + x; };
+    std::array<std::span<const BandSite>::iterator, square_rows> next;
+    for (int row = 0; row < rows; ++row)
+      next[row] = std::ranges::lower_bound(
+          sites, static_cast<std::uint32_t>(std::max(texel_at(std::max(first.x, 0), row), 0)), {}, &BandSite::texel);
+    for (int x = std::max(first.x, 0); x < std::min(first.x + size.x, tile.width); ++x) {
+      for (int row = 0; row < rows; ++row) {
+        if (next[row] == sites.end() || static_cast<int>(next[row]->texel) != texel_at(x, row)) continue;
+        const SurfacePoint& point = next[row]++->point;
+        cells.push_back((top + row) * size.x + x - first.x);
+        shown[cells.back()] = static_cast<int>(patches.size());
+        patches.push_back({point.triangle, point.weights, evaluator.texel_m(point.triangle) / fineness});
+      }
     }
   }
 }

@@ -14,15 +14,13 @@ namespace {
 constexpr float faintest_film = 1.0F / 255;
 
 /// `rows` are those of a strip, whose first texel in the tile is `first`.
-void paint_block(const TexelBlock& block, std::span<const Texel> texels, const TextureMap& map,
-                 const TextureEncoding& encoding, int width, std::size_t first, std::span<float> rows) {
-  const int channels = map.channels;
-  int last = -1;
-  V4f value(0);
-  block.for_each_texel(width, [&](std::size_t index, int patch) {
-    if (patch != last) value = encoding.stored(map, map.value(texels[last = patch]));
-    for (int channel = 0; channel < channels; ++channel) rows[(index - first) * channels + channel] = value[channel];
-  });
+void paint_block(const TexelBlock& block, std::span<const V4f> values, int channels, int width, std::size_t first,
+                 std::span<float> rows) {
+  for (int channel = 0; channel < channels; ++channel) {
+    block.for_each_texel(width, [=](std::size_t index, int patch) {
+      rows[(index - first) * channels + channel] = values[patch][channel];
+    });
+  }
 }
 
 }  // namespace
@@ -100,10 +98,15 @@ void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, co
       rows[i].resize(std::min(TileBlocks::strip_rows, tile.height - top) * width * maps[i].channels);
     blocks.visit_strip(top, [&](std::span<const TexelBlock> run) {
       TexelMaker maker = texel_maker(needs);
+      std::vector<V4f> values;
       for (const TexelBlock& block : run) {
         const std::span<const Texel> texels = block.shade(maker);
-        for (std::size_t i = 0; i < maps.size(); ++i)
-          paint_block(block, texels, maps[i], encoding, tile.width, top * width, rows[i]);
+        values.resize(texels.size());
+        for (std::size_t i = 0; i < maps.size(); ++i) {
+          maps[i].values(texels, values);
+          encoding.store(maps[i], values);
+          paint_block(block, values, maps[i].channels, tile.width, top * width, rows[i]);
+        }
         take_note(index, texels, block.cells.size());
       }
     });

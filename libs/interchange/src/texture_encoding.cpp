@@ -46,16 +46,20 @@ std::string TextureEncoding::extension_of(const TextureMap& map) const {
                                       : ".png";
 }
 
-V4f TextureEncoding::stored(const TextureMap& map, const V4f& value) const {
-  if (primaries == Primaries::acescg && map.scale == TextureMap::Scale::colour) {
-    const V3f colour = acescg_from_rgb({value.x, value.y, value.z});
-    return {colour.x, colour.y, colour.z, value.w};
+void TextureEncoding::store(const TextureMap& map, std::span<V4f> values) const {
+  const bool is_acescg = primaries == Primaries::acescg && map.scale == TextureMap::Scale::colour;
+  if (map.scale == TextureMap::Scale::data || (format == TextureFormat::exr && !is_acescg)) return;
+  for (V4f& value : values) {
+    if (is_acescg) {
+      const V3f colour = acescg_from_rgb({value.x, value.y, value.z});
+      value = {colour.x, colour.y, colour.z, value.w};
+    } else if (map.is_in_micrometres()) {
+      value.x =
+          map.scale == TextureMap::Scale::height ? height_as_share(value.x, height_range) : thickness_as_share(value.x);
+    } else {
+      for (int c = 0; c < std::min(map.channels, 3); ++c) value[c] = quick_srgb(value[c]);
+    }
   }
-  if (format == TextureFormat::exr || map.scale == TextureMap::Scale::data) return value;
-  if (map.scale == TextureMap::Scale::height) return V4f(height_as_share(value.x, height_range));
-  if (map.scale == TextureMap::Scale::thickness) return V4f(thickness_as_share(value.x));
-  const float red = quick_srgb(value.x);
-  return map.channels < 3 ? V4f(red) : V4f(red, quick_srgb(value.y), quick_srgb(value.z), value.w);
 }
 
 std::unique_ptr<RowEncoder> TextureEncoding::encoder(const TextureMap& map, const Tile& tile) const {

@@ -22,8 +22,8 @@ struct TextureEncoding {
   /// With its dot.
   std::string extension_of(const TextureMap& map) const;
 
-  /// What the file holds for one of the map's values.
-  V4f stored(const TextureMap& map, const V4f& value) const;
+  /// Turns some of the map's values into what the file holds.
+  void store(const TextureMap& map, std::span<V4f> values) const;
   /// It takes values as they are stored.
   std::unique_ptr<RowEncoder> encoder(const TextureMap& map, const Tile& tile) const;
 };

@@ -12,7 +12,7 @@ struct MapRecipe {
   std::string_view name;
   int channels;
   Scale scale;
-  V4f (*value)(const Texel& t);
+  decltype(TextureMap::values) values;
 };
 
 V4f with_alpha(const V3f& rgb, float alpha) {
@@ -20,23 +20,23 @@ V4f with_alpha(const V3f& rgb, float alpha) {
 }
 
 // clang-format off
-constexpr MapRecipe map_recipes[] = {
-    {"basecolor", 3, Scale::colour, [](const Texel& t) { return with_alpha(t.material.base_colour, t.opacity); }},
-    {"roughness", 1, Scale::data, [](const Texel& t) { return V4f(t.material.roughness); }},
-    {"metalness", 1, Scale::data, [](const Texel& t) { return V4f(t.material.metalness); }},
-    {"occlusion", 1, Scale::data, [](const Texel& t) { return V4f(t.occlusion); }},
-    {"specular", 1, Scale::data, [](const Texel& t) { return V4f(t.material.specular); }},
-    {"opacity", 1, Scale::data, [](const Texel& t) { return V4f(t.opacity); }},
-    {"remaining", 1, Scale::thickness, [](const Texel& t) { return V4f(t.remaining_um); }},
-    {"emission", 3, Scale::colour, [](const Texel& t) { return with_alpha(t.emission, 1); }},
-    {"orm", 3, Scale::data, [](const Texel& t) {
-       return V4f(t.occlusion, t.material.roughness, t.material.metalness, 1); }},
+const MapRecipe map_recipes[] = {
+    {"basecolor", 3, Scale::colour, each_texel([](const Texel& t) { return with_alpha(t.material.base_colour, t.opacity); })},
+    {"roughness", 1, Scale::data, each_texel([](const Texel& t) { return V4f(t.material.roughness); })},
+    {"metalness", 1, Scale::data, each_texel([](const Texel& t) { return V4f(t.material.metalness); })},
+    {"occlusion", 1, Scale::data, each_texel([](const Texel& t) { return V4f(t.occlusion); })},
+    {"specular", 1, Scale::data, each_texel([](const Texel& t) { return V4f(t.material.specular); })},
+    {"opacity", 1, Scale::data, each_texel([](const Texel& t) { return V4f(t.opacity); })},
+    {"remaining", 1, Scale::thickness, each_texel([](const Texel& t) { return V4f(t.remaining_um); })},
+    {"emission", 3, Scale::colour, each_texel([](const Texel& t) { return with_alpha(t.emission, 1); })},
+    {"orm", 3, Scale::data, each_texel([](const Texel& t) {
+       return V4f(t.occlusion, t.material.roughness, t.material.metalness, 1); })},
     // HDRP's blue is the detail mask, and its alpha the smoothness.
-    {"maskmap", 4, Scale::data, [](const Texel& t) {
-       return V4f(t.material.metalness, t.occlusion, 1, 1 - t.material.roughness); }},
-    {"normal", 3, Scale::data, [](const Texel& t) { return with_alpha((t.normal + V3f(1)) / 2, 1); }},
-    {"height", 1, Scale::height, [](const Texel& t) { return V4f(t.height_um); }},
-    {"film", 3, Scale::data, [](const Texel& t) { return V4f(t.film_weight, t.film_um, 0, 1); }},
+    {"maskmap", 4, Scale::data, each_texel([](const Texel& t) {
+       return V4f(t.material.metalness, t.occlusion, 1, 1 - t.material.roughness); })},
+    {"normal", 3, Scale::data, each_texel([](const Texel& t) { return with_alpha((t.normal + V3f(1)) / 2, 1); })},
+    {"height", 1, Scale::height, each_texel([](const Texel& t) { return V4f(t.height_um); })},
+    {"film", 3, Scale::data, each_texel([](const Texel& t) { return V4f(t.film_weight, t.film_um, 0, 1); })},
 };
 // clang-format on
 
@@ -65,17 +65,17 @@ TextureMap mask_map(const std::string& name, std::span<const Layer> all, const E
     layers.push_back(std::ranges::find(all, layer, &Layer::name) - all.begin());
   const std::size_t absent = all.size();
   const float white_um = options.mask_thickness ? static_cast<float>(options.mask_thickness->micrometres) : 0;
-  const auto value = [=](const Texel& t) {
-    V4f masks(0);
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-      if (layers[i] == absent) continue;
-      masks[static_cast<int>(i)] = white_um > 0 ? saturate(t.thickness_um[layers[i]] / white_um) : t.masks[layers[i]];
+  const auto values = [=](std::span<const Texel> texels, std::span<V4f> masks) {
+    std::ranges::fill(masks, V4f(0));
+    for (int channel = 0; channel < std::ssize(layers); ++channel) {
+      const std::size_t layer = layers[channel];
+      for (std::size_t i = 0; i < texels.size() && layer != absent; ++i)
+        masks[i][channel] = white_um > 0 ? saturate(texels[i].thickness_um[layer] / white_um) : texels[i].masks[layer];
     }
-    return masks;
   };
   // With no mask in alpha there is no alpha, which would hide the others in a viewer.
   const int channels = name.starts_with("mask_") ? 1 : std::max(3, static_cast<int>(layers.size()));
-  return {name, channels, Scale::data, value, {.masks = white_um == 0, .thickness = white_um > 0}};
+  return {name, channels, Scale::data, values, {.masks = white_um == 0, .thickness = white_um > 0}};
 }
 
 }  // namespace
@@ -154,9 +154,9 @@ std::vector<std::string> material_map_names() {
 
 TextureMap material_map(const std::string& name, Packing packing) {
   const MapRecipe& recipe = *std::ranges::find(map_recipes, name, &MapRecipe::name);
-  TextureMap map{name, recipe.channels, recipe.scale, recipe.value, {.remaining = recipe.scale == Scale::thickness}};
+  TextureMap map{name, recipe.channels, recipe.scale, recipe.values, {.remaining = recipe.scale == Scale::thickness}};
   if (name == "normal" && packing == Packing::unreal)
-    map.value = [](const Texel& t) { return with_alpha((t.normal * V3f(1, -1, 1) + V3f(1)) / 2, 1); };
+    map.values = each_texel([](const Texel& t) { return with_alpha((t.normal * V3f(1, -1, 1) + V3f(1)) / 2, 1); });
   return map;
 }
 

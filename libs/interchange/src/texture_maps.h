@@ -12,12 +12,20 @@ struct TextureMap {
   std::string name;
   int channels = 1;
   Scale scale = Scale::data;
-  std::function<V4f(const Texel&)>
-      value;  ///< linear; a height or a thickness is in micrometres. Any thread may call it
+  /// Linear; a height or a thickness is in micrometres. Any thread may call it.
+  std::function<void(std::span<const Texel>, std::span<V4f>)> values;
   LayerNeeds needs{};
 
   bool is_in_micrometres() const { return scale == Scale::height || scale == Scale::thickness; }
 };
+
+/// A map's `values`, from the value of one texel.
+template <class Value>
+constexpr auto each_texel(Value value) {
+  return [value](std::span<const Texel> texels, std::span<V4f> values) {
+    std::ranges::transform(texels, values.begin(), value);
+  };
+}
 
 /// The maps that the options ask for in a folder. Throws for an unknown name.
 std::vector<std::string> chosen_maps(const ExportOptions& options, const ThicknessHeader& header, bool with_opacity);

@@ -27,7 +27,7 @@ std::vector<std::map<std::uint32_t, V4f>> vertex_masks(const Mesh& mesh, std::sp
       texel.masks = std::span(masks).subspan(i * layer_count, layer_count);
       texel.thickness_um = std::span(thickness_um).subspan(i * layer_count, layer_count);
       for (std::size_t map = 0; map < maps.size(); ++map)
-        values[(begin + i) * maps.size() + map] = maps[map].value(texel);
+        maps[map].values({&texel, 1}, {&values[(begin + i) * maps.size() + map], 1});
     }
   });
 

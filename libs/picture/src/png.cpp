@@ -6,6 +6,7 @@
 
 #include "patina/core/error.h"
 #include "patina/core/parallel.h"
+#include "patina/core/vectorised.h"
 #include "patina/picture/row_encoder.h"
 
 namespace patina {
@@ -21,6 +22,22 @@ void ignore_png_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 /// Not a number counts as 0.
 int nearest_step(float value, float most) {
   return static_cast<int>(std::min(value > 0 ? value : 0, 1.0F) * (2 * most) + 1) / 2;
+}
+
+void store_samples(std::span<const float> values, bool is_wide, png_byte* bytes) {
+  vectorised([=] {
+    const std::span<const float> from = values;
+    png_byte* to = bytes;
+    if (!is_wide) {
+      std::ranges::transform(from, to, [](float value) { return nearest_step(value, 255); });
+      return;
+    }
+    for (const float value : from) {
+      const int step = nearest_step(value, 65535);
+      *to++ = step >> 8;
+      *to++ = step & 255;
+    }
+  });
 }
 
 /// Some rows, filtered and deflated on their own. Such pieces join end to end into one stream.
@@ -107,13 +124,9 @@ class PngEncoder final : public RowEncoder {
 
   void add_rows(std::span<const float> values) override {
     rows_.resize(row_size_ + values.size() * (is_wide_ ? 2 : 1));
-    png_byte* row = rows_.data() + row_size_;
-    if (is_wide_) {
-      parallel_for(values.size(),
-                   [=](std::size_t i) { png_save_uint_16(&row[2 * i], nearest_step(values[i], 65535)); });
-    } else {
-      parallel_for(values.size(), [=](std::size_t i) { row[i] = nearest_step(values[i], 255); });
-    }
+    parallel_blocks(values.size(), piece_size, [&](std::size_t begin, std::size_t end) {
+      store_samples(values.subspan(begin, end - begin), is_wide_, &rows_[row_size_ + begin * (is_wide_ ? 2 : 1)]);
+    });
 
     const std::size_t count = rows_.size() / row_size_ - 1;
     const std::size_t piece_rows = 1 + piece_size / row_size_;

@@ -10,12 +10,6 @@ V3f saturate_each(const V3f& rgb) {
   return {saturate(rgb.x), saturate(rgb.y), saturate(rgb.z)};
 }
 
-/// Gold's red is 1.04 in Rec.709. Dimming it part of the way, and clipping the rest, changes it less than either alone.
-V3f within_gamut(const V3f& rgb) {
-  const float excess = std::max({rgb.x, rgb.y, rgb.z}) - 1;
-  return saturate_each(excess > 0 ? rgb / (1 + 0.6F * excess) : rgb);
-}
-
 /// The albedo of the diffuse lobes for a white surface.
 float matte_albedo(const Appearance& appearance, const Palette& palette) {
   float sum = 0;
@@ -26,28 +20,12 @@ float matte_albedo(const Appearance& appearance, const Palette& palette) {
 
 }  // namespace
 
-void flatten(const ReflectionParts& parts, Appearance& appearance) {
-  const V3f facing = within_gamut(parts.facing);
-  appearance.diffuse = saturate_each(parts.diffuse / (V3f(1 + 1e-6F) - facing));
-  appearance.facing = mix(facing, V3f(1), parts.sheen * sheen_facing);
-  appearance.oblique = mix(within_gamut(parts.oblique), V3f(1), parts.sheen * sheen_oblique);
-  appearance.grazing = mix(parts.grazing, 1.0F, parts.sheen);
-}
-
-ReflectionParts parts_of(const MetallicRoughness& material) {
-  const float metal = material.metalness;
-  return {.diffuse = material.base_colour * (1 - metal),
-          .facing = material.base_colour * metal,
-          .oblique = mix(material.base_colour, V3f(1), schlick_rim) * metal,
-          .grazing = metal,
-          .sheen = (1 - metal) * material.specular};
-}
-
 Appearance appearance_of(const MetallicRoughness& material) {
-  Appearance appearance;
-  flatten(parts_of(material), appearance);
-  appearance.roughness = material.roughness;
-  return appearance;
+  const V3f& colour = material.base_colour;
+  ReflectionParts<float> parts = parts_of({colour.x, colour.y, colour.z}, material.metalness, material.specular);
+  flatten(parts);
+  const auto rgb = [](const std::array<float, 3>& values) { return V3f(values[0], values[1], values[2]); };
+  return {rgb(parts.diffuse), rgb(parts.facing), rgb(parts.oblique), parts.grazing, material.roughness};
 }
 
 MetallicRoughness metallic_roughness(const Appearance& appearance, const Finish& finish, const Palette& palette) {

@@ -38,28 +38,32 @@ FilmTable::FilmTable(const RefractiveIndex& film, float limit_um, const Refracti
 }
 
 Lanes FilmTable::share(const Lanes& thickness_um) const {
-  const Lanes t = min(max(limit_um_ - thickness_um, 0) * (1 / ((1 - whole_film) * limit_um_)), 1);
-  const Lanes fade = t * t * (3 - 2 * t);
-  return Lanes::zip(fade, thickness_um, [](float f, float d) { return d > 0 ? f * f : 0; });
+  return vectorised([&] {
+    const Lanes t = min(max(limit_um_ - thickness_um, 0) * (1 / ((1 - whole_film) * limit_um_)), 1);
+    const Lanes fade = t * t * (3 - 2 * t);
+    return where_positive(thickness_um, fade * fade, 0);
+  });
 }
 
 void FilmTable::apply(Reflectance& reflectance, const Lanes& thickness_um) const {
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    if (thickness_um[lane] == 0 || thickness_um[lane] >= limit_um_) continue;
-    const float place = thickness_um[lane] / film_step_um;
-    const auto row = static_cast<std::size_t>(place);
-    const float t = place - static_cast<float>(row);
-    Row tint;
-    for (std::size_t band = 0; band < band_count; ++band) {
-      tint.facing[band] = mix(rows_[row].facing[band], rows_[row + 1].facing[band], t);
-      tint.oblique[band] = mix(rows_[row].oblique[band], rows_[row + 1].oblique[band], t);
+  vectorised([&] {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      if (thickness_um[lane] == 0 || thickness_um[lane] >= limit_um_) continue;
+      const float place = thickness_um[lane] / film_step_um;
+      const auto row = static_cast<std::size_t>(place);
+      const float t = place - static_cast<float>(row);
+      Row tint;
+      for (std::size_t band = 0; band < band_count; ++band) {
+        tint.facing[band] = mix(rows_[row].facing[band], rows_[row + 1].facing[band], t);
+        tint.oblique[band] = mix(rows_[row].oblique[band], rows_[row + 1].oblique[band], t);
+      }
+      for (std::size_t band = 0; band < band_count; ++band) {
+        const float room = 1 - reflectance.diffuse[band][lane];
+        reflectance.facing[band][lane] = std::min(reflectance.facing[band][lane] * tint.facing[band], room);
+        reflectance.oblique[band][lane] = std::min(reflectance.oblique[band][lane] * tint.oblique[band], room);
+      }
     }
-    for (std::size_t band = 0; band < band_count; ++band) {
-      const float room = 1 - reflectance.diffuse[band][lane];
-      reflectance.facing[band][lane] = std::min(reflectance.facing[band][lane] * tint.facing[band], room);
-      reflectance.oblique[band][lane] = std::min(reflectance.oblique[band][lane] * tint.oblique[band], room);
-    }
-  }
+  });
 }
 
 }  // namespace patina

@@ -7,42 +7,39 @@
 namespace patina {
 namespace {
 
-void blend_reflectance(Reflectance& reflectance, const Reflectance& other, const Lanes& share) {
-  blend_spectra(reflectance.diffuse, other.diffuse, share);
-  blend_spectra(reflectance.facing, other.facing, share);
-  blend_spectra(reflectance.oblique, other.oblique, share);
-}
-
-void blend_stacks(PartialStack& stack, const PartialStack& other, const Lanes& share) {
-  blend_reflectance(stack.reflectance, other.reflectance, share);
-  for (Lanes PartialStack::*field :
-       {&PartialStack::grazing, &PartialStack::mirror_roughness, &PartialStack::sheen, &PartialStack::sheen_roughness,
-        &PartialStack::translucent, &PartialStack::film_nm, &PartialStack::film_share}) {
-    stack.*field = blend(stack.*field, other.*field, share);
-  }
-  for (std::size_t i = 0; i < palette_size; ++i) stack.lobes[i] = blend(stack.lobes[i], other.lobes[i], share);
-  for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], other.tint[c], share);
-}
-
 /// Moves the diffuse light and its tint towards greys that are as light.
 void bleach(PartialStack& stack, const Lanes& share) {
-  const auto grey_of = [](const std::array<Lanes, 3>& rgb) {
-    return rgb[0] * luminance({1, 0, 0}) + rgb[1] * luminance({0, 1, 0}) + rgb[2] * luminance({0, 0, 1});
-  };
-  const Lanes grey = grey_of(rgb_from_spectra(stack.reflectance.diffuse));
-  for (Lanes& band : stack.reflectance.diffuse) band = blend(band, grey, share);
-  const Lanes shade = grey_of(stack.tint);
-  for (Lanes& tint : stack.tint) tint = blend(tint, shade, share);
+  vectorised([&] {
+    const Lanes grey = luminance_of(rgb_from_spectra(stack.reflectance.diffuse));
+    for (Lanes& band : stack.reflectance.diffuse) band = blend(band, grey, share);
+    const Lanes shade = luminance_of(stack.tint);
+    for (Lanes& tint : stack.tint) tint = blend(tint, shade, share);
+  });
 }
 
 }  // namespace
+
+void blend_stacks(PartialStack& stack, const PartialStack& other, const Lanes& share) {
+  vectorised([&] {
+    blend_reflectance(stack.reflectance, other.reflectance, share);
+    for (Lanes PartialStack::*field :
+         {&PartialStack::grazing, &PartialStack::mirror_roughness, &PartialStack::sheen, &PartialStack::sheen_roughness,
+          &PartialStack::translucent, &PartialStack::film_nm, &PartialStack::film_share}) {
+      stack.*field = blend(stack.*field, other.*field, share);
+    }
+    for (std::size_t i = 0; i < palette_size; ++i) stack.lobes[i] = blend(stack.lobes[i], other.lobes[i], share);
+    for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], other.tint[c], share);
+  });
+}
 
 LayerOptics::LayerOptics(const Material& material, const Palette& palette, const RefractiveIndex* metal)
     : material_(material),
       slot_(palette_slot(palette, material.diffuse)),
       takeover_per_um_(3 / material.finish_thickness_um),
       fading_per_um_(takeover_per_um_),
-      least_per_um_(takeover_per_um_) {
+      least_per_um_(takeover_per_um_),
+      most_per_um_(0.1F * takeover_per_um_) {
+  opaque_.may_mirror = !material.pigment;
   if (material.pigment) {
     const Pigment& pigment = *material.pigment;
     const Spectrum opaque = opaque_reflectance(pigment);
@@ -61,65 +58,59 @@ LayerOptics::LayerOptics(const Material& material, const Palette& palette, const
       trapping_ = own * (own - ground) / (1 - own * ground);
     }
     if (material.index && metal != nullptr) film_.emplace(*material.index, material.film_limit_um, *metal);
+    // Light that is added to a dark ground shows ten times as soon as light that is taken from a pale one.
+    most_per_um_ = std::max({most_per_um_, std::ranges::max(pigment.scattering),
+                             0.2F * std::ranges::max(pigment.absorption), film_ ? 10.0F : 0});
   } else if (material.index) {
     opaque_.facing = spread(metal_reflectance(*material.index, 1));
     opaque_.oblique = spread(metal_reflectance(*material.index, oblique_cosine));
     // A metal takes over as it becomes opaque, by Beer's law.
-    fading_per_um_ = least_per_um_ = takeover_per_um_ = 4 * pi * green_value(material.index->k) / 0.55F + 1e-6F;
+    fading_per_um_ = least_per_um_ = most_per_um_ = takeover_per_um_ =
+        4 * pi * green_value(material.index->k) / 0.55F + 1e-6F;
     colour_ = rgb_from_spectrum(metal_reflectance(*material.index, 1));
   }
 }
 
 LayerOptics::Finish LayerOptics::finish_of(const MicroDetail& detail, const Lanes& polish) const {
-  return {detail.tint, blend(material_.roughness, material_.polished_roughness, polish) * detail.roughness,
-          material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), polish) * (1 - material_.lustre)};
+  return vectorised([&] {
+    return Finish{detail.tint, blend(material_.roughness, material_.polished_roughness, polish) * detail.roughness,
+                  material_.is_metal() ? 0 : blend(material_.gloss, Lanes(1), polish) * (1 - material_.lustre)};
+  });
 }
 
 void LayerOptics::apply_finish(PartialStack& stack, const Lanes& hiding, const Finish& finish) const {
-  for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], hiding);
-  if (material_.lustre == 0) return;
-  const Lanes share = hiding * material_.lustre;
-  burnish(stack.reflectance, share, schlick_rim);
-  stack.grazing = stack.grazing + share;
+  vectorised([&] {
+    for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], hiding);
+    if (material_.lustre == 0) return;
+    const Lanes share = hiding * material_.lustre;
+    burnish(stack.reflectance, share, schlick_rim);
+    stack.grazing = stack.grazing + share;
+  });
 }
 
-PartialStack LayerOptics::bare(const MicroDetail& detail, const Lanes& polish) const {
-  const Finish own = finish_of(detail, polish);
-  PartialStack stack;
-  stack.reflectance = opaque_;
-  stack.grazing = material_.is_metal() ? 1.0F : 0.0F;
-  stack.mirror_roughness = stack.sheen_roughness = own.roughness;
-  stack.sheen = own.gloss;
-  stack.translucent = material_.is_metal() ? 0 : material_.translucency.share;
-  stack.tint = own.tint;
-  if (!material_.pigment) return stack;
-  // What lies on a pigment must see its true colour, or a white bloom on mortar would take the opposite of the brick's.
-  const Spectra factors = spectra_from_rgb(own.tint);
-  for (std::size_t band = 0; band < band_count; ++band)
-    stack.reflectance.diffuse[band] = min(stack.reflectance.diffuse[band] * max(factors[band], 0), 1);
-  apply_finish(stack, 1, {{1.0F, 1.0F, 1.0F}, own.roughness, own.gloss});
-  return stack;
-}
-
-Lanes LayerOptics::takeover(const Lanes& thickness_um) const {
-  // (1 - x / 16)^16 is within 0.02 of exp(-x). The floor keeps it clear of denormals.
-  const auto squared = [](const Lanes& x) { return x * x; };
-  return 1 - squared(squared(squared(squared(max(1 - thickness_um * (takeover_per_um_ / 16), 0.1F)))));
-}
-
-// Kubelka's formula gives (R∞ - R) / (1 - R R∞) = exp(-2bSd) (R∞ - G) / (1 - G R∞) over a ground G.
-Lanes LayerOptics::opacity(const Lanes& thickness_um) const {
-  const Lanes through = decay(thickness_um * fading_per_um_);
-  return (1 - through) / (1 - trapping_ * through);
-}
-
-Lanes LayerOptics::thickness_for(const Lanes& opacity) const {
-  return max(logarithm((1 - trapping_ * opacity) / (1 - opacity)), 0) * (1 / fading_per_um_);
+void LayerOptics::lay_bare(PartialStack& stack, const MicroDetail& detail, const Lanes& polish) const {
+  vectorised([&] {
+    const Finish own = finish_of(detail, polish);
+    stack.reflectance = opaque_;
+    stack.grazing = material_.is_metal() ? 1.0F : 0.0F;
+    stack.mirror_roughness = stack.sheen_roughness = own.roughness;
+    stack.sheen = own.gloss;
+    stack.translucent = material_.is_metal() ? 0 : material_.translucency.share;
+    stack.tint = own.tint;
+    if (!material_.pigment) return;
+    // What lies on a pigment must see its true colour, or a white bloom on mortar would take the opposite of the
+    // brick's.
+    Spectra factors;
+    spectra_from_rgb(own.tint, factors);
+    for (std::size_t band = 0; band < band_count; ++band)
+      stack.reflectance.diffuse[band] = min(stack.reflectance.diffuse[band] * max(factors[band], 0), 1);
+    apply_finish(stack, 1, {{1.0F, 1.0F, 1.0F}, own.roughness, own.gloss});
+  });
 }
 
 void LayerOptics::lay(PartialStack& stack, const LayerPoints& layer, const Lanes& polish) const {
   const Finish own = finish_of(layer.detail, polish);
-  const Lanes rest = 1 - layer.share;
+  const Lanes rest = where_positive(layer.thick_um, 1 - layer.share, 0);
   if (!rest.any_positive()) return lay_evenly(stack, layer.thick_um, own);
   // A coat that is partly gone is no thinner coat, so the two cases are lit apart.
   PartialStack thin = stack;
@@ -128,11 +119,13 @@ void LayerOptics::lay(PartialStack& stack, const LayerPoints& layer, const Lanes
   blend_stacks(stack, thin, rest);
 }
 
-void LayerOptics::lay_as(PartialStack&& look, PartialStack& stack, const LayerPoints& layer) const {
-  look.tint = layer.detail.tint;
-  look.lobes = {};
-  look.lobes[slot_] = 1;
-  blend_stacks(stack, look, blend(opacity(layer.thin_um), opacity(layer.thick_um), layer.share));
+void LayerOptics::lay_as(PartialStack& look, PartialStack& stack, const LayerPoints& layer) const {
+  vectorised([&] {
+    look.tint = layer.detail.tint;
+    look.lobes = {};
+    look.lobes[slot_] = 1;
+    blend_stacks(stack, look, blend(opacity(layer.thin_um), opacity(layer.thick_um), layer.share));
+  });
 }
 
 void LayerOptics::lay_evenly(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
@@ -145,49 +138,52 @@ void LayerOptics::lay_evenly(PartialStack& stack, const Lanes& thickness_um, con
 }
 
 void LayerOptics::lay_metal(PartialStack& stack, const Lanes& thickness_um, const Finish& finish) const {
-  const Lanes share = takeover(thickness_um);
-  blend_reflectance(stack.reflectance, opaque_, share);
-  stack.grazing = blend(stack.grazing, 1, share);
-  stack.mirror_roughness = blend(stack.mirror_roughness, finish.roughness, share);
-  stack.sheen_roughness = blend(stack.sheen_roughness, finish.roughness, share);
-  for (Lanes* hidden : {&stack.sheen, &stack.film_share, &stack.translucent}) *hidden = *hidden * (1 - share);
-  for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], share);
+  vectorised([&] {
+    const Lanes share = takeover(thickness_um);
+    blend_reflectance(stack.reflectance, opaque_, share);
+    stack.grazing = blend(stack.grazing, 1, share);
+    stack.mirror_roughness = blend(stack.mirror_roughness, finish.roughness, share);
+    stack.sheen_roughness = blend(stack.sheen_roughness, finish.roughness, share);
+    for (Lanes* hidden : {&stack.sheen, &stack.film_share, &stack.translucent}) *hidden = *hidden * (1 - share);
+    for (int c = 0; c < 3; ++c) stack.tint[c] = blend(stack.tint[c], finish.tint[c], share);
+  });
 }
 
 void LayerOptics::lay_pigment(PartialStack& stack, const Pigment& pigment, const Lanes& thickness_um,
                               const Finish& finish) const {
-  const Lanes share = takeover(thickness_um);
-  if (material_.wetting > 0) wet(stack.reflectance, share * material_.wetting);
-  if (material_.bleaching > 0) bleach(stack, share * material_.bleaching);
+  vectorised([&] {
+    const Lanes share = takeover(thickness_um);
+    if (material_.wetting > 0) wet(stack.reflectance, share * material_.wetting);
+    if (material_.bleaching > 0) bleach(stack, share * material_.bleaching);
 
-  // A film interferes only as far as there is a mirror beneath it.
-  const Lanes coherent = film_ ? film_->share(thickness_um) * stack.grazing : Lanes(0);
-  Lanes clear;
-  if (film_ && coherent.any_positive()) {
-    Reflectance filmed = stack.reflectance;
-    film_->apply(filmed, thickness_um);
-    clear = blend(cover(stack.reflectance, pigment, thickness_um), 1, coherent);
-    blend_reflectance(stack.reflectance, filmed, coherent);
-    stack.film_nm =
-        stack.film_nm + Lanes::zip(thickness_um, coherent, [](float d, float c) { return c > 0 ? 1e3F * d : 0; });
-  } else {
-    clear = cover(stack.reflectance, pigment, thickness_um);
-  }
-  stack.film_share = max(stack.film_share * clear, coherent);
-  stack.grazing = stack.grazing * clear;
-  stack.translucent = stack.translucent * clear;
-  for (Lanes& weight : stack.lobes) weight = weight * clear;
-  stack.lobes[slot_] = stack.lobes[slot_] + (1 - clear);
-  apply_finish(stack, 1 - clear, finish);
-  // A bleached finish is its ground, changed. So its cracks show on that, whatever it hides.
-  for (int c = 0; c < 3 && material_.bleaching > 0; ++c)
-    stack.tint[c] = stack.tint[c] * blend(1, finish.tint[c], share * clear);
+    // A film interferes only as far as there is a mirror beneath it.
+    const Lanes coherent = film_ ? film_->share(thickness_um) * stack.grazing : Lanes(0);
+    Lanes clear;
+    if (film_ && coherent.any_positive()) {
+      Reflectance filmed = stack.reflectance;
+      film_->apply(filmed, thickness_um);
+      clear = blend(cover(stack.reflectance, pigment, thickness_um), 1, coherent);
+      blend_reflectance(stack.reflectance, filmed, coherent);
+      stack.film_nm = stack.film_nm + where_positive(coherent, 1e3F * thickness_um, 0);
+    } else {
+      clear = cover(stack.reflectance, pigment, thickness_um);
+    }
+    stack.film_share = max(stack.film_share * clear, coherent);
+    stack.grazing = stack.grazing * clear;
+    stack.translucent = stack.translucent * clear;
+    for (Lanes& weight : stack.lobes) weight = weight * clear;
+    stack.lobes[slot_] = stack.lobes[slot_] + (1 - clear);
+    apply_finish(stack, 1 - clear, finish);
+    // A bleached finish is its ground, changed. So its cracks show on that, whatever it hides.
+    for (int c = 0; c < 3 && material_.bleaching > 0; ++c)
+      stack.tint[c] = stack.tint[c] * blend(1, finish.tint[c], share * clear);
 
-  // A crust roughens the metal that it grows from, but a smooth coat doesn't smooth it. A film's own surface is already
-  // in its interference.
-  stack.mirror_roughness = max(stack.mirror_roughness, blend(stack.mirror_roughness, finish.roughness, share));
-  stack.sheen_roughness = blend(stack.sheen_roughness, finish.roughness, share);
-  stack.sheen = blend(stack.sheen, finish.gloss * (1 - coherent), share);
+    // A crust roughens the metal that it grows from, but a smooth coat doesn't smooth it. A film's own surface is
+    // already in its interference.
+    stack.mirror_roughness = max(stack.mirror_roughness, blend(stack.mirror_roughness, finish.roughness, share));
+    stack.sheen_roughness = blend(stack.sheen_roughness, finish.roughness, share);
+    stack.sheen = blend(stack.sheen, finish.gloss * (1 - coherent), share);
+  });
 }
 
 }  // namespace patina

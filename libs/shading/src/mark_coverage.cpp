@@ -83,41 +83,46 @@ void MapMarks::sample(std::size_t family, const Patches& patches, const Lanes& d
 
 const ZoneShare& MapMarks::shape(std::size_t family, FamilyLanes& lanes, bool bleeds, float lead,
                                  float softness) const {
+  static const ZoneShare none;
+  if (!lanes.dose) return none;
   for (const FamilyLanes::Shape& known : lanes.shapes) {
     if (known.bleeds == bleeds && known.lead == lead && known.softness == softness) return known.share;
   }
   const MarkZone zone{.layer = {}, .bleeds = bleeds, .lead = lead, .softness = softness};
-  lanes.shapes.push_back(
-      {bleeds, lead, softness, lanes.dose ? fields_[family].share(lanes.samples, *lanes.dose, zone) : ZoneShare()});
+  lanes.shapes.push_back({bleeds, lead, softness, fields_[family].share(lanes.samples, *lanes.dose, zone)});
   return lanes.shapes.back().share;
 }
 
 MarkCoverage<Lanes> MapMarks::coverage(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
-  Lanes kept = 1;
-  Lanes weight;
-  Lanes clear = 1;
-  bool has_spots = false;
-  for (const auto& [family, zone] : channel.zones) {
-    const ZoneShare& share = shape(family, families[family], zone.bleeds, zone.lead, zone.softness);
-    const Lanes& cover = share.cover;
-    if (zone.is_hole) {
-      kept = kept * (1 - cover);
-    } else {
-      has_spots = true;
-      weight = weight + zone.weight * blend(zone.elsewhere, Lanes(1), share.mean);
-      clear = clear * (1 - cover);
+  return vectorised([&] {
+    Lanes kept = 1;
+    Lanes weight;
+    Lanes clear = 1;
+    bool has_spots = false;
+    for (const auto& [family, zone] : channel.zones) {
+      const ZoneShare& share = shape(family, families[family], zone.bleeds, zone.lead, zone.softness);
+      const Lanes& cover = share.cover;
+      if (zone.is_hole) {
+        kept = kept * (1 - cover);
+      } else {
+        has_spots = true;
+        weight = weight + zone.weight * blend(zone.elsewhere, Lanes(1), share.mean);
+        clear = clear * (1 - cover);
+      }
     }
-  }
-  return has_spots ? MarkCoverage<Lanes>{kept, weight, 1 - clear} : MarkCoverage<Lanes>{kept};
+    return has_spots ? MarkCoverage<Lanes>{kept, weight, 1 - clear} : MarkCoverage<Lanes>{kept};
+  });
 }
 
 Lanes MapMarks::nearness_to_holes(const ZonedChannel& channel, std::span<FamilyLanes> families) const {
-  constexpr float reach = 2;  // in doublings of the dose
-  Lanes nearness;
-  for (const auto& [family, zone] : channel.zones) {
-    if (zone.is_hole) nearness = max(nearness, shape(family, families[family], false, zone.lead + reach, reach).mean);
-  }
-  return nearness;
+  return vectorised([&] {
+    constexpr float reach = 2;  // in doublings of the dose
+    Lanes nearness;
+    for (const auto& [family, zone] : channel.zones) {
+      if (zone.is_hole) nearness = max(nearness, shape(family, families[family], false, zone.lead + reach, reach).mean);
+    }
+    return nearness;
+  });
 }
 
 }  // namespace patina

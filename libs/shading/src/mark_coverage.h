@@ -36,9 +36,7 @@ class MapMarks {
 
   std::span<const float> doses(std::size_t family) const { return doses_[family]; }
   /// Of a channel that has zones.
-  const MarkCoverage<float>& at_site(const ZonedChannel& channel, Site site) const {
-    return sites_[channel.index][site];
-  }
+  std::span<const MarkCoverage<float>> at_sites(const ZonedChannel& channel) const { return sites_[channel.index]; }
 
   /// Finds a family's marks on some patches.
   void sample(std::size_t family, const Patches& patches, const Lanes& dose, FamilyLanes& lanes) const;

@@ -5,9 +5,6 @@
 namespace patina {
 namespace {
 
-/// Each doubles the work of finding what shows of a layer.
-constexpr std::size_t most_nested = 4;
-
 ZonedChannel zoned_channel(const ThicknessMap& map, std::size_t index, std::span<const std::size_t> families) {
   const bool is_loss = index == map.layers.size();
   ZonedChannel channel{index, is_loss ? map.loss_um : map.layers[index].thickness_um, {}};
@@ -84,8 +81,7 @@ void PartStacks::add(const Stack& stack) {
         channel.has_holes &&
         (made_of->lip_um > 0 || std::ranges::any_of(made_of->microstructure, &MicroFeature::near_holes));
     for (StackLayer& below : layers) {
-      if (below.nested.size() < most_nested && below.channel.shares_family_with(channel))
-        below.nested.push_back(layers.size());
+      if (below.channel.shares_family_with(channel)) below.nested.push_back(layers.size());
     }
     // The asset's own coat has its own texture, and takes from the material only how it breaks.
     Material textured = *made_of;

@@ -30,7 +30,7 @@ struct StackLayer {
   const Material* material;
   Microstructure microstructure;
   bool heeds_holes;                   ///< it has a lip, or features that show near holes
-  std::vector<std::size_t> nested{};  ///< the nearest layers above whose marks are its own too
+  std::vector<std::size_t> nested{};  ///< the layers above whose marks are its own too
 };
 
 /// A stack, ready to shade.

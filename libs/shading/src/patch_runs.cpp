@@ -28,6 +28,7 @@ void PatchRuns::place(const std::array<SurfacePatch, lane_count>& patches, const
 
 void PatchRuns::draw() {
   is_drawn_ = true;
+  inclines_ = 0;
   in_patches_ = in_texels_ = taps_->mean_of(site_runs_, 1);
   if (!in_texels_.any_positive()) return;
   const Mesh& mesh = model_.mesh;
@@ -47,12 +48,13 @@ void PatchRuns::draw() {
 Lanes PatchRuns::factor(float gathering) {
   if (site_runs_.empty()) return 1;
   if (!is_drawn_) draw();
-  Lanes factors;
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    factors[lane] = run_factor(gathering, in_patches_[lane], inclines_[lane]) /
-                    std::max(run_factor(gathering, in_texels_[lane], inclines_[lane]), 0.01F);
-  }
-  return factors;
+  return vectorised([&] {
+    const auto factors = [&](const Lanes& runs) {
+      return Lanes::zip(runs, inclines_,
+                        [=](float share, float incline) { return run_factor(gathering, share, incline); });
+    };
+    return factors(in_patches_) / max(factors(in_texels_), 0.01F);
+  });
 }
 
 }  // namespace patina

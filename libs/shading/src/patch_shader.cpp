@@ -55,7 +55,7 @@ class PatchShader {
         pieces_ && pieces_->built.any_positive()
             ? std::optional(PieceTint(*pieces_, surface_.frames[part].pieces->pattern(), stack.base_colour))
             : std::nullopt;
-    exposed_.expose(stack, &micro_, built ? &*built : nullptr);
+    exposed_.expose(stack, &micro_, built ? &*built : nullptr, !masks.empty());
 
     const std::array<Shade, lane_count> lit = stack.optics.shade(exposed_.points, !masks.empty());
     const Lanes height_um = exposed_.height_um - shared(stack.loss).mean_um() * (built ? pieces_->lodging : 1);
@@ -113,13 +113,13 @@ class PatchShader {
       const SiteBlend blend = model.lookup.at(tile, uv, {jitter[0][lane], jitter[1][lane]});
       if (blend.sites[0] == no_site) continue;
       if (const float texels = micro_.footprint_m[lane] / texel_m_[lane]; texels > 2.5F) {
-        taps_.set(lane, {blend.sites, {}});
-        const SiteGrid grid = model.lookup.grid(tile, uv, texels, patch.footprint_m, 4);
+        const SiteGrid grid = model.lookup.grid(tile, uv, texels, patch.footprint_m, SiteTaps::most_a_side);
         for (const Site site : grid.taps()) taps_.add(lane, site, grid.weight());
         continue;
       }
-      taps_.set(lane, blend);
+      for (std::size_t i = 0; i < blend.sites.size(); ++i) taps_.add(lane, blend.sites[i], blend.weights[i]);
     }
+    taps_.finish();
   }
 
   /// By the shape of the finer mesh that the layers were transferred from, if any.
@@ -135,20 +135,22 @@ class PatchShader {
 
   void sample_marks(const PreparedStack& stack) {
     for (const std::size_t family : stack.families) {
-      const Lanes dose = taps_.mean([doses = surface_.marks.doses(family)](Site site) { return doses[site]; });
+      const Lanes dose = taps_.mean([doses = surface_.marks.doses(family)](Site site) {
+        return doses[site] > 0 ? std::min(doses[site], 1e30F) : 0;
+      });
       surface_.marks.sample(family, micro_, dose, families_[family]);
     }
   }
 
   SharedLayer shared(const ZonedChannel& channel) {
-    Lanes mean_um = taps_.mean_of(channel.values_um, thickest_um);
-    if (channel.run_gathering != 0 && mean_um.any_positive()) mean_um = mean_um * runs_.factor(channel.run_gathering);
-    if (channel.zones.empty() || !mean_um.any_positive()) return {0, mean_um};
-    const Lanes mean_weight = taps_.mean([&](Site site) {
-      const MarkCoverage<float>& coverage = surface_.marks.at_site(channel, site);
-      return coverage.kept * coverage.weight;
+    return vectorised([&] {
+      Lanes mean_um = taps_.mean_of(channel.values_um, thickest_um);
+      if (channel.run_gathering != 0 && mean_um.any_positive()) mean_um = mean_um * runs_.factor(channel.run_gathering);
+      if (channel.zones.empty() || !mean_um.any_positive()) return SharedLayer{0, mean_um};
+      const Lanes mean_weight = taps_.mean(
+          [sites = surface_.marks.at_sites(channel)](Site site) { return sites[site].kept * sites[site].weight; });
+      return share_out(channel, mean_um, mean_weight, surface_.marks.coverage(channel, families_));
     });
-    return share_out(channel, mean_um, mean_weight, surface_.marks.coverage(channel, families_));
   }
 
   /// Writes a number for each of the map's layers and each patch.
@@ -156,7 +158,9 @@ class PatchShader {
   void report(const PreparedStack& stack, std::span<const std::uint32_t> order, std::span<float> values,
               const Value& of_layer) const {
     const std::size_t count = surface_.map.layers.size();
-    for (const std::uint32_t patch : order) std::fill_n(values.data() + patch * count, count, 0.0F);
+    if (stack.layers.size() < count) {
+      for (const std::uint32_t patch : order) std::fill_n(values.data() + patch * count, count, 0.0F);
+    }
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
       const Lanes lanes = of_layer(i);
       for (std::size_t lane = 0; lane < order.size(); ++lane)

@@ -8,45 +8,62 @@ namespace patina {
 inline constexpr float thickest_um = 1e6F;
 
 /// A map may have been painted by hand. What is negative, not a number, or far thinner than an atom counts as 0.
-inline Lanes sanitised(const Lanes& values, float most) {
-  return min(Lanes::zip(values, 1e-5F, [](float x, float least) { return x > least ? x : 0; }), most);
+inline float sanitised(float value, float most) {
+  return value > 1e-5F ? std::min(value, most) : 0;
 }
 
-/// The sites whose weighted mean each lane's patch takes.
+/// The sites whose weighted mean each lane's patch takes. Patches that lie close together share most of theirs, so each
+/// site is read once for all lanes.
 class SiteTaps {
  public:
+  /// The most sites that one lane may have.
+  static constexpr int most_a_side = 4;
+
   void clear() {
-    blends_.fill({});
-    more_.clear();
+    for (const Tap& tap : taps_) rows_[tap.slot] = 0;
+    taps_.clear();
+    weights_.clear();
   }
 
-  void set(std::size_t lane, const SiteBlend& blend) { blends_[lane] = blend; }
-  void add(std::size_t lane, Site site, float weight) { more_.push_back({lane, site, weight}); }
+  void add(std::size_t lane, Site site, float weight) {
+    std::size_t slot = site * 0x9e3779b1U >> (32 - slot_bits);
+    while (rows_[slot] != 0 && taps_[rows_[slot] - 1].site != site) slot = (slot + 1) % rows_.size();
+    if (rows_[slot] == 0) {
+      taps_.push_back({site, static_cast<std::uint16_t>(slot), static_cast<std::uint16_t>(taps_.size())});
+      weights_.emplace_back();
+      rows_[slot] = taps_.size();
+    }
+    weights_[rows_[slot] - 1][lane] += weight;
+  }
 
+  /// Call it when all are added. A lane's sum then has one order, whatever the other lanes hold.
+  void finish() { std::ranges::sort(taps_, {}, &Tap::site); }
+
+  /// The values must be finite.
   template <class Value>
   Lanes mean(const Value& value_at) const {
-    Lanes sum;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      const auto& [sites, weights] = blends_[lane];
-      sum[lane] = (value_at(sites[0]) * weights[0] + value_at(sites[1]) * weights[1]) +
-                  (value_at(sites[2]) * weights[2] + value_at(sites[3]) * weights[3]);
-    }
-    for (const Tap& tap : more_) sum[tap.lane] += value_at(tap.site) * tap.weight;
-    return sum;
+    return vectorised([&] {
+      Lanes sum;
+      for (const Tap& tap : taps_) sum = sum + weights_[tap.row] * value_at(tap.site);
+      return sum;
+    });
   }
 
   Lanes mean_of(std::span<const float> values, float most) const {
-    return values.empty() ? Lanes(0) : sanitised(mean([&](Site site) { return values[site]; }), most);
+    return values.empty() ? Lanes(0) : mean([=](Site site) { return sanitised(values[site], most); });
   }
 
  private:
+  static constexpr int slot_bits = 10;
+
   struct Tap {
-    std::size_t lane;
     Site site;
-    float weight;
+    std::uint16_t slot;
+    std::uint16_t row;
   };
-  std::array<SiteBlend, lane_count> blends_{};
-  std::vector<Tap> more_;
+  std::vector<Tap> taps_;
+  std::vector<Lanes> weights_;                        ///< by row
+  std::array<std::uint16_t, 1 << slot_bits> rows_{};  ///< a hash table of the sites: 1 plus the row, or 0
 };
 
 }  // namespace patina

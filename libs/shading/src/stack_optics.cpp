@@ -12,10 +12,6 @@ namespace {
 
 using RgbLanes = std::array<Lanes, 3>;
 
-V3f lane_colour(const RgbLanes& rgb, std::size_t lane) {
-  return {rgb[0][lane], rgb[1][lane], rgb[2][lane]};
-}
-
 /// n and k alone make a metal, but a layer that absorbs as little as an oxide lets light through, and is a film.
 Material as_layer(Material material) {
   if (material.pigment || !material.index || green_value(material.index->k) >= 1) return material;
@@ -28,85 +24,91 @@ Material as_layer(Material material) {
   return material;
 }
 
-PartialStack own_look(const StackPoints& points, const RgbLanes& tint) {
-  constexpr float rubbed_roughness = 0.2F;
-  PartialStack stack;
-  RgbLanes diffuse;
-  RgbLanes facing;
-  RgbLanes oblique;
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    const MetallicRoughness& own = points.own[lane];
-    const ReflectionParts parts = parts_of(own);
-    for (int c = 0; c < 3; ++c) {
-      diffuse[c][lane] = std::min(parts.diffuse[c] * tint[c][lane], 1.0F);
-      facing[c][lane] = parts.facing[c];
-      oblique[c][lane] = parts.oblique[c];
+void lay_own_look(PartialStack& stack, const StackPoints& points, const RgbLanes& tint) {
+  vectorised([&] {
+    constexpr float rubbed_roughness = 0.2F;
+    RgbLanes colour;
+    Lanes metalness;
+    Lanes specular;
+    Lanes roughness;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      const MetallicRoughness& own = points.own[lane];
+      set_lane(colour, lane, own.base_colour);
+      metalness[lane] = own.metalness;
+      specular[lane] = own.specular;
+      roughness[lane] = own.roughness;
     }
-    stack.grazing[lane] = parts.grazing;
-    stack.sheen[lane] = parts.sheen;
-    stack.sheen_roughness[lane] = mix(own.roughness, std::min(own.roughness, rubbed_roughness), points.polish[lane]);
-  }
-  stack.mirror_roughness = stack.sheen_roughness;
-  stack.reflectance = {spectra_from_rgb(diffuse), spectra_from_rgb(facing), spectra_from_rgb(oblique)};
-  return stack;
+    ReflectionParts<Lanes> parts = parts_of(colour, metalness, specular);
+    for (int c = 0; c < 3; ++c) parts.diffuse[c] = min(parts.diffuse[c] * tint[c], 1);
+    stack.grazing = parts.grazing;
+    stack.sheen = parts.sheen;
+    stack.mirror_roughness = stack.sheen_roughness = blend(roughness, min(roughness, rubbed_roughness), points.polish);
+    spectra_from_rgb(parts.diffuse, stack.reflectance.diffuse);
+    stack.reflectance.may_mirror = metalness.any_positive();
+    if (!stack.reflectance.may_mirror) return;
+    spectra_from_rgb(parts.facing, stack.reflectance.facing);
+    spectra_from_rgb(parts.oblique, stack.reflectance.oblique);
+  });
 }
 
-RgbLanes colour_of(const PartialStack& stack) {
-  RgbLanes rgb = rgb_from_spectra(stack.reflectance.diffuse);
-  const RgbLanes facing = rgb_from_spectra(stack.reflectance.facing);
-  for (int c = 0; c < 3; ++c) rgb[c] = rgb[c] + facing[c];
-  return rgb;
+RgbLanes colour_of(const Reflectance& reflectance) {
+  return vectorised([&] {
+    if (!reflectance.may_mirror) return rgb_from_spectra(reflectance.diffuse);
+    Spectra whole = reflectance.diffuse;
+    for (std::size_t band = 0; band < band_count; ++band) whole[band] = whole[band] + reflectance.facing[band];
+    return rgb_from_spectra(whole);
+  });
 }
 
 /// By least squares. Where the layer is buried, or has the colour of its ground, the mask stays as it was.
 void fit_mask(const RgbLanes& before, const RgbLanes& after, const V3f& opaque, LayerPoints& layer) {
-  constexpr float doubt = 2e-5F;
-  Lanes along = layer.mask * doubt;
-  Lanes length2 = doubt;
-  for (int c = 0; c < 3; ++c) {
-    const Lanes way = opaque[c] - before[c];
-    along = along + way * (after[c] - before[c]);
-    length2 = length2 + way * way;
-  }
-  const Lanes fitted = min(max(along / length2, 0), 1);
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    if (layer.thick_um[lane] > 0) layer.mask[lane] = fitted[lane];
-  }
+  vectorised([&] {
+    constexpr float doubt = 2e-5F;
+    Lanes along = layer.mask * doubt;
+    Lanes length2 = doubt;
+    for (int c = 0; c < 3; ++c) {
+      const Lanes way = opaque[c] - before[c];
+      along = along + way * (after[c] - before[c]);
+      length2 = length2 + way * way;
+    }
+    layer.mask = where_positive(layer.thick_um, min(max(along / length2, 0), 1), layer.mask);
+  });
 }
 
-std::array<Shade, lane_count> shades_of(const PartialStack& stack, const Palette& palette) {
-  const auto tinted = [&](const Spectra& spectra) {
-    RgbLanes rgb = rgb_from_spectra(spectra);
-    for (int c = 0; c < 3; ++c) rgb[c] = rgb[c] * stack.tint[c];
-    return rgb;
-  };
-  const RgbLanes diffuse = tinted(stack.reflectance.diffuse);
-  const RgbLanes facing = tinted(stack.reflectance.facing);
-  const RgbLanes oblique = tinted(stack.reflectance.oblique);
-  std::array<float, palette_size> peaks{};
-  for (std::size_t slot = 0; slot < palette_size; ++slot)
-    peaks[slot] = palette.lobes[slot].model->peak_albedo(palette.lobes[slot].knob);
-
-  std::array<Shade, lane_count> shades;
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    Appearance& appearance = shades[lane].appearance;
-    const float sheen = stack.sheen[lane];
-    flatten(
-        {lane_colour(diffuse, lane), lane_colour(facing, lane), lane_colour(oblique, lane), stack.grazing[lane], sheen},
-        appearance);
-    // The mirror and the sheen share one lobe. The sheen counts for its mean over all angles, which is 9%.
-    const float mirror = std::max(luminance(lane_colour(facing, lane)), 0.0F);
-    appearance.roughness = saturate(
-        mix(stack.sheen_roughness[lane], stack.mirror_roughness[lane], mirror / (mirror + 0.09F * sheen + 1e-3F)));
-    appearance.translucent = stack.translucent[lane];
-    const float brightest = std::max(appearance.diffuse.x, std::max(appearance.diffuse.y, appearance.diffuse.z));
-    for (std::size_t slot = 0; slot < palette_size; ++slot) {
-      const float excess = brightest * peaks[slot];
-      appearance.lobes[slot] = excess > 1 ? stack.lobes[slot][lane] / excess : stack.lobes[slot][lane];
+void fill_shades(const PartialStack& stack, const Lanes& shadow, const Palette& palette,
+                 std::array<Shade, lane_count>& shades) {
+  vectorised([&] {
+    const Reflectance& reflectance = stack.reflectance;
+    ReflectionParts<Lanes> parts{rgb_from_spectra(reflectance.diffuse), {}, {}, stack.grazing, stack.sheen};
+    if (reflectance.may_mirror) {
+      parts.facing = rgb_from_spectra(reflectance.facing);
+      parts.oblique = rgb_from_spectra(reflectance.oblique);
     }
-    shades[lane].finish = {stack.film_nm[lane], stack.film_share[lane], sheen};
-  }
-  return shades;
+    for (RgbLanes* rgb : {&parts.diffuse, &parts.facing, &parts.oblique}) {
+      for (int c = 0; c < 3; ++c) (*rgb)[c] = (*rgb)[c] * (stack.tint[c] * shadow);
+    }
+    // The mirror and the sheen share one lobe. The sheen counts for its mean over all angles, which is 9%.
+    const Lanes mirror = max(luminance_of(parts.facing), 0);
+    const Lanes roughness = min(
+        max(blend(stack.sheen_roughness, stack.mirror_roughness, mirror / (mirror + 0.09F * stack.sheen + 1e-3F)), 0),
+        1);
+    flatten(parts);
+    const Lanes brightest = max(parts.diffuse[0], max(parts.diffuse[1], parts.diffuse[2]));
+    std::array<Lanes, palette_size> lobes = stack.lobes;
+    for (std::size_t slot = 0; slot < palette.lobe_count; ++slot)
+      lobes[slot] = lobes[slot] / max(brightest * palette.lobes[slot].model->peak_albedo(palette.lobes[slot].knob), 1);
+
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      shades[lane] = {{lane_of(parts.diffuse, lane),
+                       lane_of(parts.facing, lane),
+                       lane_of(parts.oblique, lane),
+                       parts.grazing[lane],
+                       roughness[lane],
+                       stack.translucent[lane],
+                       {lobes[0][lane], lobes[1][lane], lobes[2][lane], lobes[3][lane]}},
+                      {stack.film_nm[lane], stack.film_share[lane], stack.sheen[lane]}};
+    }
+  });
 }
 
 }  // namespace
@@ -138,22 +140,38 @@ const LayerOptics& StackOptics::layer(std::size_t index) const {
 }
 
 std::array<Shade, lane_count> StackOptics::shade(StackPoints& points, bool fits_masks) const {
-  PartialStack stack = base_ ? base_->bare(points.base, points.polish) : own_look(points, points.base.tint);
-  RgbLanes colour = fits_masks ? colour_of(stack) : RgbLanes{};
-  for (std::size_t i = 0; i < layers_.size(); ++i) {
-    LayerPoints& layer = points.layers[i];
-    if (!layer.thick_um.any_positive()) continue;
-    if (i == look_layer_) {
-      layers_[i].lay_as(own_look(points, {1.0F, 1.0F, 1.0F}), stack, layer);
-    } else {
-      layers_[i].lay(stack, layer, points.polish);
+  return vectorised([&] {
+    PartialStack stack;
+    if (points.shows_base.any_positive()) {
+      if (base_) {
+        base_->lay_bare(stack, points.base, points.polish);
+      } else {
+        lay_own_look(stack, points, points.base.tint);
+      }
+      // A point must look the same when no other shows the base.
+      static const PartialStack black;
+      if (const Lanes is_hidden = 1 - points.shows_base; is_hidden.any_positive())
+        blend_stacks(stack, black, is_hidden);
     }
-    if (!fits_masks) continue;
-    const RgbLanes before = std::exchange(colour, colour_of(stack));
-    if (!layers_[i].is_clear() && i != look_layer_) fit_mask(before, colour, layers_[i].colour(), layer);
-  }
-  for (Lanes& tint : stack.tint) tint = tint * points.shadow;
-  return shades_of(stack, palette_);
+    RgbLanes colour = fits_masks ? colour_of(stack.reflectance) : RgbLanes{};
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+      LayerPoints& layer = points.layers[i];
+      if (!layer.thick_um.any_positive()) continue;
+      if (i == look_layer_) {
+        PartialStack look;
+        lay_own_look(look, points, {1.0F, 1.0F, 1.0F});
+        layers_[i].lay_as(look, stack, layer);
+      } else {
+        layers_[i].lay(stack, layer, points.polish);
+      }
+      if (!fits_masks) continue;
+      const RgbLanes before = std::exchange(colour, colour_of(stack.reflectance));
+      if (!layers_[i].is_clear() && i != look_layer_) fit_mask(before, colour, layers_[i].colour(), layer);
+    }
+    std::array<Shade, lane_count> shades;
+    fill_shades(stack, points.shadow, palette_, shades);
+    return shades;
+  });
 }
 
 }  // namespace patina

@@ -46,8 +46,9 @@ std::span<const V3f> grain_of(const Evaluator::Model& model, const PartStacks& s
 
 Lanes values_at(std::span<const float> values, std::span<const Site> sites, float most) {
   Lanes lanes;
-  for (std::size_t lane = 0; lane < sites.size() && !values.empty(); ++lane) lanes[lane] = values[sites[lane]];
-  return sanitised(lanes, most);
+  for (std::size_t lane = 0; lane < sites.size() && !values.empty(); ++lane)
+    lanes[lane] = sanitised(values[sites[lane]], most);
+  return lanes;
 }
 
 SharedLayer shared_at_sites(const MapMarks& marks, const ZonedChannel& channel, std::span<const Site> sites) {
@@ -55,7 +56,7 @@ SharedLayer shared_at_sites(const MapMarks& marks, const ZonedChannel& channel, 
   if (channel.zones.empty()) return {0, mean_um};
   MarkCoverage<Lanes> coverage;
   for (std::size_t lane = 0; lane < sites.size(); ++lane) {
-    const MarkCoverage<float>& site = marks.at_site(channel, sites[lane]);
+    const MarkCoverage<float>& site = marks.at_sites(channel)[sites[lane]];
     coverage.kept[lane] = site.kept;
     coverage.weight[lane] = site.weight;
     coverage.spotted[lane] = site.spotted;
@@ -128,7 +129,7 @@ void SurfaceShader::shade_sites(std::span<const Site> sites,
       exposed.points.polish = values_at(surface_->map.polish, run, 1);
       for (std::size_t lane = 0; lane < count && stack.optics.keeps_look(); ++lane)
         exposed.points.own[lane] = varies[part] != 0 ? look_at(run[lane]) : model.plain_looks[part];
-      exposed.expose(stack, nullptr, nullptr);
+      exposed.expose(stack, nullptr, nullptr, false);
       std::array<Shade, lane_count> shades = stack.optics.shade(exposed.points);
       for (std::size_t lane = 0; lane < count; ++lane) {
         shades[lane].finish.bare = exposed.bare[lane];

@@ -49,7 +49,7 @@ struct DegreeRun {
   Lanes values_of(std::span<const float> values) const {
     Lanes lanes;
     if (!values.empty()) std::copy_n(&values[first], count, lanes.values.begin());
-    return Lanes::zip(lanes, 0, [](float value, float none) { return value > none ? std::min(value, 1e6F) : none; });
+    return min(max(lanes, 0), 1e6F);
   }
 
   /// The share that a channel's holes cover, or else its other marks. Their haloes don't count.
@@ -66,7 +66,7 @@ struct DegreeRun {
   Lanes failed_share(const StackLayer& coat) const {
     Lanes kept = 1;
     for (std::size_t lane = 0; lane < count && coat.channel.has_holes; ++lane)
-      kept[lane] = surface.marks.at_site(coat.channel, first + lane).kept;
+      kept[lane] = surface.marks.at_sites(coat.channel)[first + lane].kept;
     constexpr float doubt = 0.02F;
     const Lanes barriers = values_of(coat.channel.values_um) * (1 / coat.material->barrier_um);
     const Lanes whole = min((barriers + doubt * (1 - kept)) / (kept + doubt * (1 - kept)), 1);

@@ -25,13 +25,16 @@ struct TexelPair {
   int second;
   float share;
 
-  TexelPair(float coordinate, int size, TextureWrap wrap, bool is_nearest) {
-    if (wrap == TextureWrap::repeat) coordinate -= std::floor(coordinate);
-    if (wrap == TextureWrap::mirror) coordinate = std::abs(coordinate - 2 * std::floor(coordinate / 2 + 0.5F));
+  [[gnu::always_inline]] TexelPair(float coordinate, int size, TextureWrap wrap, bool is_nearest) {
+    if (coordinate < 0 || coordinate >= 1) {
+      if (wrap == TextureWrap::repeat) coordinate -= std::floor(coordinate);
+      if (wrap == TextureWrap::mirror) coordinate = std::abs(coordinate - 2 * std::floor(coordinate / 2 + 0.5F));
+    }
     const float position = (coordinate > 0 ? std::min(coordinate, 1.0F) : 0) * size - 0.5F;
     first = static_cast<int>(position + 1) - 1;
     second = first + 1;
-    share = is_nearest ? std::round(position - first) : position - first;
+    share = position - first;
+    if (is_nearest) share = share < 0.5F ? 0 : 1;
     if (first < 0) first = wrap == TextureWrap::repeat ? size - 1 : 0;
     if (second >= size) second = wrap == TextureWrap::repeat ? 0 : size - 1;
   }
@@ -65,8 +68,7 @@ MipMap::MipMap(Image image, TextureScale scale)
   while (levels_.back().width > 1 || levels_.back().height > 1) levels_.push_back(halved(levels_.back()));
 }
 
-V4f MipMap::texel(const Level& level, int x, int y) const {
-  const std::size_t index = static_cast<std::size_t>(y) * level.width + x;
+inline V4f MipMap::texel(const Level& level, std::size_t index) const {
   if (is_eight_bit_) {
     const auto& [r, g, b, a] = level.bytes[index];
     return {from_byte_[r], from_byte_[g], from_byte_[b], a * (1 / 255.0F)};
@@ -91,10 +93,12 @@ MipMap::Level MipMap::halved(const Level& level) const {
   const TextureUse clamped{.wrap = {TextureWrap::clamp, TextureWrap::clamp}};
   for (int y = 0; y < next.height; ++y) {
     for (int x = 0; x < next.width; ++x) {
-      append(next, is_even ? (texel(level, 2 * x, 2 * y) + texel(level, 2 * x + 1, 2 * y) +
-                              texel(level, 2 * x, 2 * y + 1) + texel(level, 2 * x + 1, 2 * y + 1)) *
-                                 0.25F
-                           : bilinear(level, {(x + 0.5F) / next.width, 1 - (y + 0.5F) / next.height}, clamped, false));
+      const std::size_t above = 2 * (static_cast<std::size_t>(y) * level.width + x);
+      const std::size_t below = above + level.width;
+      append(next,
+             is_even ? (texel(level, above) + texel(level, above + 1) + texel(level, below) + texel(level, below + 1)) *
+                           0.25F
+                     : bilinear(level, {(x + 0.5F) / next.width, 1 - (y + 0.5F) / next.height}, clamped, false));
     }
   }
   return next;
@@ -103,8 +107,18 @@ MipMap::Level MipMap::halved(const Level& level) const {
 V4f MipMap::bilinear(const Level& level, const V2f& uv, const TextureUse& use, bool is_nearest) const {
   const TexelPair x(uv.x, level.width, use.wrap[0], is_nearest);
   const TexelPair y(1 - uv.y, level.height, use.wrap[1], is_nearest);
-  return mix(mix(texel(level, x.first, y.first), texel(level, x.second, y.first), x.share),
-             mix(texel(level, x.first, y.second), texel(level, x.second, y.second), x.share), y.share);
+  const auto blended = [&](const auto& texel_at) {
+    const std::size_t above = static_cast<std::size_t>(y.first) * level.width;
+    const std::size_t below = static_cast<std::size_t>(y.second) * level.width;
+    return mix(mix(texel_at(above + x.first), texel_at(above + x.second), x.share),
+               mix(texel_at(below + x.first), texel_at(below + x.second), x.share), y.share);
+  };
+  if (!is_eight_bit_ || is_colour_) return blended([&](std::size_t index) { return texel(level, index); });
+  const auto stored = [&](std::size_t index) {
+    const auto& [r, g, b, a] = level.bytes[index];
+    return V4f(r, g, b, a);
+  };
+  return blended(stored) / 255;
 }
 
 V4f MipMap::sample(const V2f& uv, float width_texels, const TextureUse& use) const {

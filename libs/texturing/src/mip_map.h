@@ -28,7 +28,7 @@ class MipMap {
     std::vector<std::array<Imath::half, 4>> halves{};
   };
 
-  V4f texel(const Level& level, int x, int y) const;
+  V4f texel(const Level& level, std::size_t index) const;
   V4f bilinear(const Level& level, const V2f& uv, const TextureUse& use, bool is_nearest) const;
   void append(Level& level, const V4f& value) const;
   Level halved(const Level& level) const;

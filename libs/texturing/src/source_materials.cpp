@@ -1,5 +1,6 @@
 #include "patina/texturing/source_materials.h"
 
+#include <atomic>
 #include <deque>
 
 #include "mip_map.h"
@@ -21,6 +22,11 @@ constexpr float cutoff_ramp = 0.1F;
 
 V3f rgb_of(const V4f& value) {
   return {value.x, value.y, value.z};
+}
+
+/// Quicker than `normalized`, and as good for a length near 1.
+V3f unit_length(const V3f& vector) {
+  return vector * (1 / std::sqrt(vector.length2() + 1e-30F));
 }
 
 float uv_area(const std::vector<V2f>& uvs, const Triangle& triangle, const TextureUse& use) {
@@ -47,6 +53,7 @@ struct SourceMaterials::State {
 
   struct LazyTexture {
     std::once_flag once;
+    std::atomic<bool> is_loaded;    ///< much quicker to ask
     std::optional<MipMap> mip_map;  ///< it has this or the set, unless it can't be read
     std::optional<UdimSet> set;
     bool has_heights = false;  ///< the set is a grey bump
@@ -73,9 +80,11 @@ struct SourceMaterials::State {
   }
 
   SourcePoint point(std::uint32_t t, const V2f& weights, float footprint_m) const {
-    const bool is_needed = footprint_m > 0 && !mesh.textures.empty();
-    return {mesh.triangles[t], weights,
-            is_needed ? static_cast<float>(square(footprint_m) / area_vector(mesh, t).length()) : 0};
+    const Triangle& triangle = mesh.triangles[t];
+    if (!(footprint_m > 0) || mesh.textures.empty()) return {triangle, weights, 0};
+    const V3f& origin = mesh.positions[triangle[0]];
+    const V3f across = (mesh.positions[triangle[1]] - origin).cross(mesh.positions[triangle[2]] - origin);
+    return {triangle, weights, 2 * square(footprint_m) / std::sqrt(across.length2())};
   }
 
   void load(const TextureUse& use, TextureScale scale, LazyTexture& texture) {
@@ -101,7 +110,10 @@ struct SourceMaterials::State {
   const LazyTexture* texture_of(const TextureUse& use, TextureScale scale) {
     if (!use || uvs_of(use).empty()) return nullptr;
     LazyTexture& texture = textures[3 * use.texture + (use.may_be_height ? 2 : static_cast<int>(scale))];
-    std::call_once(texture.once, [&] { load(use, scale, texture); });
+    if (!texture.is_loaded) {
+      std::call_once(texture.once, [&] { load(use, scale, texture); });
+      texture.is_loaded = true;
+    }
     return texture.mip_map || texture.set ? &texture : nullptr;
   }
 
@@ -167,16 +179,16 @@ struct SourceMaterials::State {
 
   V3f normal(const SourceMaterial& material, std::uint32_t t, const SourcePoint& at, const V2f& shift = V2f(0)) {
     V3f smooth = interpolate(mesh.normals, at.triangle, at.weights);
-    smooth = smooth.length2() > 1e-8F ? smooth.normalized() : V3f(area_vector(mesh, t).normalized());
+    smooth = smooth.length2() > 1e-8F ? unit_length(smooth) : V3f(area_vector(mesh, t).normalized());
     const std::optional<V4f> stored =
         find(material.normal_texture, TextureScale::data, {at.triangle, at.weights + shift, at.area_share});
     if (!stored) return smooth;
     const V3f local = rgb_of(*stored) * 2 - V3f(1);
     const V4f frame = interpolate(mesh.tangents.empty() ? made_tangents : mesh.tangents, at.triangle, at.weights);
-    const V3f tangent = (rgb_of(frame) - smooth * smooth.dot(rgb_of(frame))).normalized();
+    const V3f tangent = unit_length(rgb_of(frame) - smooth * smooth.dot(rgb_of(frame)));
     const V3f bitangent = smooth.cross(tangent) * std::copysign(1.0F, frame.w);
-    return ((tangent * local.x + bitangent * local.y) * material.normal_scale + smooth * std::max(local.z, 0.01F))
-        .normalized();
+    return unit_length((tangent * local.x + bitangent * local.y) * material.normal_scale +
+                       smooth * std::max(local.z, 0.01F));
   }
 
   void fill_finish(const SourceMaterial& material, const SourcePoint& at, SourceSample& look) {

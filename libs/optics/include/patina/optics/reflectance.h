@@ -11,8 +11,9 @@ using Spectra = std::array<Lanes, band_count>;
 /// The reflectance of a stack so far, at several points, split by how the light comes back.
 struct Reflectance {
   Spectra diffuse;
-  Spectra facing;   ///< mirrored by a metal, head-on
-  Spectra oblique;  ///< the same at a slant
+  Spectra facing;          ///< mirrored by a metal, head-on
+  Spectra oblique;         ///< the same at a slant
+  bool may_mirror = true;  ///< else those two are 0, which spares work
 };
 
 /// Puts a Kubelka-Munk layer on the stack. What crosses it both ways unscattered is still mirrored; the rest comes
@@ -26,12 +27,12 @@ void wet(Reflectance& reflectance, const Lanes& share);
 /// Turns a share of the diffuse light into mirrored light. At a slant, `rim` of the rest is mirrored too.
 void burnish(Reflectance& reflectance, const Lanes& share, float rim);
 
-/// Moves `spectra` a share of the way to `other`.
-void blend_spectra(Spectra& spectra, const Spectra& other, const Lanes& share);
+/// Moves `reflectance` a share of the way to `other`.
+void blend_reflectance(Reflectance& reflectance, const Reflectance& other, const Lanes& share);
 
 /// As `rgb_from_spectrum` and `spectrum_from_rgb`.
 std::array<Lanes, 3> rgb_from_spectra(const Spectra& spectra);
-Spectra spectra_from_rgb(const std::array<Lanes, 3>& rgb);
+void spectra_from_rgb(const std::array<Lanes, 3>& rgb, Spectra& spectra);
 
 /// The same spectrum at each point.
 Spectra spread(const Spectrum& spectrum);

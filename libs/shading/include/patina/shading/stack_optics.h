@@ -27,7 +27,8 @@ struct StackPoints {
   Lanes polish;                                   ///< from 0 to 1
   std::array<MetallicRoughness, lane_count> own;  ///< the asset's look, if the stack keeps it
   MicroDetail base{};
-  Lanes shadow = 1;  ///< a factor of the colour, as in a joint
+  Lanes shows_base = 1;  ///< 0 where the layers hide it
+  Lanes shadow = 1;      ///< a factor of the colour, as in a joint
 };
 
 /// A base and its layers, made ready to shade many points. Light is followed band by band from the base upward: a
