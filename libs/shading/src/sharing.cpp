@@ -153,7 +153,8 @@ Lanes StackInPatches::visible_share(const PreparedStack& stack, std::size_t inde
       whole = whole + step * (1 - layers[i].edge);
     }
     const Lanes thick = (has_holes(index) ? whole - before : before) + least_visibility * share;
-    return where_positive(is_partial, min(max(thick / (whole + least_visibility), 0), 1), share);
+    const Lanes visible = min(max(thick / (whole + least_visibility), 0), 1);
+    return where_positive(is_partial, blend(share, visible, min(seen * (0.25F / least_visibility), 1)), share);
   });
 }
 
