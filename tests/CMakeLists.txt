@@ -55,5 +55,5 @@ endif()
 
 if(PATINA_FUZZERS)
   add_executable(fuzz_parsers fuzz/fuzz_parsers.cpp)
-  target_link_libraries(fuzz_parsers PRIVATE test_support Patina::growth -fsanitize=fuzzer)
+  target_link_libraries(fuzz_parsers PRIVATE test_support Patina::exemplar Patina::growth -fsanitize=fuzzer)
 endif()

@@ -2,12 +2,19 @@
 // A crash, another kind of exception, or a value that doesn't come back from its own text is not.
 #include <fstream>
 
+#include "patina/core/file_names.h"
+#include "patina/core/udim.h"
+#include "patina/exemplar/exemplar.h"
 #include "patina/growth/growth.h"
 #include "patina/growth/timeline.h"
 #include "patina/import/import.h"
+#include "patina/maps/flow_graph.h"
 #include "patina/optics/colour.h"
 #include "patina/optics/material.h"
 #include "patina/optics/tables.h"
+#include "patina/picture/bare_image.h"
+#include "patina/picture/texture_set.h"
+#include "patina/scene/prepared.h"
 #include "patina/weather/weather_file.h"
 #include "support/scratch.h"
 
@@ -43,13 +50,49 @@ void feed_map(std::string_view bytes, Journal& journal) {
   }
 }
 
-void feed_recipe(std::string_view text, Journal& journal) {
-  GrowthOptions options;
-  options.recipe = as_file("recipe.toml", text);
+/// Plans a growth, which reads all that its options name.
+void plan_growth(const GrowthOptions& options, Journal& journal) {
   SurfaceHeader surface;
   surface.parts = {{"Statue", "metal"}};
   surface.bounds_max = V3d(1);
   const Growth growth(options, surface, nullptr, journal);
+}
+
+void feed_growth(std::string_view parser, std::string_view text, Journal& journal) {
+  // The presets that a recipe names by their paths.
+  const Settings steps{{"process", "use = 'preset.toml'"},
+                       {"kind", "op = 'marks'\ncover = 1\nkind = 'preset.toml'"},
+                       {"layout", "op = 'layout'\npattern = 'preset.toml'"}};
+  GrowthOptions options;
+  if (parser == "recipe") {
+    options.recipe = as_file("recipe.toml", text);
+  } else if (const auto step = steps.find(std::string(parser)); step != steps.end()) {
+    as_file("preset.toml", text);
+    options.recipe = as_file("recipe.toml", "base = 'steel'\n[[step]]\n" + step->second);
+  } else if (parser == "strokes") {
+    options.strokes = as_file("strokes.obj", text);
+  } else if (parser == "place") {
+    options.parts = {std::string(text)};
+  } else {
+    return;
+  }
+  plan_growth(options, journal);
+}
+
+/// The text is the damage to a sound one.
+void feed_exemplar(std::string_view damage) {
+  std::string bytes =
+      pack_exemplar({PixelGrid<ExemplarPixel>(smallest_exemplar, smallest_exemplar), smallest_exemplar});
+  bytes.resize(std::max(bytes.size(), damage.size()));
+  std::transform(damage.begin(), damage.end(), bytes.begin(), bytes.begin(), std::bit_xor<char>());
+  unpack_exemplar(bytes);
+}
+
+void feed_names(const std::string& name) {
+  with_udim(name, 1012);
+  udim_pattern_of(name);
+  file_safe_name(name);
+  find_texture_set(as_file((file_safe_name(name) + ".png").c_str(), ""));
 }
 
 void feed(std::string_view parser, std::string_view text) {
@@ -63,10 +106,16 @@ void feed(std::string_view parser, std::string_view text) {
   if (parser == "reflectance") parse_reflectance_table(text, "table");
   if (parser == "weather") parse_weather(text, "weather", journal);
   if (parser == "material") parse_material("material", text);
-  if (parser == "recipe") feed_recipe(text, journal);
+  feed_growth(parser, text, journal);
+  if (parser == "name") feed_names(std::string(text));
+  if (parser == "flow") decode_flow(text);
+  if (parser == "exemplar") feed_exemplar(text);
+  if (parser == "image") bare_image(text, "image");
+  if (parser == "prepared") decode_mesh(text);
   if (parser == "map") feed_map(text, journal);
-  if (parser == "gltf") import_mesh(as_file("mesh.gltf", text), {}, journal);
-  if (parser == "ply") import_mesh(as_file("mesh.ply", text), {}, journal);
+  for (const std::string format : {"gltf", "glb", "ply", "obj", "stl", "dae", "fbx"}) {
+    if (parser == format) import_mesh(as_file(("mesh." + format).c_str(), text), {}, journal);
+  }
   if (parser == "mtl") {
     as_file("mesh.mtl", text);
     import_mesh(as_file("mesh.obj", "mtllib mesh.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), {}, journal);

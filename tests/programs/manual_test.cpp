@@ -17,19 +17,21 @@ patina() {
     case $command$1 in
       *--size | *--samples | *--resolution | *--streak-width | timelapse--frame-count) shift 2 ;;
       *--turntable) words+=("$1" 2) && shift 2 ;;
+      *--years-at) words+=("$1" 1001=0,1002=20,1003=40) && shift 2 ;;
       *--frames) words+=("$1" 1-2) && shift 2 ;;
       *) words+=("$1") && shift ;;
     esac
   done
   case $command in
     preprocess) set -- $bake ;;
-    render) set -- $picture ;;
+    render | wedge) set -- $picture ;;
+    fit) set -- --no-picture ;;
     age) set -- $bake $picture ;;
     timelapse) set -- $bake $picture --frame-count 3 ;;
   esac
   command patina "$command" "$@" "${words[@]}"
 }
-for stage in preprocess grow render export inspect; do eval "patina-$stage() { patina $stage \"\$@\"; }"; done
+for stage in preprocess grow render export inspect transfer; do eval "patina-$stage() { patina $stage \"\$@\"; }"; done
 )";
 
 std::string read_page(const std::filesystem::path& page) {
@@ -82,6 +84,14 @@ TEST(Manual, TheSecondReleasesCommandsWork) {
   for (const char* file : {"out/restored.mp4", "out/chart.png", "changed.exr", "own.exr", "chosen.exr", "coats.exr"}) {
     EXPECT_TRUE(shop.has(file)) << file;
   }
+}
+
+TEST(Manual, TheCommandsOfTheSecondReleasesOtherPagesWork) {
+  const Workshop shop;
+  shop.write("london.epw", weather_text());
+  shop.must(quick_patina + commands_of("tests/fixtures/version2/other_pages.md"));
+  for (const char* file : {"out/truck.aged.glb", "chart.svg", "sheet.png", "thinker.mp4", "lion_low.glb", "110.exr"})
+    EXPECT_TRUE(shop.has(file)) << file;
 }
 
 TEST(Manual, TheReferenceIsWhatTheProgramsPrint) {

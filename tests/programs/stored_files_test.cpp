@@ -42,7 +42,13 @@ struct EveryVersion : testing::WithParamInterface<int>, StoredFiles {
   EveryVersion() : StoredFiles(GetParam()) {}
 };
 
-INSTANTIATE_TEST_SUITE_P(Stored, EveryVersion, testing::Values(1, 2), testing::PrintToStringParamName());
+int released_versions() {
+  const std::filesystem::directory_iterator folders(source_path("tests/fixtures"));
+  return static_cast<int>(std::distance(begin(folders), end(folders)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Stored, EveryVersion, testing::Range(1, released_versions() + 1),
+                         testing::PrintToStringParamName());
 
 TEST_P(EveryVersion, MapsOpenInEveryStage) {
   expect_layers("aged.exr", 1);
@@ -50,6 +56,16 @@ TEST_P(EveryVersion, MapsOpenInEveryStage) {
   shop.must("patina grow aged.exr -o older.exr thicken --layer cuprite --thickness 2um");
   expect_layers("older.exr", 3);
   shop.must("patina export aged.exr -o aged.glb; patina render aged.exr -o aged.png" + small_picture);
+
+  // From version 3 on, maps come with what was read from them at their release.
+  for (const auto& entry : std::filesystem::directory_iterator(shop / "")) {
+    if (entry.path().extension() != ".json") continue;
+    const std::string map = entry.path().stem().string() + ".exr";
+    const nlohmann::json then = nlohmann::json::parse(shop.read(entry.path()));
+    const nlohmann::json now = shop.inspect(map);
+    for (const char* key : {"years", "layers", "loss", "budgets"}) EXPECT_EQ(now.at(key), then.at(key)) << map;
+    shop.must(fmt::format("patina export {0} -o any.glb; patina render {0} -o any.png{1}", map, small_picture));
+  }
 }
 
 TEST_F(Version1, ASurfaceMapGrowsEveryPresetWithFlowMadeFromItsMesh) {
