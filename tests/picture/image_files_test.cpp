@@ -96,7 +96,8 @@ TEST(ImageFiles, ReadsWhatStudiosSave) {
       "--scanline --planarconfig separate -o planar.tif --planarconfig contig --dup --rotate270 --orientation 6 -o "
       "turned.tif --pop "
       "--dup --ch R,G,B -o a.bmp -d half -o half.tif --crop 8x8+3+2 -o window.exr --pop; "
-      "oiiotool in.png -o associated.tif --compression lossless:100 --attrib CompressionQuality 100 -o a.webp");
+      // Each version of OpenImageIO premultiplies a PNG in its own way, so this is done here as TIFF prescribes.
+      "oiiotool --no-autopremult in.png --mulc 0.6,0.6,0.6,1 --eraseattrib oiio:UnassociatedAlpha -o associated.tif");
   Journal journal;
   for (const char* name :
        {"straight.tif", "a.tga", "tiled.tx", "planar.tif", "turned.tif", "associated.tif", "a.bmp", "window.exr"}) {

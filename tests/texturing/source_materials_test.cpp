@@ -219,7 +219,8 @@ TEST(SourceMaterials, PremultipliedColourIsUndoneOnce) {
   const Scratch scratch;
   scratch.write("a.1001.png", png_of(1, {{srgb_from_linear(0.6F), 0, 0, 0.5F}}));
   scratch.must(
-      "oiiotool a.1001.png -otex a.1001.tx\noiiotool --pattern constant:color=0.3,0,0,0.5 2x2 4 -o a.1001.exr");
+      "oiiotool --pattern constant:color=0.4,0,0,0.5 2x2 4 -d uint8 -otex a.1001.tx\n"
+      "oiiotool --pattern constant:color=0.3,0,0,0.5 2x2 4 -o a.1001.exr");
   scratch.write("a.obj", "mtllib a.mtl\nusemtl m\n" + to_obj(quad({0, 0, 0}, {1, 0, 0}, {0, 1, 0})));
   for (const std::string name : {"a.1001.exr", "a.<UDIM>.exr", "a.1001.tx", "a.<UDIM>.tx", "a.<UDIM>.png"}) {
     scratch.write("a.mtl", "newmtl m\nmap_Kd " + name + "\n");
