@@ -160,11 +160,11 @@ TEST_F(FitToday, PutsAScansColoursInTheirPlacesAndGrowsOnFromThem) {
 
 TEST_F(FitToday, IsNamedWhenAScanIsAgedAfresh) {
   shop.must("patina preprocess scan.glb -o scan.exr --maps exposure,incline" + small_bake);
-  const auto said = [&](const std::string& map) {
-    return shop.run("patina grow " + map + " -o a.exr --recipe mine.toml --years 30").err;
-  };
-  EXPECT_THAT(said("scan.exr"), testing::ContainsRegex("starts from new.*patina-fit"));
-  EXPECT_THAT(said("floor.exr"), testing::Not(testing::HasSubstr("from new")));
+  const auto said = [&](const std::string& words) { return shop.run("patina grow -o a.exr --years 30 " + words).err; };
+  EXPECT_THAT(said("scan.exr --recipe mine.toml --base bronze"), testing::ContainsRegex("starts from new.*patina-fit"));
+  for (const char* plain : {"floor.exr --recipe mine.toml --base bronze", "scan.exr --recipe mine.toml",
+                            "scan.exr --base steel coat --layer paint --material paint#own --thickness 50um"})
+    EXPECT_THAT(said(plain), testing::Not(testing::ContainsRegex("from new|error"))) << plain;
 }
 
 /// Paint with rust in spots of a given size.

@@ -105,6 +105,7 @@ SurfaceHeader describe_surface(const Mesh& mesh) {
     header.parts.push_back(
         {part.object, material.name, part.occluder, static_cast<bool>(material.base_colour_texture)});
     header.parts.back().placement = part.placement;
+    header.parts.back().shares_with = part.shares_with;
   }
   for (std::size_t t = 0; !mesh.colours.empty() && t < mesh.triangles.size(); ++t) {
     for (const std::uint32_t vertex : mesh.triangles[t]) {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "exemplars.h"
+#include "module_joints.h"
 #include "patina/core/hash.h"
 #include "patina/core/memory.h"
 #include "patina/core/presets.h"
@@ -226,6 +227,8 @@ bool Growth::reads(std::string_view channel) const {
     return region.place && region.place->mask.channels().contains(channel);
   };
   if ((plan_->older && plan_->older->reads(channel)) || std::ranges::any_of(plan_->regions, region_reads)) return true;
+  if ((channel.starts_with("position.") || channel.starts_with("normal.")) && may_have_modules(plan_->surface))
+    return true;
   if (channel == flow_channel) return !plan_->carried.empty();
   return channel == "area.Y" || Body::needs_channel(channel) ||
          std::any_of(plan_->groups.begin(), plan_->groups.end(), group_reads);
@@ -261,8 +264,10 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
   if (history) return *history;
   for (const std::string& verdict : assignment.verdicts) inputs.journal().notice(verdict);
   for (const std::string& body : Body(map, header).descriptions()) inputs.journal().notice(body);
-  const auto may_be_scan = [](const PartInfo& part, const Stack& stack) {
-    return part.textured && !stack.base.empty();
+  // A scan has colours and no metalness, so it shows no metal where the recipe says that there is bare metal.
+  const auto may_be_scan = [&](const PartInfo& part, const Stack& stack) {
+    return part.textured && part.look && part.look->metal.share == 0 && stack.look_layer.empty() &&
+           !stack.base.empty() && parse_material(stack.base, header.materials.at(stack.base)).is_metal();
   };
   if (!start && !std::ranges::equal(surface.parts, header.stacks, std::not_fn(may_be_scan))) {
     inputs.journal().notice(

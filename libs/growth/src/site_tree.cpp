@@ -2,9 +2,8 @@
 
 namespace patina {
 
-SiteTree::SiteTree(const SurfaceMap& surface, const std::function<bool(const V3f&)>& wanted) {
-  const SiteVectors places = surface.vectors("position");
-  for (Site site = 0; site < surface.site_count(); ++site) {
+SiteTree::SiteTree(const SiteVectors& places, const std::function<bool(const V3f&)>& wanted) {
+  for (Site site = 0; site < places[0].size(); ++site) {
     if (wanted(vector_at(places, site))) entries_.push_back({vector_at(places, site), site});
   }
   arrange(entries_, 0);

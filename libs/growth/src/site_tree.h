@@ -10,7 +10,7 @@ namespace patina {
 class SiteTree {
  public:
   /// Of the sites whose place is `wanted`.
-  SiteTree(const SurfaceMap& surface, const std::function<bool(const V3f&)>& wanted);
+  SiteTree(const SiteVectors& places, const std::function<bool(const V3f&)>& wanted);
 
   /// `no_site` if there is none within `reach`.
   Site nearest(const V3f& point, float reach) const;

@@ -38,7 +38,7 @@ class StrokePainter {
         areas_(surface.channel("area.Y")),
         metre_(static_cast<float>(1 / surface.header.detail_scale)),
         reach_(std::max(0.05F * static_cast<float>(surface.header.diagonal_m()), std::sqrt(std::ranges::max(areas_)))),
-        tree_(surface, near_strokes(sets)) {}
+        tree_(surface.vectors("position"), near_strokes(sets)) {}
 
   /// Returns whether any of it lay on the model.
   bool draw(const Stroke& stroke, std::uint32_t key, StrokeSet& set) {

@@ -12,7 +12,7 @@
 
 namespace patina {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, object, material, occluder, textured)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartInfo, object, material, occluder, textured, shares_with)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeanMaterial, share, colour, roughness, metalness)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartMaterial, scratched_share, metal, other, clear_share, is_coloured,
                                                 varies, texture)
@@ -98,6 +98,9 @@ SurfaceHeader surface_header_of(const MapHeader& header, Journal& journal) {
   header.require_kind(MapKind::surface);
   SurfaceHeader surface;
   surface.parts = header.get<std::vector<PartInfo>>("parts");
+  for (const PartInfo& part : surface.parts) {
+    if (part.shares_with >= std::ssize(surface.parts)) header.damaged("a part shares the texels of one that it lacks");
+  }
   const auto matrix = header.get<std::array<double, 16>>("source_to_model");
   for (int i = 0; i < 16; ++i) surface.source_to_model[i / 4][i % 4] = matrix[i];
   const auto bounds = header.get<std::array<double, 6>>("bounds");

@@ -1,5 +1,6 @@
 #include "expression/interpreter.h"
 
+#include "module_joints.h"
 #include "patina/core/parallel.h"
 
 namespace patina {
@@ -13,6 +14,13 @@ void store_field(const float* values, std::size_t count, float* field) {
   for (std::size_t i = 0; i < count; ++i) field[i] = values[i] > 0 ? std::min(values[i], max_field_value) : 0;
 }
 
+/// The weather and the noises, and not the places that a user names.
+bool is_levelled_at_joints(const Node& node) {
+  constexpr std::array keys{"exposure.", "rain.",          "sun.",    "wetness.",
+                            "runoff.",   "runoff_splash.", "uneven ", "pattern "};
+  return std::ranges::any_of(keys, [&](const char* key) { return node.key.starts_with(key); });
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region)
@@ -20,21 +28,33 @@ Interpreter::Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>
   std::vector<Output> asked;
   for (const NodeId root : std::set(roots.begin(), roots.end())) asked.push_back({root, true});
   std::set<NodeId> frontier;
+  std::vector<Output> levelled;
   for (const NodeId id : nodes_for(asked)) {
     kernels_[id] = graph[id].prepare(region);
+    if (is_levelled_at_joints(graph[id])) levelled.push_back({id, false});
     if (!graph[id].varies) continue;
     for (const NodeId input : graph[id].inputs) {
       if (!graph[input].varies && !graph[input].inputs.empty()) frontier.insert(input);
     }
   }
 
+  if (const ModuleJoints joints(region); !joints.empty()) {
+    compute(levelled, {});
+    parallel_for(
+        levelled.size(), [&](std::size_t i) { joints.level(*levelled[i].values); }, 1);
+    for (const Output& output : levelled) keep(output);
+    std::erase_if(frontier, [&](NodeId id) { return fixed_inputs_.contains(id); });
+  }
+
   std::erase_if(asked, [&](const Output& output) { return graph[output.node].varies; });
   for (const NodeId id : frontier) asked.push_back({id, false});
   compute(asked, {});
-  for (const Output& output : asked) {
-    (output.is_root ? fixed_roots_ : fixed_inputs_)[output.node] = output.values;
-    if (!output.is_root) kernels_[output.node] = copy_from(*output.values);
-  }
+  for (const Output& output : asked) keep(output);
+}
+
+void Interpreter::keep(const Output& output) {
+  (output.is_root ? fixed_roots_ : fixed_inputs_)[output.node] = output.values;
+  if (!output.is_root) kernels_[output.node] = copy_from(*output.values);
 }
 
 FieldValues Interpreter::values(NodeId root, const Moment& moment) const {

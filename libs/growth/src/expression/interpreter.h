@@ -25,6 +25,7 @@ class Interpreter {
     std::shared_ptr<std::vector<float>> values = std::make_shared<std::vector<float>>();
   };
 
+  void keep(const Output& output);
   std::vector<NodeId> nodes_for(const std::vector<Output>& outputs) const;
   void compute(const std::vector<Output>& outputs, const Moment& moment) const;
 

@@ -40,6 +40,7 @@ struct PartInfo {
   bool textured = false;               ///< it has a base colour texture, or vertex colours
   Imath::M44d placement{};             ///< as the mesh's part has it
   std::optional<PartMaterial> look{};  ///< none before the bake, and in format version 1
+  int shares_with = -1;                ///< as the mesh's part has it, from format version 3 on
 };
 
 /// A file that the asset consists of or names. No later stage may write in its place.
