@@ -33,5 +33,16 @@ TEST(EveryAge, RefusesWhatItCannotHoldBeforeAnyWork) {
   shop.expect_refusal("patina export aged.exr -o ages.json", 2, "give a sequence");
 }
 
+TEST(EveryAge, SetsAsideTheKeysThatOnlyAnEarlierSetHad) {
+  const Workshop shop;
+  const std::string command = "patina timelapse ball.obj -o out/ages.json" + small_bake;
+  shop.must(command + " --years 0:60");
+  ASSERT_TRUE(shop.has("out/ages_basecolor_02.png"));
+  shop.must(command + " --years 0:60 --frame-count 2");
+  EXPECT_TRUE(shop.has("out/ages_basecolor_01.png"));
+  EXPECT_FALSE(shop.has("out/ages_basecolor_02.png"));
+  EXPECT_TRUE(shop.has("out/ages_basecolor_02.png.stale"));
+}
+
 }  // namespace
 }  // namespace patina::test

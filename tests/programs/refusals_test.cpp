@@ -29,6 +29,7 @@ TEST(Refusal, OfMissingEmptyAndTruncatedMeshes) {
 TEST(Refusal, OfWrongUsage) {
   const Workshop shop;
   shop.bake_and_grow();
+  shop.expect_refusal("patina preprocess ball.obj -o out.exr --resolution 16 --wind-spread 10", 2, "--wind-from");
   const std::string grow = "patina grow surface.exr -o out.exr --base copper ";
   shop.expect_refusal(grow + "coat --layer cuprite --thickness 12", 2, "unit");
   shop.expect_refusal(grow + "coat --layer cuprit --thickness 12um", 2, "did you mean 'cuprite'");

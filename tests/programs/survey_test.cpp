@@ -1,4 +1,5 @@
 // The tables of service life and stains, and the pages that hold them.
+#include "patina/picture/image_files.h"
 #include "workshop.h"
 
 namespace patina::test {
@@ -123,15 +124,14 @@ TEST(SurveyTable, FitsAnOldMapASmallModelAndPlastic) {
   EXPECT_NEAR(old["rows"][0]["panel_loss_um"], 1.359 * std::pow(4, 0.667), 0.02);
 
   shop.write("tile.obj", to_obj(floor(0.02F)));
-  shop.must("patina preprocess tile.obj -o tile.exr --scale 1" + small_bake +
-            "\npatina grow tile.exr -o a.exr --recipe plastic");
+  shop.must("patina preprocess tile.obj -o tile.exr" + small_bake + "\npatina grow tile.exr -o a.exr --recipe plastic");
   const std::string table = shop.must("patina inspect a.exr --by part");
   EXPECT_THAT(table, HasSubstr(" 0.000400 "));
   EXPECT_THAT(table, Not(HasSubstr("Low to high")));
   EXPECT_THAT(shop.must("patina inspect a.exr"), Not(HasSubstr("Metal lost")));
 }
 
-TEST(ReviewPage, KeepsItsPicturesUntilAMapChangesAndNeverReplacesAUsers) {
+TEST(ReviewPage, KeepsItsPicturesUntilAnInputChangesAndNeverReplacesAUsers) {
   const Workshop shop;
   const std::string review = "patina inspect out -o review.html" + small_picture;
   const std::string age = "patina age ball.obj -o out/ --no-glb --no-picture" + small_bake;
@@ -140,6 +140,11 @@ TEST(ReviewPage, KeepsItsPicturesUntilAMapChangesAndNeverReplacesAUsers) {
   const std::string first = shop.read("out/ball.aged.review.jpg");
   shop.must(age + " --years 1\n" + review);
   EXPECT_NE(shop.read("out/ball.aged.review.jpg"), first);
+  const auto under_sky = [&](const std::string& colour) {
+    shop.must("oiiotool --pattern constant:color=" + colour + " 8x4 3 -o sky.exr\n" + review + " --env sky.exr");
+    return decode_image(shop.read("out/ball.aged.review.jpg"), "").values;
+  };
+  EXPECT_NE(under_sky("1,0.1,0.1"), under_sky("0.1,0.1,1")) << "an edited panorama was missed";
   shop.write("out/ball.aged.review.jpg", "mine");
   shop.expect_refusal(review, 1, "Patina didn't make it");
   shop.expect_refusal("patina inspect out/ball.aged.exr out/ball.aged.exr -o no.csv", 2, "make only a page");

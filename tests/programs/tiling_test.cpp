@@ -83,5 +83,24 @@ TEST(Tiling, TheKeysOfEveryAgeWrapToo) {
   for (const bool across : {true, false}) EXPECT_LT(step_at_seam(last, across), 1.1);
 }
 
+TEST(Tiling, TheRunsThatLeaveARepeatComeIntoTheNext) {
+  const Workshop shop;
+  shop.must("patina age --base limestone --tile 2m --resolution 160 --streak-width 1cm -o out/" + blotches +
+            "\noiiotool out/tile.surface.exr --ch Y=runoff_runs.Y -o runs.exr");
+  const Image runs = decode_image(shop.read("runs.exr"), "");
+  ASSERT_EQ(runs.width, 160);
+  // A repeat is 128 texels.
+  V3f sums(0);
+  for (int along = 0; along < 160; ++along) {
+    for (int in = 0; in < 32; ++in) {
+      sums += V3f(*runs.at(along, in), std::abs(*runs.at(along, in) - *runs.at(along, in + 128)),
+                  std::abs(*runs.at(in, along) - *runs.at(in + 128, along)));
+    }
+  }
+  EXPECT_GT(sums.x, 5) << "there are no runs to compare";
+  EXPECT_LT(sums.y, sums.x / 20);
+  EXPECT_LT(sums.z, sums.x / 20);
+}
+
 }  // namespace
 }  // namespace patina::test

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "copies.h"
+#include "patina/core/file_names.h"
 #include "patina/core/memory.h"
 #include "patina/core/text.h"
 #include "patina/mesh/measures.h"
@@ -36,21 +37,6 @@ struct Draft {
   std::vector<std::uint16_t> triangle_tiles;
   std::uint32_t island_count = 1;
 };
-
-/// A set's name goes into file names, which have at most 255 bytes, and into XML, which can't hold U+FFFE or U+FFFF.
-std::string file_safe_name(std::string name) {
-  std::size_t length = std::min<std::size_t>(name.size(), 100);
-  while (length > 0 && (name[length] & 0xc0) == 0x80) --length;
-  name.resize(length);
-  for (const std::string_view banned : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
-    while (name.find(banned) != std::string::npos) name.replace(name.find(banned), banned.size(), "_");
-  }
-  for (char& letter : name) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < ' ' || std::string_view(" ./\\:*?\"<>|%#${}").find(letter) != std::string_view::npos) letter = '_';
-  }
-  return name.empty() ? "material" : name;
-}
 
 std::vector<TextureSet> texture_sets(const Mesh& mesh, bool by_material) {
   std::map<int, std::vector<std::uint32_t>> members;

@@ -61,6 +61,8 @@ void check_map_names(const BakeOptions& options) {
 
 SurfaceMap bake_maps(const Mesh& mesh, Raster raster, const BakeOptions& options, Journal& journal) {
   check_map_names(options);
+  if (!options.wind_from && options.wind_spread != BakeOptions().wind_spread)
+    fail_usage("--wind-spread needs --wind-from; without that the wind is the climate's, or comes from all sides");
   Baking baking(mesh, raster, options, journal);
   for (const BakedMap& map : map_table()) {
     if (asks_for(options, map.name)) baking.baked(map.name);

@@ -1,8 +1,10 @@
 // Rain is followed over the mesh with no regard to the texels, and each site then reads the nodes and the runs near it.
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
+#include "patina/mesh/tiling.h"
 #include "patina/patterns/runs.h"
 #include "runoff/drainage.h"
+#include "runoff/tiling_runs.h"
 
 namespace patina {
 namespace {
@@ -91,7 +93,9 @@ void gather_into_runs(const Baking& baking, const Catchment& catchment, std::spa
 std::vector<float> bake_runoff(Baking& baking) {
   const Drainage drainage(baking);
   const std::vector<float> splashes = splashes_of(baking, drainage);
-  baking.map.flow = std::make_shared<FlowGraph>(drainage.wet_flow());
+  const auto flow = std::make_shared<FlowGraph>(drainage.wet_flow());
+  if (is_tiling(baking.map.header.parameters)) flow->runs = repeating_runs(flow->runs, baking.mesh);
+  baking.map.flow = flow;
   const std::size_t count = baking.site_count();
   const auto texel_m = static_cast<float>(std::sqrt(ageing_area(baking.mesh) / static_cast<double>(count)));
   const FlowIndex index(drainage.catchment.flow, flow_reach_for(drainage.catchment.flow, texel_m));

@@ -5,6 +5,7 @@
 #include "aged_materials.h"
 #include "ages_graph.h"
 #include "export_kinds.h"
+#include "gltf_variants.h"
 #include "key_textures.h"
 #include "materialx.h"
 #include "page.h"
@@ -15,7 +16,10 @@ namespace patina {
 namespace {
 
 /// As a plain glTF it shows the last key.
-Scene ages_scene(ExportModel& model, const ExportTarget& target, const KeyedAges& ages, const KeyTextures& textures) {
+Scene ages_scene(ExportModel& model, const ExportTarget& target, const AgeSeries& series,
+                 const TextureEncoding& encoding) {
+  const KeyedAges ages = fit_keys(model, series);
+  const KeyTextures textures(ages, ages.tiles, encoding, Packing::gltf);
   const std::size_t last = ages.keys.size() - 1;
   std::optional<double> size;
   const auto bind = [&](Json& material, const std::function<Json(const std::string&)>& info, const Scene& scene) {
@@ -45,14 +49,15 @@ std::string encode_listing(const ExportModel& model, const ExportTarget& target,
   return listing.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-void write_texture_set(ExportModel& model, const ExportTarget& target, const KeyedAges& ages,
-                       const KeyTextures& textures) {
+std::vector<std::filesystem::path> write_texture_set(ExportModel& model, const ExportTarget& target,
+                                                     const AgeSeries& series, const TextureEncoding& encoding,
+                                                     Settings side_files) {
+  const KeyedAges ages = fit_keys(model, series);
+  const KeyTextures textures(ages, ages.tiles, encoding, model.options.packing);
   const TextureNames names(target, *model.surface.layout, model.options, textures.maps());
   std::vector<std::string> maps;
   for (const TextureMap& map : textures.maps()) maps.push_back(map.name);
-  const std::vector<std::filesystem::path> files = names.files(maps);
-  Settings side_files;
-  if (const auto mesh = pending_mesh(model, target, side_files)) mesh->commit();
+  std::vector<std::filesystem::path> files = names.files(maps);
   auto file = files.begin();
   for (std::size_t tile = 0; tile < model.tiles().size(); ++tile) {
     for (const auto& [map, bytes] : textures.encode(tile)) {
@@ -62,33 +67,29 @@ void write_texture_set(ExportModel& model, const ExportTarget& target, const Key
   }
 
   const double size = model.mesh.scene ? largest_mesh_size(Scene(*model.mesh.scene)) : 1;
-  if (export_kind(target.output) == ExportKind::age_textures)
-    return write_file(target.output, encode_listing(model, target, textures, names, size, side_files), model.journal);
+  if (export_kind(target.output) == ExportKind::age_textures) {
+    write_file(target.output, encode_listing(model, target, textures, names, size, side_files), model.journal);
+    return files;
+  }
   std::map<std::string, OpenPbrGraph> graphs;
   for (const Tile& tile : model.surface.layout->tiles)
     graphs[tile.texture_set] = ages_graph(ages.years, size, textures.has_opacity());
   write_file(target.output,
              materialx_document(target, *model.surface.layout, names, graphs, ages_definitions(), side_files),
              model.journal);
+  return files;
 }
 
 }  // namespace
 
-void write_ages_files(ExportModel& model, const ExportTarget& target, const AgeSeries& series) {
+std::vector<std::filesystem::path> write_ages_files(ExportModel& model, const ExportTarget& target,
+                                                    const AgeSeries& series, const Settings& side_files) {
   const ExportKind kind = export_kind(target.output);
-  check_ages_output(target.output, model.options);
-  model.journal.check_output(target.output);
-  const KeyedAges ages = fit_keys(model, series);
   const TextureEncoding encoding(model.options, kind, target.job_hash);
-  const KeyTextures textures(ages, ages.tiles, encoding,
-                             has_texture_files(kind) ? model.options.packing : Packing::gltf);
-  Transaction together(model.journal);
-  if (has_texture_files(kind)) {
-    write_texture_set(model, target, ages, textures);
-  } else {
-    write_file(target.output, encode_scene(ages_scene(model, target, ages, textures), target), model.journal);
-  }
-  together.commit();
+  if (has_texture_files(kind)) return write_texture_set(model, target, series, encoding, side_files);
+  const auto export_scene = [&](ExportModel& variant) { return ages_scene(variant, target, series, encoding); };
+  write_file(target.output, encode_scene(with_each_variant(model, export_scene), target), model.journal);
+  return {};
 }
 
 }  // namespace patina

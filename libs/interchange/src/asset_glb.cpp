@@ -2,7 +2,6 @@
 
 #include "aged_materials.h"
 #include "patina/core/version.h"
-#include "patina/mesh/tiling.h"
 #include "patina/scene/references.h"
 
 namespace patina {
@@ -63,7 +62,7 @@ const std::map<std::string, int>& AssetGlb::tile_textures(std::size_t index,
   const auto [entry, is_new] = tile_textures_.try_emplace(index);
   if (!is_new) return entry->second;
   const std::string& set = tile(index).texture_set;
-  const TextureWrap wrap = is_tiling(model_.surface.header.parameters) ? TextureWrap::repeat : TextureWrap::clamp;
+  const TextureWrap wrap = wrap_of(model_.surface);
   for (auto& [map, bytes] : encode()) {
     const std::string name = fmt::format("{}{}{}_{}", set, set.empty() ? "" : "_", map, tile(index).udim);
     entry->second[map] = add_texture(scene_, add_image(scene_, name, std::move(bytes)), {.wrap = {wrap, wrap}});

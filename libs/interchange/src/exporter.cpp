@@ -9,6 +9,55 @@
 #include "thickness_volume.h"
 
 namespace patina {
+namespace {
+
+std::vector<std::filesystem::path> files_of_variant(const ExportModel& model, const ExportTarget& target,
+                                                    const ThicknessHeader& header) {
+  const ExportKind kind = export_kind(target.output);
+  if (kind == ExportKind::age_textures) {
+    fail_usage("{} would list the textures of every age, and this is one; give a sequence, such as 'aged.%04d.exr'",
+               target.output.string());
+  }
+  std::vector<std::filesystem::path> paths;
+  if (has_texture_files(kind))
+    paths = TextureNames(target, *model.surface.layout, model.options).files(map_names(model, kind, header));
+  if (kind != ExportKind::textures && !target.is_time_sample) paths.push_back(target.output);
+  return paths;
+}
+
+std::string encode_glb(ExportModel& model, const ExportTarget& target, const ThicknessMap& thickness) {
+  const ExportKind kind = export_kind(target.output);
+  check_options(model.options, kind);
+  const auto export_scene = [&](ExportModel& variant) {
+    TextureBaker textures = variant.baker(kind, thickness);
+    return gives_only_masks(model.options) ? masked_scene(variant.gltf(), thickness, textures, target)
+                                           : aged_scene(variant.gltf(), thickness, textures, target);
+  };
+  return encode_scene(with_each_variant(model, export_scene), target);
+}
+
+void write_variant(ExportModel& model, const ExportTarget& target, const ThicknessMap& thickness,
+                   const Settings& side_files) {
+  if (!target.time_samples.empty()) return write_usd_samples(model, target, thickness);
+  std::deque<PendingFile> pending;
+  for (const std::filesystem::path& file :
+       files_of_variant(model, target, without_empty_masks(thickness, model.options, target.frame.has_value())))
+    pending.emplace_back(file, model.journal);
+
+  const ExportKind kind = export_kind(target.output);
+  if (has_texture_files(kind)) {
+    fill_texture_files(model, target, thickness, side_files, pending);
+  } else if (kind == ExportKind::usd_package) {
+    pending.back().fill(encode_usd_package(model, target, thickness));
+  } else if (kind == ExportKind::volume) {
+    pending.back().fill(encode_thickness_volume(model.surface, thickness, model.options, target, model.journal));
+  } else {
+    pending.back().fill(encode_glb(model, target, thickness));
+  }
+  for (PendingFile& file : pending) file.commit();
+}
+
+}  // namespace
 
 Exporter::Exporter(const SurfaceMap& surface, const Mesh& mesh, const ExportOptions& options, Journal& journal)
     : model_(std::make_unique<ExportModel>(surface, mesh, options, journal)) {}
@@ -20,56 +69,33 @@ bool Exporter::needs_channel(std::string_view channel) {
 }
 
 std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, const ThicknessHeader& header) const {
-  const ExportKind kind = export_kind(target.output);
-  if (kind == ExportKind::age_textures) {
-    fail_usage("{} would list the textures of every age, and this is one; give a sequence, such as 'aged.%04d.exr'",
-               target.output.string());
-  }
   std::vector<std::filesystem::path> paths;
-  if (has_texture_files(kind)) {
-    paths = TextureNames(target, *model_->surface.layout, model_->options).files(map_names(*model_, kind, header));
-  }
-  if (kind != ExportKind::textures && !target.is_time_sample) paths.push_back(target.output);
+  for_each_variant(*model_, target, [&](const ExportModel& model, const ExportTarget& own) {
+    std::ranges::move(files_of_variant(model, own, header), std::back_inserter(paths));
+  });
   return paths;
 }
 
 void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh) {
-  ExportModel& model = *model_;
-  if (!target.time_samples.empty()) return write_usd_samples(model, target, thickness);
-  const auto mesh = with_mesh == WithMesh::yes ? pending_mesh(model, target, side_files_) : nullptr;
-  std::deque<PendingFile> pending;
-  for (const std::filesystem::path& file :
-       files(target, without_empty_masks(thickness, model.options, target.frame.has_value())))
-    pending.emplace_back(file, model.journal);
-
-  const ExportKind kind = export_kind(target.output);
-  if (has_texture_files(kind)) {
-    fill_texture_files(model, target, thickness, side_files_, pending);
-  } else if (kind == ExportKind::usd_package) {
-    pending.back().fill(encode_usd_package(model, target, thickness));
-  } else if (kind == ExportKind::volume) {
-    pending.back().fill(encode_thickness_volume(model.surface, thickness, model.options, target, model.journal));
-  } else {
-    check_options(model.options, kind);
-    if (gives_only_masks(model.options)) {
-      TextureBaker textures = model.baker(kind, thickness);
-      pending.back().fill(encode_masked_glb(model.gltf(), thickness, textures, target));
-    } else {
-      pending.back().fill(encode_scene(with_each_variant(model,
-                                                         [&](ExportModel& variant) {
-                                                           TextureBaker textures = variant.baker(kind, thickness);
-                                                           return aged_scene(variant.gltf(), thickness, textures,
-                                                                             target);
-                                                         }),
-                                       target));
-    }
-  }
-  if (mesh) mesh->commit();
-  for (PendingFile& file : pending) file.commit();
+  Transaction together(model_->journal);
+  if (with_mesh == WithMesh::yes) write_mesh(target);
+  for_each_variant(*model_, target, [&](ExportModel& model, const ExportTarget& own) {
+    write_variant(model, own, thickness, side_files_);
+  });
+  together.commit();
 }
 
-void Exporter::write_ages(const ExportTarget& target, const AgeSeries& series) {
-  write_ages_files(*model_, target, series);
+std::vector<std::filesystem::path> Exporter::write_ages(const ExportTarget& target, const AgeSeries& series) {
+  check_ages_output(target.output, model_->options);
+  model_->journal.check_output(target.output);
+  Transaction together(model_->journal);
+  write_mesh(target);
+  std::vector<std::filesystem::path> textures;
+  for_each_variant(*model_, target, [&](ExportModel& model, const ExportTarget& own) {
+    std::ranges::move(write_ages_files(model, own, series, side_files_), std::back_inserter(textures));
+  });
+  together.commit();
+  return textures;
 }
 
 void Exporter::write_mesh(const ExportTarget& target) {

@@ -2,6 +2,7 @@
 
 #include "aged_materials.h"
 #include "asset_glb.h"
+#include "patina/mesh/tiling.h"
 #include "patina/mesh/udim.h"
 #include "patina/scene/references.h"
 #include "vertex_masks.h"
@@ -52,6 +53,10 @@ std::vector<bool> changed_parts(const SurfaceMap& surface, const ThicknessMap& t
   mark(thickness.loss_um);
   mark(thickness.polish);
   return changed;
+}
+
+TextureWrap wrap_of(const SurfaceMap& surface) {
+  return is_tiling(surface.header.parameters) ? TextureWrap::repeat : TextureWrap::clamp;
 }
 
 GltfModel as_baked(const GltfModel& model, const TextureBaker& baker) {
@@ -108,8 +113,8 @@ Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureB
   return glb.finish(provenance(thickness, target), {MapUvs::shared, changed, {}, material});
 }
 
-std::string encode_masked_glb(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker,
-                              const ExportTarget& target) {
+Scene masked_scene(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker,
+                   const ExportTarget& target) {
   const MaskPacking packing = model.options.mask_packing;
   const std::vector<Stack> stacks = without_empty_masks(thickness, model.options, target.frame.has_value()).stacks;
   std::vector<bool> has_layers;
@@ -147,7 +152,7 @@ std::string encode_masked_glb(const GltfModel& model, const ThicknessMap& thickn
     add_extras(own, {{"patina:masks", listed}});
     return glb.add_material(std::move(own), piece, true);
   };
-  return glb.finish(provenance(thickness, target), {MapUvs::beside, has_layers, {}, material}).to_glb();
+  return glb.finish(provenance(thickness, target), {MapUvs::beside, has_layers, {}, material});
 }
 
 std::string encode_fitted_glb(const GltfModel& model) {

@@ -18,6 +18,9 @@ struct GltfModel {
   Journal& journal;
 };
 
+/// Of the samplers of our textures.
+TextureWrap wrap_of(const SurfaceMap& surface);
+
 /// With the mesh that the baker's textures go on.
 GltfModel as_baked(const GltfModel& model, const TextureBaker& baker);
 
@@ -37,8 +40,8 @@ Scene aged_scene(const GltfModel& model, const ThicknessMap& thickness, TextureB
                  const ReadyTextures* ready = nullptr);
 
 /// The model as it came, with the layers' masks on a second UV set.
-std::string encode_masked_glb(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker,
-                              const ExportTarget& target);
+Scene masked_scene(const GltfModel& model, const ThicknessMap& thickness, TextureBaker& baker,
+                   const ExportTarget& target);
 
 /// The mesh that texture files fit, with each tile at its UDIM's place.
 std::string encode_fitted_glb(const GltfModel& model);

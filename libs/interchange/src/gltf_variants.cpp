@@ -1,13 +1,28 @@
 #include "gltf_variants.h"
 
+#include <set>
+
+#include "export_kinds.h"
+#include "patina/core/file_names.h"
+#include "patina/core/text.h"
 #include "patina/mesh/materials.h"
+#include "patina/scene/glb_format.h"
 #include "patina/scene/references.h"
 
 namespace patina {
 namespace {
 
+constexpr const char* variants_extension = "KHR_materials_variants";
+
+Json variants_of(const Mesh& mesh) {
+  const std::string_view json = mesh.scene ? split_glb(*mesh.scene).json : "";
+  if (json.find(variants_extension) == std::string_view::npos) return {};
+  const Json document = Json::parse(json);
+  return member(extension(document, variants_extension), "variants");
+}
+
 std::optional<int> material_in_variant(const Json& primitive, std::size_t variant) {
-  for (const Json& mapping : member(extension(primitive, "KHR_materials_variants"), "mappings")) {
+  for (const Json& mapping : member(extension(primitive, variants_extension), "mappings")) {
     const Json& numbers = member(mapping, "variants");
     if (std::find(numbers.begin(), numbers.end(), variant) != numbers.end()) return mapping.at("material").get<int>();
   }
@@ -76,8 +91,8 @@ int copy_material(const Scene& from, const Json& number, Scene& to) {
 
 Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportModel&)>& export_scene) {
   Scene scene = export_scene(model);
-  const std::size_t count = member(extension(scene.document, "KHR_materials_variants"), "variants").size();
-  if (count == 0 || !model.mesh.scene) return scene;
+  const std::size_t count = variants_of(model.mesh).size();
+  if (count == 0) return scene;
 
   std::map<std::pair<std::size_t, std::size_t>, std::map<int, Json>> mappings;  // variants by primitive and material
   for (std::size_t variant = 0; variant < count; ++variant) {
@@ -96,7 +111,7 @@ Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportMode
   for (const auto& [place, materials] : mappings) {
     Json& listed = scene.item("meshes", place.first)
                        .at("primitives")
-                       .at(place.second)["extensions"]["KHR_materials_variants"]["mappings"];
+                       .at(place.second)["extensions"][variants_extension]["mappings"];
     listed = Json::array();
     for (const auto& [material, variants] : materials)
       listed.push_back({{"material", material}, {"variants", variants}});
@@ -104,6 +119,28 @@ Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportMode
   if (can_renumber(scene)) keep_items(scene, "materials", referenced_items(scene, "materials"));
   drop_unused_data(scene);
   return scene;
+}
+
+void for_each_variant(ExportModel& model, const ExportTarget& target,
+                      const std::function<void(ExportModel&, const ExportTarget&)>& visit) {
+  const ExportKind kind = export_kind(target.output);
+  const bool has_sets = (has_texture_files(kind) || is_usd(kind)) && !model.options.masks_only;
+  const Json variants = has_sets ? variants_of(model.mesh) : Json();
+  ExportOptions options = model.options;
+  if (options.texture_name.find("{name}") == std::string::npos) options.texture_name.insert(0, "{name}/");
+  std::set<std::string> taken;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    std::string suffix = "_" + file_safe_name(variants[i].value("name", "variant"));
+    while (!taken.insert(lower_case(suffix)).second) suffix += std::to_string(i + 1);
+    ExportTarget own = target;
+    own.name += suffix;
+    if (std::string file = target.output.filename(); kind != ExportKind::textures)
+      own.output.replace_filename(file.insert(file.starts_with(target.name) ? target.name.size() : 0, suffix));
+    const Mesh mesh = mesh_in_variant(model.mesh, i);
+    ExportModel in_variant(model.surface, mesh, options, model.journal);
+    visit(in_variant, own);
+  }
+  visit(model, target);
 }
 
 }  // namespace patina

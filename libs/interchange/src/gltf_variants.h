@@ -11,4 +11,9 @@ namespace patina {
 /// model in that variant. So every variant bears the same layers, over its own colours.
 Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportModel&)>& export_scene);
 
+/// For outputs whose textures are files, which hold no variants. It visits the model in each variant, with a target
+/// whose names have the variant's, and last as it is. For any other output it visits only that.
+void for_each_variant(ExportModel& model, const ExportTarget& target,
+                      const std::function<void(ExportModel&, const ExportTarget&)>& visit);
+
 }  // namespace patina

@@ -61,7 +61,7 @@ class UsdMaterials {
     return number_of(source, {own.material, set, glows, film_index, has_holes}, [&]() -> Json {
       const auto file_of = [&](const std::string& map) { return our_file(map, set); };
       const GraphFeatures features{source.alpha_mode != AlphaMode::opaque, film_index, micrometre};
-      return {{"preview", aged_preview_network(source, glows, model_.options, file_of)},
+      return {{"preview", aged_preview_network(source, glows, wrap_of(model_.surface), model_.options, file_of)},
               {"materialx", materialx_network(open_pbr_graph(model_.options, features), file_of)}};
     });
   }

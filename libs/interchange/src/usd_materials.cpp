@@ -38,7 +38,7 @@ struct PreviewTexture {
   bool is_srgb = false;
   V4f scale{1};
   V4f bias{0};
-  std::array<TextureWrap, 2> wrap{TextureWrap::clamp, TextureWrap::clamp};
+  std::array<TextureWrap, 2> wrap{};
 };
 
 class PreviewNetwork {
@@ -151,7 +151,7 @@ std::vector<std::string> preview_maps(const Mesh& mesh, bool with_opacity) {
   return maps;
 }
 
-Json aged_preview_network(const SourceMaterial& own, bool glows, const ExportOptions& options,
+Json aged_preview_network(const SourceMaterial& own, bool glows, TextureWrap wrap, const ExportOptions& options,
                           const TextureFileOf& file_of) {
   const auto colours = [&](const std::string& map, float strength) {
     PreviewTexture texture{
@@ -160,16 +160,20 @@ Json aged_preview_network(const SourceMaterial& own, bool glows, const ExportOpt
     return texture;
   };
   PreviewNetwork network;
-  network.connect("diffuseColor", "color3f", colours("basecolor", 1));
-  network.connect("metallic", "float", {file_of("metalness")});
-  network.connect("roughness", "float", {file_of("roughness")});
-  network.connect("occlusion", "float", {file_of("occlusion")});
-  network.connect("normal", "normal3f", as_normals({file_of("normal")}, 1));
+  const auto connect = [&](const char* input, const char* type, PreviewTexture texture) {
+    texture.wrap = {wrap, wrap};
+    network.connect(input, type, texture);
+  };
+  connect("diffuseColor", "color3f", colours("basecolor", 1));
+  connect("metallic", "float", {file_of("metalness")});
+  connect("roughness", "float", {file_of("roughness")});
+  connect("occlusion", "float", {file_of("occlusion")});
+  connect("normal", "normal3f", as_normals({file_of("normal")}, 1));
   // The line through the index of chalk and that of a usual sheen.
-  network.connect("ior", "float", {.file = file_of("specular"), .scale = V4f(0.45F), .bias = V4f(1.05F)});
-  if (own.alpha_mode != AlphaMode::opaque) network.connect("opacity", "float", {file_of("opacity")});
+  connect("ior", "float", {.file = file_of("specular"), .scale = V4f(0.45F), .bias = V4f(1.05F)});
+  if (own.alpha_mode != AlphaMode::opaque) connect("opacity", "float", {file_of("opacity")});
   if (own.alpha_mode == AlphaMode::mask) network.set("opacityThreshold", "float", 0.5);
-  if (glows) network.connect("emissiveColor", "color3f", colours("emission", emission_strength(own)));
+  if (glows) connect("emissiveColor", "color3f", colours("emission", emission_strength(own)));
   return std::move(network).finish();
 }
 

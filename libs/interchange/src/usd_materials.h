@@ -14,7 +14,7 @@ using TextureFileOf = std::function<Json(const std::string& map)>;
 std::vector<std::string> preview_maps(const Mesh& mesh, bool with_opacity);
 
 /// A UsdPreviewSurface on our textures. `glows` keeps the asset's own emission where it is bare.
-Json aged_preview_network(const SourceMaterial& own, bool glows, const ExportOptions& options,
+Json aged_preview_network(const SourceMaterial& own, bool glows, TextureWrap wrap, const ExportOptions& options,
                           const TextureFileOf& file_of);
 
 Json materialx_network(const OpenPbrGraph& graph, const TextureFileOf& file_of);

@@ -7,10 +7,10 @@
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
 #include "patina/interchange/exporter.h"
+#include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/stamps/leftovers.h"
 #include "patina/stamps/replaced_textures.h"
-#include "picture_stamps.h"
 
 namespace patina {
 namespace {

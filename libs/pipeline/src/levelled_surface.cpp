@@ -1,6 +1,7 @@
 #include "levelled_surface.h"
 
 #include "patina/import/lower_levels.h"
+#include "patina/stamps/replaced_textures.h"
 
 namespace patina {
 namespace {
@@ -115,7 +116,7 @@ std::string with_set_token(std::string pattern) {
 
 LevelledSurface::LevelledSurface(const PreparedSurface& finest, const ExportOptions& options, ExportKind kind,
                                  Journal& journal)
-    : options_(options) {
+    : options_(options), journal_(journal) {
   if (kind != ExportKind::volume) {
     const int uv_set = options_of_bake<ImportOptions>(finest.map.header, {"uv-set"}).uv_set;
     for (auto& [number, mesh] : lower_levels(finest.mesh, uv_set)) add_level(finest, number, std::move(mesh), journal);
@@ -171,8 +172,10 @@ void LevelledSurface::write(const ExportTarget& target, const ThicknessMap& laye
 }
 
 void LevelledSurface::write_ages(const ExportTarget& target, const AgeSeries& series) {
-  if (levels_.empty()) return exporter().write_ages(target, series);
-  exporter().write_ages(target, {series.ages, [&](std::size_t age) { return on_all_levels(series.layers(age)); }});
+  const auto on_levels = [&](std::size_t age) { return on_all_levels(series.layers(age)); };
+  Transaction together(journal_);
+  const auto textures = exporter().write_ages(target, levels_.empty() ? series : AgeSeries{series.ages, on_levels});
+  ReplacedTextures().commit(together, textures, target.name, {target.job_hash}, journal_);
 }
 
 }  // namespace patina

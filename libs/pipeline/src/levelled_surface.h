@@ -18,6 +18,7 @@ class LevelledSurface {
   Exporter& exporter() { return exporter_.value(); }
   /// `layers` are the finest level's.
   void write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh);
+  /// What is left of an earlier set of that name, which had more keys, is set aside.
   void write_ages(const ExportTarget& target, const AgeSeries& series);
 
  private:
@@ -32,6 +33,7 @@ class LevelledSurface {
   std::list<Level> levels_;
   PreparedSurface all_;  ///< empty if there are no lower levels
   ExportOptions options_;
+  Journal& journal_;
   std::optional<Exporter> exporter_;
 };
 

@@ -1,4 +1,4 @@
-#include "picture_stamps.h"
+#include "patina/pipeline/picture_stamps.h"
 
 #include "patina/core/files.h"
 #include "patina/core/hash.h"

@@ -3,11 +3,11 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
+#include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/scene/prepared.h"
 #include "patina/shading/evaluator.h"
 #include "patina/stamps/leftovers.h"
-#include "picture_stamps.h"
 
 namespace patina {
 namespace {

@@ -114,6 +114,7 @@ PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeO
   if (is_tile && !atlas.resolution && !atlas.texel_size) sized.resolution = 512;
   const Atlas images = make_atlas(surface.mesh, sized, journal);
   Raster raster = rasterise(surface.mesh, images);
+  raster.map.header.parameters = std::move(asset.settings);
   // To a recipe they are parts like any other, which its rules may name.
   for (const std::size_t part : asset.spared_parts) raster.map.header.parts[part].occluder = false;
   surface.map = bake_mean(surface.mesh, images, std::move(raster), atlas.unwrap == Unwrap::never,
@@ -122,7 +123,6 @@ PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeO
   if (is_tile) even_out_tiling_plane(surface.map);
 
   SurfaceHeader& header = surface.map.header;
-  header.parameters = std::move(asset.settings);
   header.parameters.merge(resolved_settings(atlas));
   header.parameters.merge(resolved_settings(bake));
   header.inputs = std::move(asset.hashes);

@@ -6,10 +6,10 @@
 #include "patina/core/parallel.h"
 #include "patina/picture/lettering.h"
 #include "patina/pipeline/map_saver.h"
+#include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/whole_run.h"
 #include "patina/stamps/leftovers.h"
 #include "patina/video/video_writer.h"
-#include "picture_stamps.h"
 #include "timelapse_asset.h"
 
 namespace patina {

@@ -1,5 +1,7 @@
 #include "timelapse_asset.h"
 
+#include <utility>
+
 #include "export_stamp.h"
 #include "levelled_surface.h"
 #include "map_keeper.h"
@@ -86,7 +88,8 @@ void timelapse_asset(const TimelapseJob& job, const Timeline& timeline, Journal&
   series.layers = [&](std::size_t age) {
     ThicknessMap layers = grow_layers(growth, surface.map, series.ages[age].years, journal);
     if (!keeper) return layers;
-    for (const int frame : frames_of.at(series.ages[age].years)) keeper->keep(frame, layers);
+    // Each of the asset's variants asks again.
+    for (const int frame : std::exchange(frames_of.at(series.ages[age].years), {})) keeper->keep(frame, layers);
     return layers;
   };
 

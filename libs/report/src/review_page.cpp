@@ -5,6 +5,7 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
+#include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/report/pages.h"
 #include "patina/stamps/stamp.h"
@@ -46,7 +47,7 @@ std::vector<std::string> stage_warnings(const std::filesystem::path& map, Journa
 std::string before_and_after(const std::filesystem::path& map, const std::filesystem::path& surface_file,
                              const RenderOptions& view, Journal& journal) {
   const std::filesystem::path kept = std::filesystem::path(map).replace_extension(".review.jpg");
-  const std::string stamp = JobHash("review").add(hash_file(map)).add(resolved_settings(view)).text();
+  const std::string stamp = hash_of_shot(view, journal).add(hash_file(map)).text();
   Journal unheard;
   const std::optional<Stamp> found = read_stamp(kept);
   if (found && found->hash == stamp) return read_file(kept, unheard);

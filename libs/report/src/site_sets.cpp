@@ -26,8 +26,7 @@ std::vector<float> real_areas(const SurfaceMap& surface, const Mesh& mesh) {
   for (std::size_t part = 0; part < counts.size(); ++part)
     ++counts[mesh.parts[part].shares_with < 0 ? part : mesh.parts[part].shares_with];
   std::vector<float> areas = surface.channel("area.Y");
-  const float scale = square(static_cast<float>(surface.header.detail_scale));
-  for (Site site = 0; site < areas.size(); ++site) areas[site] *= scale * counts[surface.parts[site]];
+  for (Site site = 0; site < areas.size(); ++site) areas[site] *= counts[surface.parts[site]];
   return areas;
 }
 
@@ -39,9 +38,6 @@ SiteSets sort_sites(const SurfaceMap& surface, const Mesh& mesh, std::span<const
   const std::span<const float> exposure = channel_if_baked(surface, "exposure.Y");
   const std::span<const float> rain = channel_if_baked(surface, "rain.Y");
   if (exposure.empty()) journal.warn("the surface map has no exposure, so hidden faces count too; bake every map");
-  if (header.detail_scale != 1) {
-    journal.warn("the model's size was doubted, so areas are those of one 2 m across; bake it with --model-height");
-  }
   const auto [normal_x, normal_y, normal_z] = surface.vectors("normal");
   const std::vector<float>& heights = surface.channel("position.Y");
   const double ground_y = header.bounds_min.y + 1e-3 * header.diagonal_m();

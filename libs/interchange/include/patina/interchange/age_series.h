@@ -15,7 +15,7 @@ struct SeriesAge {
 /// The life of a model, for an asset that holds every age.
 struct AgeSeries {
   std::vector<SeriesAge> ages;  ///< at least two, rising
-  /// It is asked for rising ages, each at most once, and always for the first and the last.
+  /// For each of the asset's variants it is asked for rising ages, from the first to the last.
   std::function<ThicknessMap(std::size_t age)> layers;
 };
 

@@ -43,8 +43,8 @@ class Exporter {
   /// No file is replaced unless all could be written.
   void write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh = WithMesh::no);
 
-  /// Writes one asset that holds every age. All its files appear together.
-  void write_ages(const ExportTarget& target, const AgeSeries& series);
+  /// Writes one asset that holds every age. All its files appear together. Returns those of its textures.
+  std::vector<std::filesystem::path> write_ages(const ExportTarget& target, const AgeSeries& series);
 
   /// Writes the mesh that the target's textures fit, if it has any and the source's UVs won't do.
   void write_mesh(const ExportTarget& target);
