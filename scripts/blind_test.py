@@ -138,7 +138,7 @@ def make(arguments: argparse.Namespace) -> None:
     for number, (file, _, _) in enumerate(textures, 1):
         x, y = (chance.randrange(SCALED - CROP) for _ in range(2))
         pixels = np.asarray(scaled(file).crop((x, y, x + CROP, y + CROP)))
-        Image.fromarray(pixels).save(pictures / f"{number:02}.jpg", quality=92, subsampling=0)
+        Image.fromarray(pixels).save(pictures / f"{number:02}.jpg", quality=92)
     (pictures / "instructions.txt").write_text(INSTRUCTIONS)
     key = {number: {"group": group, "subject": subject} for number, (_, group, subject) in enumerate(textures, 1)}
     (pictures.parent / "key.json").write_text(json.dumps(key, indent=1))

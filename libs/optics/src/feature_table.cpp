@@ -16,7 +16,7 @@ double magnitude(const ColourChange& value) {
 
 void FeatureTable::declare(Parameters& p) {
   p.add("kind", kind, "the pattern: a preset or a file").required();
-  p.add("size", size, "across its largest marks or its strongest grain").range(2e-5, 0.25).required();
+  p.add("size", size, "across its largest marks or its strongest grain").range(2e-5, 1).required();
   p.add("height", height, "how far it rises or sinks").range(0, 1e5);
   p.add("cover", cover, "how many marks there are").range(0, 1);
   p.add("clustering", clustering, "0 if it is the same everywhere").range(0, 1);

@@ -44,7 +44,9 @@ void PatternKind::declare(Parameters& p) {
   p.add("lag-spread", lag_spread, "how much that varies from place to place").range(0, 2);
   p.add("lead", lead, "doublings by which the marks' layer is ahead of their holes").range(-4, 4);
   p.add("softness", softness, "doublings over which that layer thickens from its rim").range(0.1, 12);
-  p.add("clumping", clumping, "0 for marks that lie anywhere, 0.7 for crowds, and 3 for joined regions").range(0, 8);
+  p.add("clumping", clumping,
+        "0 for marks that lie anywhere, 1 for crowds, 3 for joined regions, and over 5 for whole flakes")
+      .range(0, 8);
   p.add("clump-size", clump_size, "across the largest of those").range(0.002, 100);
   p.add("clump-stretch", clump_stretch, "how far they are drawn out along gravity").range(0.02, 100);
   p.add("clump-gain", clump_gain, "the strength of each finer octave of their outlines").range(0.1, 1.5);

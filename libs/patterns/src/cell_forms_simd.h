@@ -11,11 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
 
-/// How much of a patch lies across a cell's wall.
-HWY_INLINE Floats across_wall(const Cells& cells, Floats footprint) {
-  return saturated(floats(0.5F) - cells.wall() / footprint);
-}
-
 /// Each crystal has its own shade, and a face that tilts its own way.
 inline Pattern facets(const FeatureView& at) {
   const Floats shown = saturated(floats(1.1F) / at.footprint - floats(0.4F));
@@ -82,9 +77,10 @@ inline Pattern net(const FeatureView& at) {
   const Cells cells = at.cells();
   const Floats opening =
       floats(2 * at.keyed.feature.cover) * at.density - floats(1) + at.noise(at.keyed.value) * floats(0.5F);
-  const Floats crack = on_line(cells.wall(), saturated(opening) * floats(at.kind.width), at.footprint) * shown;
+  const Floats wall = cells.wall_along(unit(turned(at.normal(), at.keyed.to_lattices[0])));
+  const Floats crack = on_line(wall, saturated(opening) * floats(at.kind.width), at.footprint) * shown;
   // The plates between them curl up towards their edges.
-  const Floats curl = saturated(floats(1) - cells.wall() * floats(6)) * saturated(opening) * shown;
+  const Floats curl = saturated(floats(1) - wall * floats(6)) * saturated(opening) * shown;
   return {crack, floats(0), crack - curl * curl * floats(0.3F)};
 }
 

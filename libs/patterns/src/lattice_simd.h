@@ -88,6 +88,10 @@ HWY_INLINE Vectors mixed(const Vectors& a, const Vectors& b, Floats t) {
   return a + (b - a) * t;
 }
 
+HWY_INLINE Vectors chosen(hn::Mask<FloatTag> mask, const Vectors& yes, const Vectors& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
+}
+
 HWY_INLINE Floats eased(Floats t) {
   return t * t * hn::NegMulAdd(floats(2), t, floats(3));
 }
@@ -154,6 +158,11 @@ HWY_INLINE Floats field(Bits hash) {
   return whole_field<Byte>(hash) * floats(0x1p-31F);
 }
 
+/// Roughly normal, with a deviation of 1.
+HWY_INLINE Floats bell(Bits hash) {
+  return field<0>(hash) + field<1>(hash) + field<2>(hash);
+}
+
 HWY_INLINE Vectors vector_field(Bits hash) {
   return {field<0>(hash), field<1>(hash), field<2>(hash)};
 }
@@ -201,10 +210,21 @@ struct Cells {
   Floats nearest2;  ///< the squares of their distances, in cubes
   Floats second2;
   Vectors offset;  ///< to the nearest
+  Vectors second_offset;
 
   /// About the distance to the wall between them.
   HWY_INLINE Floats wall() const { return (second2 - nearest2) * floats(0.55F); }
+  /// That along a surface, which may cut the wall at a slant.
+  HWY_INLINE Floats wall_along(const Vectors& normal) const {
+    const Vectors across = in_plane(second_offset - offset, normal);
+    return (second2 - nearest2) * floats(0.5F) / hn::Sqrt(dot(across, across) + floats(1e-6F));
+  }
 };
+
+/// How much of a patch lies across a cell's wall.
+HWY_INLINE Floats across_wall(const Cells& cells, Floats footprint) {
+  return saturated(floats(0.5F) - cells.wall() / footprint);
+}
 
 /// It asks `Side` cubes a side. With 2, the points keep near the corners, and what that misses is one more straight
 /// break.
@@ -214,7 +234,7 @@ HWY_INLINE Cells cells_at(const Vectors& point, std::uint32_t key) {
   constexpr float middle = Side == 2 ? 0 : 0.5F;
   constexpr float scatter = (Side == 2 ? 0.84F : 1) / 1024;
   const Cube cube = cube_at(point, key);
-  Cells cells{cube.hash, cube.hash, floats(100), floats(100), vectors(V3f(0))};
+  Cells cells{cube.hash, cube.hash, floats(100), floats(100), vectors(V3f(0)), vectors(V3f(0))};
 #pragma GCC unroll 8
   for (int n = 0; n < Side * Side * Side; ++n) {
     const Imath::V3i step(least + n % Side, least + n / Side % Side, least + n / (Side * Side));
@@ -225,9 +245,9 @@ HWY_INLINE Cells cells_at(const Vectors& point, std::uint32_t key) {
     cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), distance2 < cells.second2), hash, cells.second);
     cells.second = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), cells.nearest, cells.second);
     cells.nearest = hn::IfThenElse(hn::RebindMask(BitsTag(), is_nearest), hash, cells.nearest);
-    cells.offset = {hn::IfThenElse(is_nearest, offset.x, cells.offset.x),
-                    hn::IfThenElse(is_nearest, offset.y, cells.offset.y),
-                    hn::IfThenElse(is_nearest, offset.z, cells.offset.z)};
+    cells.second_offset =
+        chosen(is_nearest, cells.offset, chosen(distance2 < cells.second2, offset, cells.second_offset));
+    cells.offset = chosen(is_nearest, offset, cells.offset);
     cells.second2 = hn::Min(cells.second2, hn::Max(cells.nearest2, distance2));
     cells.nearest2 = hn::Min(cells.nearest2, distance2);
   }

@@ -10,6 +10,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
 
+/// The clumping above which a coat goes in whole flakes.
+constexpr float flaking_from = 5;
+
 constexpr float finest_haze_m = 0.004F;
 
 /// The noise by which marks crowd, in deviations.
@@ -18,19 +21,20 @@ struct Crowding {
   Floats coarse;  ///< the same, with no finer octaves than a stain keeps
   Floats hidden;  ///< the variance of what is too fine to show
   Floats other;   ///< an independent noise of the middle sizes
+  Vectors bend;   ///< and three of the finest
 };
 
 HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const Vectors& position, const Vectors& down,
                                 Floats per_footprint) {
-  Crowding crowding{floats(0), floats(0), floats(1), floats(0)};
-  Vectors bend = vectors(V3f(0));
+  Crowding crowding{floats(0), floats(0), floats(1), floats(0), vectors(V3f(0))};
   for (std::size_t i = 0; i < octaves.size(); ++i) {
     const ClumpOctave& octave = octaves[i];
     const Floats shown = shown_share(octave.size_m, per_footprint);
     if (!any_positive(shown)) break;
-    const FourNoises noises =
-        value_noises(placed(drawn_out(position, down, octave.stretch), octave.to_lattice) + bend, octave.key);
-    bend = noises.first * floats(0.1F);
+    const FourNoises noises = value_noises(
+        placed(drawn_out(position, down, octave.stretch), octave.to_lattice) + crowding.bend * floats(0.1F),
+        octave.key);
+    crowding.bend = noises.first * shown;
     const Floats weight = shown * floats(octave.weight);
     crowding.value += noises.last * weight * floats(1.04F);  // its tails are a little shorter than a normal's
     if (octave.size_m >= finest_haze_m) crowding.coarse = crowding.value;
@@ -38,6 +42,30 @@ HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const V
     if (i >= 2 && i < 6) crowding.other += noises.first.x * shown * floats(0.5F);
   }
   return crowding;
+}
+
+/// A brittle coat cracks into flakes, each of which holds on or lets go as one.
+HWY_INLINE void add_flakes(const MarkField::Tables& tables, const Vectors& position, Floats footprint,
+                           Crowding& crowding) {
+  constexpr std::array weights{0.42F, 0.22F};
+  constexpr float rest = 1 - square(weights[0]) - square(weights[1]);
+  crowding.value *= floats(std::sqrt(rest));
+  crowding.hidden *= floats(rest);
+  float size_m = tables.clumps[0].size_m / 6;
+  for (const float weight : weights) {
+    const Floats width = footprint * floats(1 / size_m) + floats(1e-6F);
+    const Floats shown = saturated(floats(1.1F) / width - floats(0.4F));
+    crowding.hidden += (floats(1) - shown * shown) * floats(square(weight));
+    if (!any_positive(shown)) continue;
+    const Vectors place = placed(position, tables.clumps[0].to_lattice) * floats(tables.clumps[0].size_m / size_m);
+    const Cells cells = cells_at<2>(place + crowding.bend * floats(0.07F), tables.law.key);
+    const Floats own = bell(cells.nearest) * shown * floats(weight);
+    const Floats step = bell(cells.second) * shown * floats(weight) - own;
+    const Floats other = across_wall(cells, width);
+    crowding.value += own + step * other;
+    crowding.hidden += step * step * other * (floats(1) - other);
+    size_m /= 3.5F;
+  }
 }
 
 /// Each thread of water brings the stain from its own distance up the slope, and the less of it the further that is.
@@ -69,7 +97,8 @@ HWY_INLINE void crowd_at(const MarkField::Tables& tables, const Patches& patches
   const Floats footprint = load(patches.footprint_m, first);
   const Floats per_footprint = floats(1) / (footprint + floats(1e-9F));
   const Vectors down = vectors(follows_grain(law, patches) ? V3f(0) : patches.down);
-  const Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
+  Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
+  if (law.clumping > flaking_from) add_flakes(tables, position, footprint, here);
   const Floats flattening = floats(1) / hn::Sqrt(hn::MulAdd(here.hidden, floats(square(law.clumping)), floats(1)));
   const Floats gain = flattening * floats(std::sqrt(1 + square(law.clumping)));
   const Floats built = gain * hn::MulAdd(load(patches.near_joint, first), floats(law.joints),

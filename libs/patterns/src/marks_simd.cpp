@@ -96,6 +96,18 @@ HWY_INLINE Floats held_back(const MarkLaw& law, Floats x) {
   return floats(square(law.spacing)) * bounded * bounded * bounded / (floats(2) - bounded - bounded);
 }
 
+/// How much water there is at each place across the slope, from 0 to 1, in threads that are about 1 apart and finer.
+HWY_INLINE Floats threads_at(Floats place, Bits key) {
+  Floats sum = floats(0);
+  for (const float count : {1.0F, 3.7F}) {
+    const Floats thread = hn::Floor(place * floats(count));
+    const Bits hash = axis_hash(thread, 0) + key;
+    sum += mixed(hash_share<0>(mix_lanes(hash)), hash_share<0>(mix_lanes(hash + bits(axis_primes[0]))),
+                 eased(place * floats(count) - thread));
+  }
+  return sum * floats(0.5F);
+}
+
 /// It notes the way from the patch to the centre, in place of the centre.
 void note_first_mark(const LatticePatch& patch, const Vectors& offset, Bits hash, Floats birth,
                      hn::Mask<FloatTag> is_first, const Arrivals& arrivals) {
@@ -128,9 +140,8 @@ HWY_INLINE void meet_mark(const MarkLaw& law, const LatticePatch& patch, const V
   const Floats pace = mark_pace(law, room, traits) * patch.slowness;
 
   const Floats below = hn::ZeroIfNegative(hn::Neg(dot(offset, patch.down)));
-  const Floats bled =
-      (floats(1) - below * below / distance2 * floats(1 - 1 / square(law.tail))) * floats(1 / square(law.halo));
-
+  Floats bled = floats(1) - below * below / distance2 * floats(1 - 1 / square(law.tail));
+  Floats bled_along = bled;
   Floats along = floats(0);
   Floats across = distance;
   if (law.stretch > 1) {
@@ -139,10 +150,22 @@ HWY_INLINE void meet_mark(const MarkLaw& law, const LatticePatch& patch, const V
     const Vectors usual = law.downhill < 0 ? cross(patch.down, patch.normal) : patch.down;
     const float aim = std::abs(law.downhill);
     const Vectors heading = unit(in_plane(any * floats(1.01F - aim) + usual * floats(aim), patch.normal));
-    along = hn::Abs(dot(offset, heading));
+    const Vectors aside = cross(heading, patch.normal);
+    along = dot(offset, heading);
     // A bow is a shear, and so keeps the mark's area.
-    const Floats bow = field<0>(mix_lanes(turn)) * floats(4 * law.curve);
-    across = hn::Abs(dot(offset, cross(heading, patch.normal)) + bow * along * along);
+    across = dot(offset, aside) + field<0>(mix_lanes(turn)) * floats(4 * law.curve) * along * along;
+    if (law.stretch >= 4) {
+      // Water leaves a line all along it, in threads.
+      const Floats place = dot(offset, cross(patch.down, patch.normal)) * floats(patch.lattice.cell_m / 0.02F);
+      const Floats water = saturated(threads_at(place, turn) * floats(1.5F) - floats(0.3F));
+      const Floats tail = hn::ZeroIfNegative(hn::Neg(hn::CopySign(floats(1), across)) * dot(aside, patch.down)) *
+                              water * water * water * floats(law.tail - 1) +
+                          floats(1);
+      bled = floats(1) / (tail * tail);
+      bled_along = floats(square(law.halo));
+    }
+    along = hn::Abs(along);
+    across = hn::Abs(across);
   }
   const Floats radius = patch.radius * floats(law.stretch > 1 ? 0.85F : 1);
   for (int which = 0; which < 3; ++which) {
@@ -152,7 +175,8 @@ HWY_INLINE void meet_mark(const MarkLaw& law, const LatticePatch& patch, const V
     if (which == 0 && arrivals.first_marks != nullptr)
       note_first_mark(patch, offset, hash, birth, start + wait < arrivals.mark[0], arrivals);
     arrivals.mark[which] = hn::Min(arrivals.mark[which], start + wait);
-    arrivals.bleed[which] = hn::Min(arrivals.bleed[which], start + wait * bled);
+    arrivals.bleed[which] = hn::Min(arrivals.bleed[which],
+                                    start + pace * (a * a * bled_along + b * b * bled) * floats(1 / square(law.halo)));
   }
 }
 

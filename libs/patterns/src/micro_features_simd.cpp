@@ -26,7 +26,7 @@ void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& at, const 
   const bool is_noise = kind.form <= PatternForm::facets;
   for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
     // A square is skewed as real crowding is, and has a known mean.
-    const float spread = feature.clustering * (is_noise ? 0.3F : 0.9F);
+    const float spread = feature.clustering * (is_noise ? 0.42F : 0.9F);
     const Floats root = hn::MulAdd(blended(keyed.cluster, at, first), floats(spread), floats(1));
     const Pattern pattern = forms[static_cast<int>(kind.form)](
         {keyed, kind, at, first, load(at.footprint_m, first) * floats(1 / feature.size_m),

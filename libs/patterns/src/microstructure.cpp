@@ -45,7 +45,7 @@ KeyedFeature keyed_feature(const MicroFeature& feature, std::uint32_t key) {
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     keyed.bend[axis] = kind.bend_size > 0
                            ? octave_blend(~key, axis, static_cast<float>(kind.bend_size) * size_m, 0.3F, 0.2F)
-                           : octave_blend(~key, axis, size_m / 2, 0.3F, 0.62F);
+                           : octave_blend(~key, axis, size_m / 2, 0.3F, 0.47F);
   }
   for (int size = 0; size < kind.sizes; ++size) {
     const auto cube_m = static_cast<float>(size_m / std::pow(kind.size_ratio, size));

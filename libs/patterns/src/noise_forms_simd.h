@@ -65,13 +65,17 @@ inline Pattern rings(const FeatureView& at) {
   // The trunk tapers and sways, which turns the rings on a flat face into arches.
   const Vectors sway =
       value_noises(drawn_out(position, at.axis(), at.kind.stretch) * floats(1 / 0.06F), at.keyed.key).first;
-  const Vectors section = in_plane(position + sway * floats(0.005F), at.axis()) * floats(1 / log_m);
+  const Vectors section = in_plane(position + sway * floats(0.0035F), at.axis()) * floats(1 / log_m);
   const Vectors from_pith = in_plane(cube_at(section, 0).within - vectors(V3f(0.5F)), at.axis()) * floats(log_m);
   const Floats radius = hn::Sqrt(dot(from_pith, from_pith) + floats(1e-9F));
   const Floats blur = at.footprint * (hn::Abs(dot(from_pith, across)) / radius + floats(0.15F));
   const Floats years = radius * floats(1 / ring_m);
   const FourNoises weather = value_noises({years * floats(0.35F), floats(0.5F), floats(0.5F)}, ~at.keyed.key);
-  const Floats phase = years + weather.last * floats(0.45F);
+  // Latewood splinters, so a ring's line is ragged, and comes and goes along its length.
+  const FourNoises splinters =
+      value_noises(drawn_out(position, at.axis(), 7) * floats(1.4F / ring_m), at.keyed.key + 1);
+  const Vectors ragged = splinters.first * shown_share(0.7F, floats(1) / at.footprint);
+  const Floats phase = years + weather.last * floats(0.45F) + ragged.x * floats(0.09F);
   const Floats season = phase - hn::Floor(phase);
   const Floats edge = hn::Min(blur + floats(0.08F), floats(0.6F));
   const Floats latewood = season * season * season * saturated((floats(1) - season) / edge);
@@ -80,7 +84,9 @@ inline Pattern rings(const FeatureView& at) {
   const Floats fine = (latewood - mean) * floats(5) * saturated(floats(1.8F) - blur * floats(2.4F));
   const Floats broad =
       saturated(floats(1.5F) - blur * floats(0.5F)) * saturated(floats(2) - at.footprint * floats(0.3F));
-  const Floats value = (fine * (floats(1) + weather.first.y * floats(0.4F)) + weather.first.x * floats(0.4F)) * broad;
+  const Floats value = (fine * (floats(1) + weather.first.y * floats(0.5F) + ragged.y * floats(0.55F)) +
+                        weather.first.x * floats(0.4F)) *
+                       broad;
   return {value * at.density, weather.first.z * broad, value * at.density};
 }
 

@@ -112,7 +112,8 @@ HWY_INLINE Joints joints_at(const PieceLayout& layout, const Piece& piece, Float
       mix_lanes(piece.traits + hn::IfThenElse(hn::RebindMask(BitsTag(), piece.x > zero), bits(13), bits(14)));
   const Floats gaps =
       hn::ZeroIfNegative(hn::MulAdd(broad.first.y + middle.first.y * half, floats(layout.joint_gaps * 0.6), floats(1)));
-  const Floats rough = (middle.first.x + fine.first.x * floats(0.7F) + broad.first.z) * metres(layout.ragged);
+  const Floats rough = (middle.first.x * floats(0.7F) + fine.first.x * floats(0.25F) + broad.first.z * floats(1.3F)) *
+                       metres(layout.ragged);
   Floats bed = metres(layout.joint) * half * gaps + rough +
                (field<0>(side) + field<1>(side) * piece.x / piece.half_length) * metres(layout.play);
   Floats butt = metres(layout.end_joint.value_or(layout.joint)) * half * gaps + rough +
@@ -131,7 +132,7 @@ HWY_INLINE Joints joints_at(const PieceLayout& layout, const Piece& piece, Float
   butt = hn::ZeroIfNegative(butt + rounding);
   const Floats inside = hn::Min(x, y) - rounding;
   const Floats chip =
-      hn::ZeroIfNegative(middle.last + fine.last * floats(0.3F) + broad.last * floats(0.6F) - floats(0.9F)) *
+      hn::ZeroIfNegative(middle.last + fine.last * floats(0.12F) + broad.last * floats(0.6F) - floats(0.9F)) *
       metres(layout.chips);
   return {on_line(piece.to_side(), bed + bed, footprint), on_line(piece.to_end(), butt + butt, footprint),
           on_line(hn::Abs(inside - chip * half), chip, footprint), inside};

@@ -12,19 +12,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
 
-/// Roughly normal, with a deviation of 1.
-HWY_INLINE Floats bell(Bits hash) {
-  return field<0>(hash) + field<1>(hash) + field<2>(hash);
-}
-
 HWY_INLINE Vectors logarithms(const V3d& factors) {
   return vectors(V3f(V3d(std::log(factors.x), std::log(factors.y), std::log(factors.z))));
 }
 
 /// From 0 to 1 as a noise with a deviation of 1 passes the level that it is above on this share of the surface.
-HWY_INLINE Floats passing(Floats noise, double share, float sharpness) {
+HWY_INLINE Floats passing(Floats noise, double share, Floats sharpness) {
   const auto level = static_cast<float>(std::log((1.001 - share) / (share + 0.001)) / 1.7);
-  return saturated(hn::MulAdd(noise - floats(level), floats(sharpness), floats(0.5F)));
+  return saturated(hn::MulAdd(noise - floats(level), sharpness, floats(0.5F)));
 }
 
 /// The logarithm of a piece's own colour.
@@ -36,27 +31,33 @@ HWY_INLINE Vectors piece_colour(const PieceLayout& layout, const FacePatch& patc
   const FourNoises large = patch.noises(size_m, stretch, sheet);
   const FourNoises small = patch.noises(size_m / 3.1F, stretch, sheet);
   const FourNoises least = patch.noises(size_m / 9.7F, stretch, sheet);
-  const Vectors ragged = small.first * floats(0.36F) + least.first * floats(0.24F) + fine.first * floats(0.16F);
+  const Vectors ragged = small.first * floats(0.3F) + least.first * floats(0.12F) +
+                         fine.first * (floats(0.14F) * exponential(field<2>(piece.more(5)) * floats(1.3F)));
 
-  Floats shade = bell(piece.more(1)) + large.last * floats(0.45F) + small.last * floats(0.25F);
+  Floats shade = bell(piece.more(1)) + large.last * floats(0.3F) + small.last * floats(0.12F);
   if (layout.lift > 1)
     shade += bell(mix_lanes(axis_hash(hn::Floor(piece.course / floats(layout.lift)), 0) + bits(patch.key)));
-  const Floats hue = bell(piece.more(2)) + large.first.z * floats(0.5F) + ragged.z;
+  const Floats hue = bell(piece.more(2)) + large.first.z * floats(0.4F);
+  // Each piece lay its own way in the kiln, so its heart is off its middle.
+  const Bits lie = piece.more(12);
+  const Floats x = piece.x / piece.half_length - field<0>(lie) * floats(0.6F);
+  const Floats y = piece.y / piece.half_width - field<1>(lie) * floats(0.35F);
   const Floats heart =
-      saturated(piece.to_side() / piece.half_width * floats(1.5F)) * saturated(piece.to_end() / piece.half_width);
-  const Floats blotch = bell(piece.more(3)) * floats(0.7F) + large.first.x * floats(0.5F) + ragged.x +
-                        (heart - floats(0.5F)) * floats(0.9F);
+      hn::Max(floats(1) - x * x * hn::MulAdd(field<2>(lie), floats(0.9F), floats(1.3F)) - y * y * y * y, floats(-1));
+  const Floats blotch = bell(piece.more(3)) * floats(0.8F) + large.first.x * floats(0.3F) + ragged.x * floats(0.6F) +
+                        heart * floats(0.7F);
   FacePatch upright = patch;
   upright.v = patch.v * floats(0.08F);
   const Floats band = bell(piece.more(4)) * floats(0.55F) +
-                      upright.noises(size_m * 0.7F, 1, sheet).last * floats(0.7F) + ragged.y * floats(0.8F);
+                      upright.noises(size_m * 0.7F, 1, sheet).last * floats(0.7F) + ragged.y * floats(0.45F);
+  const Floats sharpness = exponential(hn::MulAdd(field<3>(lie), floats(0.9F), floats(0.5F)));
   return vectors(V3f(layout.shade)) * shade + vectors(V3f(layout.hue)) * hue +
          logarithms(layout.rim) *
              (rim * saturated(floats(0.6F) + large.first.y * floats(0.35F) + middle.first.z * floats(0.25F))) +
          logarithms(layout.blotch) *
-             (passing(blotch, layout.blotch_cover, 0.9F) * (floats(0.8F) + small.first.y * floats(0.15F))) +
+             (passing(blotch, layout.blotch_cover, sharpness) * (floats(0.8F) + small.first.y * floats(0.15F))) +
          logarithms(layout.band) *
-             (passing(band, layout.band_cover, 1.5F) *
+             (passing(band, layout.band_cover, sharpness * floats(2)) *
               (floats(0.75F) + least.last * floats(0.15F) + field<0>(piece.more(5)) * floats(0.25F)));
 }
 
@@ -76,22 +77,24 @@ HWY_INLINE Knot knot_at(const PieceLayout& layout, const Piece& piece, Floats fo
   const Floats there = hn::IfThenElseZero(hn::Abs(field<0>(knot)) < floats(layout.knots * stretch_m), floats(1));
   const Floats radius = floats(0.009F) * exponential(field<0>(more) * floats(0.8F));
   const Floats squash = hn::MulAdd(field<1>(more), floats(0.25F), floats(0.75F));
-  const Floats away = hn::Sqrt(x * x * squash * squash + y * y) / radius * (floats(1) + roughness * floats(0.11F));
+  const Floats away = hn::Sqrt(x * x * squash * squash + y * y) / radius * (floats(1) + roughness * floats(0.16F));
   const Floats fading = saturated(floats(1) - hn::Abs(x) * floats(1 / (0.3F * stretch_m))) * there;
   const Floats wake = (x * x * floats(0.16F) + y * y) / (radius * radius);
-  const Floats blur = footprint / radius + floats(0.12F);
+  const Floats blur = footprint / radius + floats(0.02F);
   const Floats core = saturated((floats(1) - away) / blur + floats(0.5F));
   const Floats edge =
-      on_line(hn::Abs(away - floats(1)), floats(0.14F), blur) * saturated(floats(0.6F) + roughness * floats(0.5F));
-  const Floats check =
-      on_line(hn::Abs(dot({x, y, floats(0)}, unit({field<2>(more), field<3>(more), floats(0)}))) / radius,
-              floats(0.14F) * saturated(floats(1.2F) - away), blur);
+      on_line(hn::Abs(away - floats(1)), floats(0.16F), blur) * saturated(floats(0.6F) + roughness * floats(0.5F));
+  // It splits from its pith outward, on one side.
+  const Vectors split = unit({field<2>(more), field<3>(more), floats(0)});
+  const Floats check = on_line(hn::Abs((x * split.x + y * split.y) / radius + roughness * floats(0.07F)),
+                               floats(0.2F) * saturated(floats(1) - away), blur) *
+                       saturated((x * split.y - y * split.x) / radius * floats(4) + floats(1));
   const Floats ring =
       hn::Abs(away * floats(3) - hn::Round(away * floats(3))) * saturated(floats(1.5F) - blur * floats(4));
-  return {(core * (floats(0.5F) + field<3>(knot) * floats(0.25F) + ring * floats(0.5F)) + edge * floats(0.9F) +
-           check * floats(1.4F) + floats(0.3F) / (floats(1) + wake * floats(0.4F))) *
+  return {(core * (floats(0.55F) + field<3>(knot) * floats(0.4F) + roughness * floats(0.12F) + ring * floats(0.5F)) +
+           edge * floats(1.5F) + check * floats(1.4F) + floats(0.22F) / (floats(1) + wake * floats(0.4F))) *
               fading,
-          hn::Neg(y) * fading * floats(3) / (wake + floats(3))};
+          hn::Neg(y) * fading * floats(2) / (wake + floats(2))};
 }
 
 /// From the nearest fastener to the patch. They stand in rows along a piece's sides, or in one row for each lift.
@@ -161,7 +164,8 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
     Floats height = zero;
     if (layout.fastener.metres > 0) {
       const Vectors way = from_fastener(layout, patch, piece);
-      const Floats away = hn::Sqrt(way.x * way.x + way.y * way.y);
+      const Floats away =
+          hn::Sqrt(way.x * way.x + way.y * way.y) * (one + middle.first.y * floats(0.14F) + fine.last * floats(0.1F));
       const Floats radius = metres(layout.fastener) * half;
       const Floats seen = hn::Max(radius, footprint * half);
       const Floats size = radius * radius / (seen * seen);
@@ -172,10 +176,15 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
       const Floats aside = hn::Abs(way.x * falls_across - way.y * falls_along);
       const Floats tail = saturated(one - aside / (seen * floats(1.6F))) * saturated(fall / seen) * radius / seen *
                           exponential(hn::Neg(hn::Abs(fall)) / (radius * floats(8) * exponential(way.z)));
-      const Floats halo = exponential((radius - hn::Max(away, radius)) / (seen * floats(0.7F))) * size;
+      // Wood draws a nail's stain out along its grain.
+      const Floats soaked = layout.is_wood ? hn::Sqrt(way.x * way.x * floats(0.08F) + way.y * way.y) : away;
+      const Floats halo = exponential((radius - hn::Max(soaked, radius)) / (seen * floats(0.9F)) + way.z +
+                                      fine.first.z * floats(0.4F)) *
+                          size * floats(0.7F);
       dripped = hn::Max(dripped, tail);
       near = hn::Max(near, hn::Max(halo, tail * half));
-      dark = (fastener + (halo + tail) * floats(0.25F)) * floats(1.6 * layout.fastener_shadow) * (one + way.z * half);
+      dark = (fastener * floats(0.5F) + halo * floats(0.35F) + tail * floats(0.12F)) *
+             floats(1.6 * layout.fastener_shadow) * (one + way.z * half);
     }
 
     Vectors colour = piece_colour(layout, patch, piece, rim, middle, fine);
@@ -183,20 +192,30 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
     if (layout.knots > 0) {
       const Knot knot = knot_at(layout, piece, footprint, middle.first.z + fine.first.z);
       colour = colour - vectors({0.7F, 0.95F, 1.2F}) * knot.darkness;
-      dark += knot.darkness * floats(0.35F);
+      dark += knot.darkness * floats(0.22F);
       height -= knot.darkness * floats(3e-4F);
       shift = shift + across * knot.swerve;
     }
     const Floats broken = joints.broken * face;
+    const Floats arris = rim * rim * rim * face * saturated(floats(0.8F) + broad.first.y * floats(0.4F));
     const Floats sunk =
         joint * exponential(broad.first.x * floats(0.3F) + wide.last * floats(0.25F) + middle.first.z * floats(0.12F));
-    height += joints.bed * metres(layout.joint_height) - (sunk + broken * half) * metres(layout.joint_depth) +
+    height += joints.bed * metres(layout.joint_height) -
+              (sunk + broken * half + arris * floats(0.25F)) * metres(layout.joint_depth) +
               (field<0>(piece.more(9)) * face + wide.first.z * half - rim) * metres(layout.unevenness);
+    // Mortar is sandy, and has the marks of the trowel.
+    if (layout.joint_colour) height += joint * (fine.last * floats(7e-5F) + middle.first.x * floats(2e-4F));
     // A sunk joint is darkest under the piece above it.
     const Floats overhung =
         saturated(half + (half - below_m / (metres(layout.joint) + footprint)) * floats(2)) * steepness;
     dark += (sunk * (floats(0.7F) + overhung * floats(0.6F)) + broken * floats(0.35F) + rim * floats(0.12F)) *
             floats(static_cast<float>(-std::log(1.01 - layout.joint_shadow)));
+    // Here and there the mortar has shrunk from a piece.
+    if (layout.joint_colour) {
+      dark += on_line(hn::Abs(joints.inside), saturated(broad.last + middle.last * half + floats(0.2F)) * floats(1e-3F),
+                      footprint) *
+              floats(0.8F);
+    }
     const Floats pace = bell(piece.more(10)) * floats(layout.pace) * face;
     dark += pace * floats(0.15F);
     // Mortar was smeared over the edges of some pieces.

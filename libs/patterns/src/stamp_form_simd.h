@@ -24,8 +24,9 @@ struct StampPatch {
 /// Two noises across a stamp, which change slowly along it.
 HWY_INLINE Vectors strands_of(const PatternKind& kind, const StampPatch& at, Floats y, Floats half_width) {
   Vectors sum = vectors(V3f(0));
-  for (const float count : {static_cast<float>(kind.strands), static_cast<float>(kind.strands) / 2.7F}) {
-    const Floats per_strand = floats(count) / half_width;
+  const Floats per_width = exponential(field<1>(mix_lanes(at.traits + bits(1))) * floats(0.8F)) / half_width;
+  for (const float count : {static_cast<float>(kind.strands), static_cast<float>(kind.strands) / 4}) {
+    const Floats per_strand = floats(count) * per_width;
     const Floats shown = shown_share(1, floats(1) / (at.footprint * per_strand));
     if (!any_positive(shown)) continue;
     const Vectors place{y * per_strand, at.x * floats(1.3F), field<3>(at.traits) * floats(500 + count)};
@@ -60,7 +61,7 @@ HWY_INLINE Pattern stamp_at(const PatternKind& kind, const StampPatch& at) {
       saturated(one - mixed(at.x * at.x + across * across, hn::Max(x * x, across * across), floats(kind.square)));
   const Floats near_rim = saturated(one - heart * half_width / (half_width * floats(0.3F) + at.footprint * floats(2)));
   Floats strength = mixed(one, near_rim * near_rim * floats(3), floats(kind.rim));
-  if (kind.strands > 0) strength *= saturated(half + strands.x * half) * floats(2);
+  strength *= saturated(half + strands.x * hn::MulAdd(field<3>(at.traits), floats(0.15F), floats(0.3F))) * floats(2);
   if (kind.fade > 0) {
     const Floats fallen = half + half * (at.x / half_length * at.x_down + across * at.y_down);
     const Floats left = saturated(one - fallen * floats(kind.fade) * exponential(strands.z * half));
@@ -72,8 +73,8 @@ HWY_INLINE Pattern stamp_at(const PatternKind& kind, const StampPatch& at) {
     strength *= saturated(half + (pressure - floats(kind.broken)) * floats(1.5F) + at.tooth * floats(0.75F));
   }
   // Most are faint.
-  strength *= inside * exponential(field<3>(more) * floats(0.8F)) * floats(0.9F);
-  return {strength, strength * field<0>(mix_lanes(more)) * floats(1.73F),
+  strength *= inside * exponential(field<3>(more) * floats(0.5F));
+  return {strength, hn::Min(strength, one) * field<0>(mix_lanes(more)) * floats(1.73F),
           strength * mixed(one, heart * floats(1.5F), floats(kind.dome))};
 }
 
@@ -99,7 +100,7 @@ inline StampMean mean_stamp_lanes(const PatternKind& kind) {
                            floats(kind.along == PatternAxis::level ? 0 : 1),
                            floats(kind.along == PatternAxis::level ? 1 : 0),
                            floats(0.02F),
-                           field<0>(hash) + field<1>(hash) + field<2>(hash),
+                           bell(hash),
                            mix_lanes(hash)};
     const Pattern own = stamp_at(kind, patch);
     sum = {sum.value + own.value, sum.hue, sum.height + own.height};

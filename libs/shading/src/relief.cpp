@@ -7,9 +7,9 @@ namespace {
 constexpr float steepest_slope = 1.6F;
 
 /// Artistic: the change of colour by the slope around a hollow and by that of a ledge, and the most that both make.
-constexpr float hollow_grime = 1.5F;
-constexpr float ledge_dust = 1.8F;
-constexpr float most_pallor = 0.3F;
+constexpr float hollow_grime = 2;
+constexpr float ledge_dust = 3.2F;
+constexpr float most_pallor = 0.45F;
 
 }  // namespace
 

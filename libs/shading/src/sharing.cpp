@@ -63,7 +63,7 @@ const MicroDetail& StackInPatches::layer_detail(const PreparedStack& stack, std:
   SharedLayer& shared = layers[index];
   MicroDetail& detail = points.layers[index].detail;
   if (!std::exchange(shared.has_detail, true))
-    detail = stack.layers[index].microstructure.detail(patches, shared.thick_um * 0.5F, shared.near_holes);
+    detail = stack.layers[index].microstructure.detail(patches, shared.thick_um * 2, shared.near_holes);
   return detail;
 }
 
@@ -92,7 +92,7 @@ Lanes StackInPatches::roughen(const PreparedStack& stack, std::size_t index, con
   return vectorised([&] {
     const StackLayer& layer = stack.layers[index];
     SharedLayer& shared = layers[index];
-    const Lanes tallest_um = min(shared.thick_um * 0.5F, layer.microstructure.relief_um());
+    const Lanes tallest_um = min(shared.thick_um * 2, layer.microstructure.relief_um());
     const Lanes through = max(relief_through(tallest_um, above_um_), visibility_);
     const Lanes shown = where_positive(max(through * tallest_um - least_relief_um, seen), through, 0);
     Lanes relief_um;

@@ -95,7 +95,8 @@ struct Marks : Operator {
     if (halo) {
       const LayerId id = planner.anywhere({*halo}, "halo");
       add(id, {.layer = "", .bleeds = true, .lead = lead, .softness = 4}, halo_thickness);
-      if (deepest) add(id, {.layer = "", .is_hole = true, .lead = lead - lag}, {});
+      // A stain goes with its coat where whole regions do. It covers a small wound.
+      if (deepest && usual.clumping > 1) add(id, {.layer = "", .is_hole = true, .lead = lead - lag}, {});
     }
     for (const std::string& name : clears) {
       add(planner.existing(name, "clears"), {.layer = "", .is_hole = true, .lead = lead - lag}, {});
