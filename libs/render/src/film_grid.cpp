@@ -14,10 +14,9 @@ struct SeenPatch {
   SurfacePatch patch;
   V3f position;
   bool is_back;
-  Site entry;
 };
 
-std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y, int peeled) {
+std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
   // A patch is a little wider than its cell, or the finest grain would sparkle as the camera moves.
   const float cell = std::min(2.0F / shot.size.width, 2.4F / width);
   std::vector<SeenPatch> seen;
@@ -29,12 +28,6 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y, i
     const LaneSet lanes = lane_bit(std::min(packet_size, width - left)) - 1;
     for_each_lane(shot.model.intersect(rays, lanes, Beam::narrow, hits), [&](int lane) {
       const V3f direction = triple_at(rays.direction, lane);
-      Ray ray = ray_at(rays, lane);
-      for (int layer = 0; layer < peeled; ++layer) {
-        ray = shot.model.beyond(ray, hits[lane]);
-        hits[lane] = shot.model.tracer().intersect(ray);
-        if (!hits[lane]) return;
-      }
       const MeshPoint point = shot.model.point_at(hits[lane], direction);
       const float depth = shot.camera.depth_of(point.position);
       // What the lens blurs anyway would only be noise.
@@ -43,8 +36,7 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y, i
       seen.push_back({left + lane,
                       {point.triangle, point.weights, across / std::sqrt(slant)},
                       point.position,
-                      point.side < 0,
-                      point.entry});
+                      point.side < 0});
     });
   }
   return seen;
@@ -52,26 +44,25 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y, i
 
 }  // namespace
 
-FilmGrid::FilmGrid(const Shot& shot, float density, int peeled)
+FilmGrid::FilmGrid(const Shot& shot, float density)
     : mesh_(shot.model.mesh()),
       camera_(shot.camera),
       width_(static_cast<int>(std::ceil(shot.size.width * density))),
       height_(static_cast<int>(std::ceil(shot.size.height * density))),
-      cells_(static_cast<std::size_t>(width_) * height_, none),
-      row_starts_{0} {
+      cells_(static_cast<std::size_t>(width_) * height_, none) {
   std::vector<std::vector<SeenPatch>> rows(height_);
   parallel_for(
-      rows.size(), [&](std::size_t y) { rows[y] = see_row(shot, width_, height_, static_cast<int>(y), peeled); }, 4);
-  for (const std::vector<SeenPatch>& row : rows) row_starts_.push_back(row_starts_.back() + row.size());
-  patches_.reserve(row_starts_.back());
-  positions_.reserve(row_starts_.back());
+      rows.size(), [&](std::size_t y) { rows[y] = see_row(shot, width_, height_, static_cast<int>(y)); }, 4);
+  std::size_t count = 0;
+  for (const std::vector<SeenPatch>& row : rows) count += row.size();
+  patches_.reserve(count);
+  positions_.reserve(count);
   for (std::size_t y = 0; y < rows.size(); ++y) {
     for (const SeenPatch& seen : std::vector(std::move(rows[y]))) {
       cells_[y * width_ + seen.x] = patches_.size();
       patches_.push_back(seen.patch);
       positions_.push_back(seen.position);
       are_backs_.push_back(seen.is_back);
-      coarse_entries_.push_back(seen.entry);
     }
   }
 }

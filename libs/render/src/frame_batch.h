@@ -7,7 +7,6 @@ namespace patina {
 
 /// The most frames that one traced path is shaded for.
 inline constexpr int batch_size = packet_size;
-static_assert(batch_size == HoleFrames::capacity);
 
 /// The shadings of several frames, side by side for each entry, so that one instruction shades them all.
 class FrameBatch {
@@ -20,9 +19,6 @@ class FrameBatch {
 
   int capacity() const { return capacity_; }
   void store(int frame, const ShadingCache& shading, const ShadingCache& bare);
-
-  /// Null unless the frames have any.
-  std::unique_ptr<HoleFrames> holes;
 
   /// By field and frame. A whole batch's size may be read from any field on.
   const std::int16_t* values_of(Site entry) const { return &values_[entry * field_count * capacity_]; }

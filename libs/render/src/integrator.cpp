@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "backdrop.h"
-#include "path_tracer.h"
+#include "ground_lattice.h"
 #include "patina/core/parallel.h"
-#include "pixel_sums.h"
 
 namespace patina {
 namespace {
@@ -19,6 +18,7 @@ constexpr int block_pixels = 4;
 constexpr int sequence_samples = 64;
 constexpr int sequence_samples_on_mesh = 112;
 constexpr int most_adaptive_samples = 256;
+constexpr int lattice_samples = 96;
 
 /// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
 constexpr float mesh_tolerance = 0.009F;
@@ -36,28 +36,36 @@ float shown_brightness(const PixelSums& sums) {
   return std::sqrt(brightness / (1 + brightness));
 }
 
-/// A square of pixels.
+V3f colour_at(const Image& backdrop, int x, int y) {
+  return {backdrop.at(x, y)[0], backdrop.at(x, y)[1], backdrop.at(x, y)[2]};
+}
+
+void write_pixel(int x, int y, std::span<const PixelLight> lights, std::vector<Exposure::Frame>& frames) {
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    std::copy_n(&lights[i].colour.x, 4, frames[i].colour.at(x, y));
+    if (frames[i].specular.values.empty()) continue;
+    std::copy_n(&lights[i].specular.x, 3, frames[i].specular.at(x, y));
+    *frames[i].shadow.at(x, y) = lights[i].shadow;
+  }
+}
+
+/// Those of a square of pixels that need paths.
 class PixelBlock {
  public:
-  PixelBlock(const Shot& shot, const Image& backdrop, const FrameBatch* batch, int frame_count, PathTracer& tracer,
-             int left, int top)
-      : shot_(shot), batch_(batch), frame_count_(frame_count), tracer_(tracer) {
-    pixels_.reserve(block_pixels * block_pixels);
-    for (int y = top; y < std::min(top + block_pixels, shot.size.height); ++y) {
-      for (int x = left; x < std::min(left + block_pixels, shot.size.width); ++x)
-        pixels_.emplace_back(shot, backdrop, x, y);
-    }
-  }
+  explicit PixelBlock(PathTracer& tracer) : tracer_(tracer) { pixels_.reserve(block_pixels * block_pixels); }
+
+  void add(const Shot& shot, int x, int y, const V3f& backdrop) { pixels_.emplace_back(shot, x, y, backdrop); }
+  bool empty() const { return pixels_.empty(); }
 
   /// Brings each pixel up to `count` paths, of the `most` that it may get.
   void trace(int count, int most) {
-    for (Pixel& pixel : pixels_) trace(pixel, count, most);
+    for (Pixel& pixel : pixels_) pixel.sums.trace(tracer_, count, most);
   }
 
   void trace_for_sequence() {
     trace(sequence_samples, most_adaptive_samples);
     for (Pixel& pixel : pixels_) {
-      if (pixel.sums.shows_mesh()) trace(pixel, sequence_samples_on_mesh, most_adaptive_samples);
+      if (pixel.sums.shows_mesh()) pixel.sums.trace(tracer_, sequence_samples_on_mesh, most_adaptive_samples);
     }
   }
 
@@ -79,12 +87,7 @@ class PixelBlock {
     std::array<PixelLight, batch_size> lights{};
     for (const Pixel& pixel : pixels_) {
       pixel.sums.resolve(std::span(lights).first(frames.size()));
-      for (std::size_t i = 0; i < frames.size(); ++i) {
-        std::copy_n(&lights[i].colour.x, 4, frames[i].colour.at(pixel.x, pixel.y));
-        if (!shot_.has_passes) continue;
-        std::copy_n(&lights[i].specular.x, 3, frames[i].specular.at(pixel.x, pixel.y));
-        *frames[i].shadow.at(pixel.x, pixel.y) = lights[i].shadow;
-      }
+      write_pixel(pixel.x, pixel.y, lights, frames);
       if (mattes) mattes->set(pixel.x, pixel.y, pixel.sums.parts(), pixel.sums.count());
     }
   }
@@ -97,26 +100,8 @@ class PixelBlock {
     float shown = 0;
     float before = 0;  ///< with half the paths
 
-    Pixel(const Shot& shot, const Image& backdrop, int column, int row)
-        : sums(shot, {backdrop.at(column, row)[0], backdrop.at(column, row)[1], backdrop.at(column, row)[2]}),
-          x(column),
-          y(row) {}
+    Pixel(const Shot& shot, int column, int row, const V3f& backdrop) : sums(shot, column, row, backdrop), x(column), y(row) {}
   };
-
-  void trace(Pixel& pixel, int count, int most) {
-    for (int first = pixel.sums.count(); first < count; first += packet_size) {
-      const PacketSamples samples(shot_.noise_seed, pixel.x, pixel.y, first, most);
-      const int lanes = std::min(packet_size, count - first);
-      if (batch_ == nullptr || !batch_->holes) {
-        pixel.sums.add(tracer_.trace(pixel.x, pixel.y, samples, lane_bit(lanes) - 1), lanes, batch_);
-        continue;
-      }
-      const auto trace_some = [&](LaneSet some, const LaneFrames& frames) -> const PathPacket& {
-        return tracer_.trace(pixel.x, pixel.y, samples, some, frames);
-      };
-      pixel.sums.add_holed(std::ref(trace_some), lanes, *batch_, frame_count_);
-    }
-  }
 
   float mean_shown() const {
     float sum = 0;
@@ -153,9 +138,6 @@ class PixelBlock {
     return excess < 0;
   }
 
-  const Shot& shot_;
-  const FrameBatch* batch_;
-  int frame_count_;
   PathTracer& tracer_;
   std::vector<Pixel> pixels_;
 };
@@ -169,25 +151,41 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
   std::optional<MatteMaker> mattes;
   if (shot.has_passes) mattes.emplace(shot.model.mesh(), shot.size);
   const Image backdrop = paint_backdrop(shot);
+  const GroundLattice lattice(shot, shading, batch, frame_count,
+                              shot.options.samples.value_or(batch != nullptr ? sequence_samples : lattice_samples));
   const int columns = (shot.size.width + tile_pixels - 1) / tile_pixels;
   const int tile_count = columns * ((shot.size.height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
+  const auto expose_block = [&](PathTracer& tracer, int left, int top) {
+    PixelBlock block(tracer);
+    std::array<PixelLight, batch_size> lights{};
+    for (int y = top; y < std::min(top + block_pixels, shot.size.height); ++y) {
+      for (int x = left; x < std::min(left + block_pixels, shot.size.width); ++x) {
+        if (lattice.serves(x, y)) {
+          lattice.resolve(x, y, colour_at(backdrop, x, y), std::span(lights).first(frames.size()));
+          write_pixel(x, y, lights, frames);
+        } else {
+          block.add(shot, x, y, colour_at(backdrop, x, y));
+        }
+      }
+    }
+    if (block.empty()) return;
+    if (const std::optional<int> samples = shot.options.samples) {
+      block.trace(*samples, *samples);
+    } else if (batch != nullptr) {
+      block.trace_for_sequence();
+    } else {
+      block.trace_until_smooth();
+    }
+    block.write(frames, mattes);
+  };
   const auto expose_tile = [&](int tile) {
-    PathTracer tracer(shot, shading, batch != nullptr ? Sampling::sequence : Sampling::still,
-                      batch != nullptr ? batch->holes.get() : nullptr);
+    PathTracer tracer(shot, shading, batch);
     const int left = tile % columns * tile_pixels;
     const int top = tile / columns * tile_pixels;
     for (int y = top; y < std::min(top + tile_pixels, shot.size.height); y += block_pixels) {
       for (int x = left; x < std::min(left + tile_pixels, shot.size.width); x += block_pixels) {
-        PixelBlock block(shot, backdrop, batch, frame_count, tracer, x, y);
-        if (const std::optional<int> samples = shot.options.samples) {
-          block.trace(*samples, *samples);
-        } else if (batch != nullptr) {
-          block.trace_for_sequence();
-        } else {
-          block.trace_until_smooth();
-        }
-        block.write(frames, mattes);
+        expose_block(tracer, x, y);
       }
     }
     progress(static_cast<double>(++done) / tile_count);

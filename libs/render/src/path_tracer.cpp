@@ -34,13 +34,12 @@ V3f specular_share_of(const V3f& whole, Appearance appearance, const View& view,
 
 }  // namespace
 
-PathTracer::PathTracer(const Shot& shot, const ShadingCache& shading, Sampling sampling, const HoleFrames* holes)
+PathTracer::PathTracer(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch)
     : shot_(shot),
       shading_(shading),
-      sampling_(sampling),
-      holes_(holes),
+      batch_(batch),
       ground_height_(shot.options.light.no_ground ? unlimited : shot.model.ground_height()) {
-  if (sampling == Sampling::sequence) {
+  if (batch != nullptr) {
     std::ranges::transform(shading.palettes, std::back_inserter(fixed_mixtures_), fixed_mixture);
   }
 }
@@ -76,9 +75,7 @@ LaneSet PathTracer::pass_panes(LaneSet on_mesh, const PacketSamples& samples) {
 /// Follows the rays of `lanes`, and returns those that come to a stop.
 LaneSet PathTracer::advance(LaneSet lanes, const PacketSamples& samples) {
   const LaneSet flying = lanes & ~coming_out_;
-  LaneSet on_mesh = holes_ != nullptr
-                        ? intersect_holed(flying)
-                        : shot_.model.intersect(rays_, flying, depth_ == 0 ? Beam::narrow : Beam::wide, hits_);
+  LaneSet on_mesh = shot_.model.intersect(rays_, flying, depth_ == 0 ? Beam::narrow : Beam::wide, hits_);
   if (shot_.model.has_panes()) on_mesh = pass_panes(on_mesh, samples);
   on_catcher_ = 0;
   const LaneSet ended = shot_.set.empty() || depth_ > 1 ? 0
@@ -152,7 +149,7 @@ LaneSet PathTracer::find_light(LaneSet lanes, const SamplePairs& u) {
       lanes &= ~lane_bit(lane);
     }
   });
-  const LaneSet blocked = holes_ != nullptr ? occluded_holed(lanes) : shot_.model.occluded(shadow_rays_, lanes);
+  const LaneSet blocked = shot_.model.occluded(shadow_rays_, lanes);
   Vertices& at = vertices();
   at.dimmed = shot_.model.has_panes() ? lanes & blocked : 0;
   for_each_lane(at.dimmed, [&](int lane) {
@@ -204,7 +201,7 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
   Appearance& appearance = spot.appearance;
   appearance.diffuse *= pane.matte;
   appearance.roughness = std::max(appearance.roughness, least_roughness);
-  if (sampling_ == Sampling::sequence && point.has_entry() && !comes_out) {
+  if (batch_ != nullptr && point.has_entry() && !comes_out) {
     at.glancing |= lane_bit(lane);
     at.glances[lane] = static_cast<int>(packet_.glances.size());
     glance = &packet_.glances.emplace_back(Glance{point.entry, frame.z, point.side, least_roughness, to_viewer, view});
@@ -251,15 +248,13 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
   return true;
 }
 
-const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, LaneSet lanes,
-                                    const LaneFrames& frames) {
+const PathPacket& PathTracer::trace(int x, int y, const PacketSamples& samples, LaneSet lanes) {
   shot_.aim_through(x, y, samples, rays_, light_turns_);
   for (Scalars& channel : ground_albedo_) channel.fill(1);
   throughputs_.fill(1);
   shines_.fill(first_shine);
   least_roughnesses_.fill(0);
-  coming_out_ = packet_.glancing = packet_.filtered = packet_.touching = packet_.in_outline = 0;
-  packet_.frames = frames;
+  coming_out_ = packet_.glancing = packet_.filtered = 0;
   for (Scalars& channel : packet_.filter) channel.fill(1);
   packet_.glances.clear();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame_batch.h"
 #include "panes.h"
 #include "paths.h"
 #include "patina/shading/lobe_mixture.h"
@@ -8,21 +9,18 @@
 
 namespace patina {
 
-/// For a still, paths suit the shading that is given, and are shaded as they are traced. For a sequence that shading is
-/// the bare model's, and only its normals and palettes are used: paths suit any thickness, and leave glances to be
-/// shaded.
-enum class Sampling { still, sequence };
-
 /// Traces a packet of paths in step, with a light sample and a surface sample at each vertex. One thread uses it.
 class PathTracer {
  public:
-  /// `holes` is null unless they differ among the frames. Then the model has no panes, and there are no set pieces.
-  PathTracer(const Shot& shot, const ShadingCache& shading, Sampling sampling, const HoleFrames* holes);
+  /// With no `batch`, paths suit the shading that is given, and are shaded as they are traced. With one, that shading is
+  /// the bare model's, and only its normals and palettes are used: paths suit any thickness, and leave glances to be
+  /// shaded.
+  PathTracer(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch);
 
-  /// The paths of some lanes. With holes, each goes as in the first of its `frames`. The result lasts until the next
-  /// call.
-  const PathPacket& trace(int x, int y, const PacketSamples& samples, LaneSet lanes,
-                          const LaneFrames& frames = in_every_frame);
+  const FrameBatch* batch() const { return batch_; }
+
+  /// The paths of some lanes. The result lasts until the next call.
+  const PathPacket& trace(int x, int y, const PacketSamples& samples, LaneSet lanes);
 
  private:
   /// A path at a stop on the mesh.
@@ -40,9 +38,6 @@ class PathTracer {
   void scatter_on_set(const SamplePairs& u);
   /// Returns the paths from the ground or a catcher that end at once, since they have not met the model.
   LaneSet leave_plate(LaneSet lanes, LaneSet on_mesh);
-  /// In place of the model's own queries, where frames have holes.
-  LaneSet intersect_holed(LaneSet lanes);
-  LaneSet occluded_holed(LaneSet lanes);
   MeshPoint point_of(int lane) const;
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
@@ -54,8 +49,7 @@ class PathTracer {
 
   const Shot& shot_;
   const ShadingCache& shading_;
-  Sampling sampling_;
-  const HoleFrames* holes_;
+  const FrameBatch* batch_;
   std::vector<LobeMixture> fixed_mixtures_;
   float ground_height_;
   Palette matte_;

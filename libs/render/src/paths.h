@@ -3,7 +3,6 @@
 #include "lanes.h"
 #include "patina/maps/layout.h"
 #include "patina/shading/bsdf.h"
-#include "patina/shape/hole_frames.h"
 
 // Traced paths, before they are shaded. With f the surface's `reflect`, the radiance that leaves a vertex is
 //
@@ -29,14 +28,6 @@ struct Glance {
   std::optional<Way> onward{};
 };
 
-/// A set of a batch's frames for each lane.
-using LaneFrames = std::array<FrameSet, packet_size>;
-inline constexpr LaneFrames in_every_frame = [] {
-  LaneFrames frames{};
-  frames.fill(0xffff);
-  return frames;
-}();
-
 /// The vertices of a packet's paths at one depth. What a lane holds counts only if it is in the sets.
 struct alignas(64) Vertices {
   Triples light{};
@@ -45,7 +36,6 @@ struct alignas(64) Vertices {
   Triples glow{};
   Triples through_panes{};                 ///< the share of `light` that arrives, where it is dimmed
   std::array<int, packet_size> glances{};  ///< into `PathPacket::glances`
-  LaneFrames lit_frames = in_every_frame;  ///< those in which `lit` holds
   LaneSet present = 0;
   LaneSet lit = 0;   ///< nothing is in the way of `light`
   LaneSet open = 0;  ///< nothing is in the way of `sky`
@@ -59,10 +49,6 @@ struct PathPacket {
   LaneSet on_mesh = 0;  ///< by what the camera saw
   LaneSet on_ground = 0;
   LaneSet glancing = 0;  ///< at any depth
-  /// Where frames have holes: the paths that met the mesh as it was new, and those that the camera saw do so.
-  LaneSet touching = 0;
-  LaneSet in_outline = 0;
-  LaneFrames frames = in_every_frame;  ///< those in which the path goes this way
   LaneSet filtered = 0;                ///< the camera saw it through panes,
   Triples filter{};                    ///< which let this through; 1 in other lanes
   /// At the first vertex, the specular lobe's shares of f(to the light) and of f(onward), where f is multiplied in.

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "cryptomatte.h"
+#include "path_tracer.h"
 #include "radiance.h"
-#include "shot.h"
 
 namespace patina {
 
@@ -18,17 +18,15 @@ struct PixelLight {
 /// A pixel's paths so far.
 class PixelSums {
  public:
-  PixelSums(const Shot& shot, const V3f& backdrop) : shot_(shot), backdrop_(backdrop) {}
+  PixelSums(const Shot& shot, int x, int y, const V3f& backdrop) : shot_(shot), x_(x), y_(y), backdrop_(backdrop) {}
 
-  /// `batch` is null for a still.
-  void add(const PathPacket& paths, int count, const FrameBatch* batch);
-
-  /// The same where frames have holes. `trace` gives the paths of some lanes, each for some of the frames.
-  void add_holed(const std::function<const PathPacket&(LaneSet, const LaneFrames&)>& trace, int count,
-                 const FrameBatch& batch, int frame_count);
+  /// Brings it up to `count` paths, of the `most` that it may get.
+  void trace(PathTracer& tracer, int count, int most);
 
   int count() const { return count_; }
-  bool shows_mesh() const { return mesh_count_ > 0 || is_in_outline_; }
+  bool shows_mesh() const { return mesh_count_ > 0 || filtered_ != V3f(0); }
+  /// The share of the backdrop that shows, without the bounced light that differs from frame to frame.
+  float steady_light() const;
 
   /// Empty unless the shot has passes.
   const std::vector<PartCount>& parts() const { return parts_; }
@@ -36,31 +34,21 @@ class PixelSums {
   void resolve(std::span<PixelLight> frames) const;
 
  private:
-  /// By frame, of the paths that touch a mesh with holes.
-  struct alignas(64) HoledSums {
-    Triples mesh{};
-    Triples ground{};
-    Triples unshadowed{};
-    Scalars mesh_count{};
-    Scalars ground_count{};
+  void add(const PathPacket& paths, int count, const FrameBatch* batch);
+  V3f ground_light(const V3f& bounced) const;
 
-    void operator+=(const HoledSums& more);
-  };
-
-  float limit() const;
-
-  HoledSums holed_;
   RadianceSums by_path_;
   RadianceSums by_frame_;
   Triples unshadowed_{};
   const Shot& shot_;
+  int x_;
+  int y_;
   V3f backdrop_;
   V3f filtered_{0};  ///< what panes took from the paths that went on to the sky
   std::vector<PartCount> parts_;
   int count_ = 0;
   int mesh_count_ = 0;
   int ground_count_ = 0;
-  bool is_in_outline_ = false;
 };
 
 }  // namespace patina

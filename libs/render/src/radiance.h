@@ -23,8 +23,4 @@ void add_fixed_paths(const PathPacket& paths, float limit, bool with_specular, R
 void add_glancing_paths(const PathPacket& paths, const FrameBatch& batch, float limit, bool with_specular,
                         RadianceSums& by_frame);
 
-/// The same for one path that touches a mesh with holes, in the frames in which it goes that way. `add_fixed_paths`
-/// leaves out such paths.
-void add_holed_path(const PathPacket& paths, int lane, const FrameBatch& batch, float limit, Triples& by_frame);
-
 }  // namespace patina

@@ -37,12 +37,12 @@ void sum_by_path(const PathPacket& paths, float limit, bool with_specular, Radia
       if (at.glowing != 0) radiance = radiance + only(flags_of(at.glowing, i), load(at.glow, i));
     }
     radiance = radiance * load(paths.filter, i);
-    const LaneSet fixed = ~(paths.glancing | paths.touching);
+    const LaneSet fixed = ~paths.glancing;
     add_to(sums.mesh, i, only(flags_of(paths.on_mesh & fixed, i), radiance));
     add_to(sums.ground, i, only(flags_of(paths.on_ground & fixed, i), radiance));
     const Vertices& first = paths.depths.front();
     add_to(unshadowed, i,
-           only(flags_of(paths.on_ground & ~paths.touching, i), load(first.light, i) + load(first.sky, i)));
+           only(flags_of(paths.on_ground, i), load(first.light, i) + load(first.sky, i)));
   }
 }
 
@@ -142,8 +142,7 @@ HWY_INLINE void add_path_to_frames(const PathPacket& paths, int lane, const Fram
     const Floats3 sky = all(has_lane(at.open, lane) ? triple_at(at.sky, lane) : V3f(0));
     const Floats3 glow = all(has_lane(at.glowing, lane) ? triple_at(at.glow, lane) : V3f(0));
     for (int i = 0; i < batch_size; i += lane_step) {
-      const Floats3 direct =
-          only(flags_of(at.lit_frames[lane], i), varies_to_light ? light * load(to_light, i) : light);
+      const Floats3 direct = varies_to_light ? light * load(to_light, i) : light;
       const Floats3 further =
           from_onward(varies_onward ? weight * load(onward, i) : weight, sky, load(radiance, i), depth, limit);
       store(glow + (direct + further), radiance, i);
@@ -155,11 +154,7 @@ HWY_INLINE void add_path_to_frames(const PathPacket& paths, int lane, const Fram
     }
   }
   for (int i = 0; i < batch_size; i += lane_step)
-    add_to(sums, i, only(flags_of(paths.frames[lane], i), load(radiance, i) * filter));
-}
-
-void sum_holed_path(const PathPacket& paths, int lane, const FrameBatch& batch, float limit, Triples& sums) {
-  add_path_to_frames(paths, lane, batch, limit, sums, nullptr);
+    add_to(sums, i, load(radiance, i) * filter);
 }
 
 void sum_by_frame(const PathPacket& paths, const FrameBatch& batch, float limit, bool with_specular,
@@ -180,15 +175,10 @@ namespace patina {
 
 HWY_EXPORT(sum_by_path);
 HWY_EXPORT(sum_by_frame);
-HWY_EXPORT(sum_holed_path);
 
 void add_fixed_paths(const PathPacket& paths, float limit, bool with_specular, RadianceSums& by_path,
                      Triples& unshadowed) {
   if (paths.depth_count > 0) HWY_DYNAMIC_DISPATCH(sum_by_path)(paths, limit, with_specular, by_path, unshadowed);
-}
-
-void add_holed_path(const PathPacket& paths, int lane, const FrameBatch& batch, float limit, Triples& by_frame) {
-  HWY_DYNAMIC_DISPATCH(sum_holed_path)(paths, lane, batch, limit, by_frame);
 }
 
 void add_glancing_paths(const PathPacket& paths, const FrameBatch& batch, float limit, bool with_specular,

@@ -190,7 +190,7 @@ struct Renderer::Parts {
     const Shot view = shot(frame, worn ? *worn : model);
     constexpr int most_doubled_pixels = 1'100'000;
     const FilmGrid grid(view, is_finer && view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
-    const ShadingCache shading(shape, groups, {&grid, 1});
+    const ShadingCache shading(shape, groups, grid);
     Exposure exposure = integrate_still(view, shading, progress);
     return finished(std::move(exposure.frames[0]), passes_of(view, shape.shader(), shading, thickness),
                     std::move(exposure.mattes));
@@ -236,12 +236,7 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
   }
 
   const Shot shot = parts.shot(first_frame, parts.model);
-  // What shows through holes is shaded on further grids, which are made when the first hole opens.
-  constexpr std::size_t grids_with_holes = 4;
-  std::vector<FilmGrid> grids;
-  grids.reserve(grids_with_holes);
-  const bool can_share_holes =
-      kind == SequenceKind::film && !parts.needs_passes() && !parts.model.has_panes() && parts.set.empty();
+  const FilmGrid grid(shot, 1);
   WornView worn_view(shot);
   // The frames that wait in the batch all share the paths of the map with this header.
   ThicknessHeader header;
@@ -263,17 +258,14 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
     const SurfaceShader shader(parts.evaluator, thickness);
     const WornShape shape(parts.shape_model, shader, thickness);
     std::optional<WornMesh> facets = worn_view.facets(shape);
-    if (facets || (shape.has_holes() && !can_share_holes)) {
+    if (facets || shape.has_holes()) {
       flush_before(i);
       parts.pictures_that_fit(thickness);
       take(frames[i], parts.alone(thickness, shape, std::move(facets), first_frame, false, progress_of(i, 1)));
       continue;
     }
-    const std::size_t grid_count = shape.has_holes() ? grids_with_holes : 1;
-    while (grids.size() < grid_count) grids.emplace_back(shot, 1, static_cast<int>(grids.size()));
-    const std::span<const FilmGrid> seen(grids.data(), grid_count);
     const bool can_share =
-        bare && batch && shape.has_holes() == (batch->holes != nullptr) &&
+        bare && batch &&
         (kind == SequenceKind::variations ? std::ranges::equal(bare->palettes, shader.palettes(), reflect_alike)
                                           : have_same_stacks(header, thickness.header));
     if (!can_share) {
@@ -281,13 +273,11 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
       header = thickness.header;
       const ThicknessMap nothing = stripped(thickness);
       const SurfaceShader bare_shader(parts.evaluator, nothing);
-      bare.emplace(WornShape(parts.shape_model, bare_shader, nothing), parts.groups, seen);
+      bare.emplace(WornShape(parts.shape_model, bare_shader, nothing), parts.groups, grid);
       batch.emplace(bare->entries.size(),
                     std::min(frames.size() > 1 ? batch_size : 1, parts.pictures_that_fit(thickness)));
-      if (shape.has_holes()) batch->holes = std::make_unique<HoleFrames>(shape);
     }
-    if (batch->holes) batch->holes->store(static_cast<int>(waiting.size()), shape);
-    const ShadingCache shading(shape, parts.groups, seen);
+    const ShadingCache shading(shape, parts.groups, grid);
     batch->store(static_cast<int>(waiting.size()), shading, *bare);
     waiting.push_back(parts.passes_of(shot, shader, shading, thickness));
     if (static_cast<int>(waiting.size()) == batch->capacity()) flush_before(i + 1);

@@ -1,7 +1,6 @@
 #include "shading_cache.h"
 
 #include <cstring>
-#include <utility>
 
 #include "patina/core/parallel.h"
 
@@ -9,7 +8,7 @@ namespace patina {
 namespace {
 
 /// A band shades the rows around it too, for its slopes.
-constexpr std::size_t band_rows = 24;
+constexpr std::size_t band_rows = 30;
 
 ShadingCache::Fields fixed_fields(const Shade& shade, const V3f& tilt) {
   std::array<float, std::tuple_size_v<ShadingCache::Fields>> values{};
@@ -26,44 +25,24 @@ ShadingCache::Fields fixed_fields(const Shade& shade, const V3f& tilt) {
   return fields;
 }
 
-/// With the cells beside and above and below those that are set.
-std::vector<char> widened(const std::vector<char>& cells, std::size_t width) {
-  std::vector<char> wider = cells;
-  for (const std::size_t step : {std::size_t{1}, width}) {
-    for (std::size_t i = step; i < cells.size(); ++i) {
-      if (cells[i] != cells[i - step]) wider[i] = wider[i - step] = 1;
-    }
-  }
-  return wider;
-}
-
 }  // namespace
 
-ShadingCache::ShadingCache(const WornShape& shape, const SiteGroups& groups, std::span<const FilmGrid> grids)
-    : palettes(shape.shader().palettes()), grids_(grids) {
-  std::size_t count = groups.leaders.size();
-  for (const FilmGrid& grid : grids) first_patches_.push_back(std::exchange(count, count + grid.patches().size()));
-  entries.resize(count);
+ShadingCache::ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid)
+    : entries(groups.leaders.size() + grid.patches().size()),
+      palettes(shape.shader().palettes()),
+      grid_(grid),
+      first_patch_(groups.leaders.size()) {
   shape.shader().shade_sites(
       groups.leaders, [&](std::size_t group, const Shade& shade) { entries[group] = fixed_fields(shade, V3f(0)); });
-  const int width = grids.front().width();
-  const int height = grids.front().height();
-  std::vector<char> shown(static_cast<std::size_t>(width) * height, 1);
-  for (std::size_t layer = 0; layer < grids.size(); ++layer) {
-    std::vector<char> open(shown.size());
-    parallel_blocks(height, band_rows, [&](std::size_t top, std::size_t bottom) {
-      shade_rows(shape, layer, shown, open, static_cast<int>(top), static_cast<int>(bottom));
-    });
-    if (layer + 1 < grids.size()) shown = widened(open, width);
-  }
+  parallel_blocks(grid.height(), band_rows, [&](std::size_t top, std::size_t bottom) {
+    shade_rows(shape, static_cast<int>(top), static_cast<int>(bottom));
+  });
 }
 
-void ShadingCache::shade_rows(const WornShape& shape, std::size_t layer, std::span<const char> shown,
-                              std::span<char> open, int top, int bottom) {
-  const FilmGrid& grid = grids_[layer];
+void ShadingCache::shade_rows(const WornShape& shape, int top, int bottom) {
   const int first_row = std::max(top - relief_margin, 0);
-  const int end_row = std::min(bottom + relief_margin, grid.height());
-  const auto cell_of = [&](int x, int y) { return static_cast<std::size_t>(y) * grid.width() + x; };
+  const int end_row = std::min(bottom + relief_margin, grid_.height());
+  const auto cell_of = [&](int x, int y) { return static_cast<std::size_t>(y) * grid_.width() + x; };
   struct Place {
     int x;
     int y;
@@ -71,15 +50,15 @@ void ShadingCache::shade_rows(const WornShape& shape, std::size_t layer, std::sp
   };
   std::vector<Place> places;
   std::vector<SurfacePatch> patches;
-  for (int y = first_row; y < end_row; ++y) {
-    for (int x = 0; x < grid.width(); ++x) {
-      const std::uint32_t patch = grid.patch_at(x, y);
-      if (patch == FilmGrid::none) continue;
-      if (shown[cell_of(x, y)] != 0) {
+  // The shader is quickest on squares of four by four.
+  constexpr int strip_rows = 4;
+  for (int strip = first_row; strip < end_row; strip += strip_rows) {
+    for (int x = 0; x < grid_.width(); ++x) {
+      for (int y = strip; y < std::min(strip + strip_rows, end_row); ++y) {
+        const std::uint32_t patch = grid_.patch_at(x, y);
+        if (patch == FilmGrid::none) continue;
         places.push_back({x, y, patch});
-        patches.push_back(grid.patches()[patch]);
-      } else if (y >= top && y < bottom && grid.coarse_entry(patch) != no_site) {
-        entries[first_patches_[layer] + patch] = entries[grid.coarse_entry(patch)];
+        patches.push_back(grid_.patches()[patch]);
       }
     }
   }
@@ -90,19 +69,18 @@ void ShadingCache::shade_rows(const WornShape& shape, std::size_t layer, std::sp
 
   std::vector<ReliefPoint> points(cell_of(0, end_row - first_row));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    ReliefPoint& point = points[cell_of(places[i].x, places[i].y - first_row)] = grid.relief_point(places[i].patch);
+    ReliefPoint& point = points[cell_of(places[i].x, places[i].y - first_row)] = grid_.relief_point(places[i].patch);
     point.height_m = shades[i].height_um * shape.shader().metres_per_um(point.part);
   }
   for (std::size_t i = 0; i < places.size(); ++i) {
     const auto [x, y, patch] = places[i];
     if (y < top || y >= bottom) continue;
-    const Relief relief = relief_at(points, grid.width(), x, y - first_row);
+    const Relief relief = relief_at(points, grid_.width(), x, y - first_row);
     PatchShade& seen = shades[i];
-    if (grid.is_back(patch)) shape.turn_inside_out(patches[i], seen.shade);
+    if (grid_.is_back(patch)) shape.turn_inside_out(patches[i], seen.shade);
     seen.shade.appearance.diffuse *= relief.openness * relief.pallor;
     const V3f tilt = unit(seen.source.normal + relief.tilt) - points[cell_of(x, y - first_row)].normal;
-    entries[first_patches_[layer] + patch] = fixed_fields(seen.shade, tilt);
-    open[cell_of(x, y)] = seen.source.alpha < 1 ? 1 : 0;
+    entries[first_patch_ + patch] = fixed_fields(seen.shade, tilt);
   }
 }
 

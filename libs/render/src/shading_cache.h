@@ -20,19 +20,12 @@ class ShadingCache {
     V3f normal;
   };
 
-  /// Each of the grids lies behind the last, and is shaded only where that may show it. They must outlive it.
-  ShadingCache(const WornShape& shape, const SiteGroups& groups, std::span<const FilmGrid> grids);
+  /// The grid must outlive it.
+  ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid);
 
   /// Gives a point that the camera sees the entry of its patch.
   void sharpen(MeshPoint& point) const {
-    float least = unlimited;
-    for (std::size_t i = 0; i < grids_.size(); ++i) {
-      const std::uint32_t patch = grids_[i].find(point);
-      if (patch == FilmGrid::none) continue;
-      const float distance2 = (grids_[i].position(patch) - point.position).length2();
-      if (distance2 < least) point.entry = first_patches_[i] + patch;
-      least = std::min(least, distance2);
-    }
+    if (const std::uint32_t patch = grid_.find(point); patch != FilmGrid::none) point.entry = first_patch_ + patch;
   }
 
   /// Starts to fetch what `at` will need.
@@ -49,12 +42,10 @@ class ShadingCache {
   std::vector<Palette> palettes;  ///< one a part
 
  private:
-  /// By cell, `shown` says which patches to shade, and `open` gets those that may have a hole in them.
-  void shade_rows(const WornShape& shape, std::size_t layer, std::span<const char> shown, std::span<char> open, int top,
-                  int bottom);
+  void shade_rows(const WornShape& shape, int top, int bottom);
 
-  std::span<const FilmGrid> grids_;
-  std::vector<std::uint32_t> first_patches_;  ///< by grid
+  const FilmGrid& grid_;
+  std::uint32_t first_patch_;
 };
 
 }  // namespace patina

@@ -64,22 +64,8 @@ HoleTest TracedMesh::holes_of(const WornShape& shape) const {
   };
 }
 
-LaneSet TracedMesh::near(RayPacket& rays, LaneSet lanes) const {
-  return keep_rays_through(traced_bounds_, lanes, rays);
-}
-
-Ray TracedMesh::beyond(const Ray& ray, const Hit& hit) const {
-  const V3f point = worn_ ? interpolate(worn_->positions, worn_->triangles[hit.triangle], V2f(hit.u, hit.v))
-                          : interpolate(mesh_.positions, mesh_.triangles[hit.triangle], V2f(hit.u, hit.v));
-  // Along the ray, unless that is so slanting that it would go far.
-  const V3f normal = hit.normal.normalized();
-  const float slope = normal.dot(ray.direction);
-  const V3f away = std::abs(slope) > 0.1F ? ray.direction / std::abs(slope) : normal * std::copysign(1.0F, slope);
-  return {tracer_.lift(point, away), ray.direction};
-}
-
 LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const {
-  const LaneSet close = near(rays, lanes);
+  const LaneSet close = keep_rays_through(traced_bounds_, lanes, rays);
   const bool are_few = std::popcount(close) < least_packet;
   if (!are_few) hits = tracer_.intersect(rays, beam);
   LaneSet found = 0;
@@ -91,7 +77,7 @@ LaneSet TracedMesh::intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::ar
 }
 
 LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
-  const LaneSet close = near(rays, lanes);
+  const LaneSet close = keep_rays_through(traced_bounds_, lanes, rays);
   if (std::popcount(close) >= least_packet) return tracer_.occluded(rays);
   LaneSet blocked = 0;
   for_each_lane(close,

@@ -3,7 +3,6 @@
 #include <Imath/ImathBox.h>
 
 #include "lanes.h"
-#include "patina/shape/hole_frames.h"
 #include "patina/shape/worn_mesh.h"
 #include "site_groups.h"
 
@@ -53,11 +52,6 @@ class TracedMesh {
   /// Returns those of `lanes` whose rays hit the mesh, and fills in their hits. It sets the rays' reaches.
   LaneSet intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const;
   LaneSet occluded(RayPacket& rays, LaneSet lanes) const;
-
-  /// The ray that goes on beyond a hit.
-  Ray beyond(const Ray& ray, const Hit& hit) const;
-  /// Leaves idle the rays that miss its bounds, and returns the other lanes.
-  LaneSet near(RayPacket& rays, LaneSet lanes) const;
 
   std::uint32_t part_of(const Hit& hit) const {
     return mesh_.triangle_parts[worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle];

@@ -1,0 +1,102 @@
+#include "ground_lattice.h"
+
+#include "path_tracer.h"
+#include "patina/core/parallel.h"
+
+namespace patina {
+namespace {
+
+constexpr int square_pixels = 4;
+
+/// A square gets a pixel's paths, and this many times as many in a shadow, where the noise is.
+constexpr int shadow_effort = 5;
+constexpr float faintest_shadow = 0.04F;
+
+/// The most that the light may bend from square to square, at 64 samples. A pixel's error is a sixth of that.
+constexpr float smooth_bend = 0.08F;
+
+/// Fewer paths would miss thin things.
+constexpr int least_square_samples = 64;
+
+}  // namespace
+
+GroundLattice::GroundLattice(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count,
+                             int samples)
+    : pixels_(shot.size),
+      squares_{(pixels_.width + square_pixels - 1) / square_pixels,
+               (pixels_.height + square_pixels - 1) / square_pixels},
+      frame_count_(frame_count) {
+  Shot coarse = shot;
+  coarse.size = squares_;
+  const int count = std::max(samples, least_square_samples);
+  std::vector<std::optional<float>> levels(static_cast<std::size_t>(squares_.width) * squares_.height);
+  lights_.resize(levels.size() * frame_count_);
+  const auto trace_row = [&](int y) {
+    PathTracer tracer(coarse, shading, batch);
+    for (int x = 0; x < squares_.width; ++x) {
+      PixelSums sums(coarse, x, y, V3f(1));
+      const auto wanted = [&] {
+        return sums.count() >= count && sums.steady_light() < 1 - faintest_shadow ? shadow_effort * count : count;
+      };
+      while (!sums.shows_mesh() && sums.count() < wanted())
+        sums.trace(tracer, sums.count() + packet_size, shadow_effort * count + packet_size);
+      if (sums.shows_mesh()) continue;
+      const std::size_t square = static_cast<std::size_t>(y) * squares_.width + x;
+      levels[square] = sums.steady_light();
+      sums.resolve(std::span(lights_).subspan(square * frame_count_, frame_count_));
+    }
+  };
+  parallel_for(squares_.height, trace_row, 1);
+  find_smooth(levels, smooth_bend * std::sqrt(static_cast<float>(least_square_samples) / count));
+}
+
+/// There is no level where the mesh shows. Beside it, and at the picture's edge, the light must be nearly even.
+void GroundLattice::find_smooth(std::span<const std::optional<float>> levels, float tolerance) {
+  are_smooth_.resize(levels.size());
+  for (std::size_t square = 0; square < levels.size(); ++square) {
+    if (!levels[square]) continue;
+    const Imath::V2i place(square % squares_.width, square / squares_.width);
+    const auto rise_to = [&](int across, int down) {
+      const int x = std::clamp(place.x + across, 0, squares_.width - 1);
+      const int y = std::clamp(place.y + down, 0, squares_.height - 1);
+      return levels[static_cast<std::size_t>(y) * squares_.width + x].value_or(*levels[square]) - *levels[square];
+    };
+    are_smooth_[square] = std::abs(rise_to(-1, 0) + rise_to(1, 0)) < tolerance &&
+                          std::abs(rise_to(0, -1) + rise_to(0, 1)) < tolerance;
+  }
+}
+
+std::array<GroundLattice::Corner, 4> GroundLattice::corners_of(int x, int y) const {
+  const V2f place(std::clamp((x + 0.5F) * squares_.width / pixels_.width - 0.5F, 0.0F, squares_.width - 1.0F),
+                  std::clamp((y + 0.5F) * squares_.height / pixels_.height - 0.5F, 0.0F, squares_.height - 1.0F));
+  const Imath::V2i first(place);
+  const V2f t = place - V2f(first);
+  const std::size_t square = static_cast<std::size_t>(first.y) * squares_.width + first.x;
+  const std::size_t right = t.x > 0 ? 1 : 0;
+  const std::size_t below = t.y > 0 ? squares_.width : 0;
+  return {{{square, (1 - t.x) * (1 - t.y)},
+           {square + right, t.x * (1 - t.y)},
+           {square + below, (1 - t.x) * t.y},
+           {square + below + right, t.x * t.y}}};
+}
+
+bool GroundLattice::serves(int x, int y) const {
+  return std::ranges::all_of(corners_of(x, y), [&](const Corner& corner) { return are_smooth_[corner.square] != 0; });
+}
+
+void GroundLattice::resolve(int x, int y, const V3f& backdrop, std::span<PixelLight> frames) const {
+  const std::array<Corner, 4> corners = corners_of(x, y);
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    // From one corner, so that even light stays exactly as it is.
+    const PixelLight& first = lights_[corners[0].square * frame_count_ + frame];
+    PixelLight& light = frames[frame] = first;
+    for (const auto& [square, weight] : std::span(corners).subspan(1)) {
+      const PixelLight& other = lights_[square * frame_count_ + frame];
+      light.colour += (other.colour - first.colour) * weight;
+      light.shadow += (other.shadow - first.shadow) * weight;
+    }
+    light.colour *= V4f(backdrop.x, backdrop.y, backdrop.z, 1);
+  }
+}
+
+}  // namespace patina
