@@ -63,22 +63,22 @@ struct Reaction {
 /// `read` gives the file of a name. A file with `like = NAME` starts from that reaction's values.
 Reaction load_reaction(const std::string& name, const std::function<TomlNode(const std::string&)>& read);
 
-/// ISO 9224: the loss in units of the first year's is t^b for 20 years, and then goes on in a straight line.
+/// ISO 9224: the loss in units of the first year's is t^b until the bend, and then goes on in a straight line.
 class LossCurve {
  public:
-  explicit LossCurve(float exponent)
-      : exponent_(exponent), bend_loss_(std::pow(bend_years, exponent)), slope_(exponent * bend_loss_ / bend_years) {}
+  explicit LossCurve(float exponent, float bend_years = 20)
+      : exponent_(exponent), bend_years_(bend_years), bend_loss_(std::pow(bend_years, exponent)), slope_(exponent * bend_loss_ / bend_years) {}
 
   float loss(float years) const {
-    return years < bend_years ? std::pow(years, exponent_) : bend_loss_ + slope_ * (years - bend_years);
+    return years < bend_years_ ? std::pow(years, exponent_) : bend_loss_ + slope_ * (years - bend_years_);
   }
   /// The inverse of `loss`.
   float years(float loss) const {
-    return loss < bend_loss_ ? std::pow(loss, 1 / exponent_) : bend_years + (loss - bend_loss_) / slope_;
+    return loss < bend_loss_ ? std::pow(loss, 1 / exponent_) : bend_years_ + (loss - bend_loss_) / slope_;
   }
   /// What a duration adds to `from_loss`, which is the loss at `from_years`.
   float loss_after(float from_years, float from_loss, float duration) const {
-    return from_years < bend_years ? std::max(0.0F, loss(from_years + duration) - from_loss) : slope_ * duration;
+    return from_years < bend_years_ ? std::max(0.0F, loss(from_years + duration) - from_loss) : slope_ * duration;
   }
   /// The age at which a year's loss has fallen to this, which is infinite if it never does.
   float years_to_slow_to(float pace) const {
@@ -86,8 +86,8 @@ class LossCurve {
   }
 
  private:
-  static constexpr float bend_years = 20;
   float exponent_;
+  float bend_years_;
   float bend_loss_;
   float slope_;
 };

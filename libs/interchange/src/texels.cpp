@@ -70,16 +70,16 @@ void TexelMaker::add(std::span<const SurfacePatch> patches, std::size_t first, s
 }
 
 V3f TexelMaker::in_tangent_space(const V3f& normal, const SurfacePatch& patch) const {
-  const auto on = [&](const Mesh& mesh, const std::vector<V4f>& tangents, const SurfacePatch& point) {
-    return tangent_space_normal(normal, smooth_normal(mesh, point),
+  const auto on = [](const V3f& bent, const Mesh& mesh, const std::vector<V4f>& tangents, const SurfacePatch& point) {
+    return tangent_space_normal(bent, smooth_normal(mesh, point),
                                 interpolate(tangents, mesh.triangles[point.triangle], point.weights));
   };
   const Mesh& mesh = model_.mesh;
-  if (worn_ == nullptr) return on(mesh, model_.tangents, patch);
+  if (worn_ == nullptr) return on(normal, mesh, model_.tangents, patch);
   const std::optional<SurfacePoint> point =
       worn_->locator().find(mesh.triangle_parts[patch.triangle], mesh.triangle_tiles[patch.triangle],
                             interpolate(mesh.map_uvs, mesh.triangles[patch.triangle], patch.weights));
-  return point ? on(worn_->mesh(), worn_->tangents(), {point->triangle, point->weights}) : V3f(0, 0, 1);
+  return point ? on(shape_.sagged_normal(patch, normal), worn_->mesh(), worn_->tangents(), {point->triangle, point->weights}) : V3f(0, 0, 1);
 }
 
 std::span<const Texel> TexelMaker::make(std::span<const SurfacePatch> patches, std::span<const int> cells, int width,

@@ -5,6 +5,7 @@
 #include "patina/core/parallel.h"
 #include "patina/core/text.h"
 #include "patina/maps/state_channels.h"
+#include "patina/maps/structure.h"
 
 namespace patina {
 namespace {
@@ -126,6 +127,9 @@ void limit_loss(const SurfaceMap& surface, ThicknessMap& map) {
 }
 
 bool has_rusted_through(const ThicknessHeader& header) {
+  for (std::size_t part = 0; part < header.stacks.size(); ++part) {
+    if (Structure::of(header, part).broken > 0) return true;
+  }
   return header.parameters.contains(rusted_through_key);
 }
 

@@ -101,6 +101,12 @@ LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
     const V4f worn = interpolate(worn_->normals, worn_->triangles[hit.triangle], own);
     normal = mix(normal, V3f(worn.x, worn.y, worn.z), worn.w);
     point.bulge *= 1 - worn.w;
+    if (!worn_->turns.empty()) {
+      const auto& [a, b, c] = worn_->triangles[hit.triangle];
+      const std::vector<Imath::M33f>& turns = worn_->turns;
+      normal = normal * turns[a] * (1 - own.x - own.y) + normal * turns[b] * own.x + normal * turns[c] * own.y;
+      point.bulge = unit(normal) * (point.side * point.bulge.length());
+    }
     point.position = interpolate(worn_->positions, worn_->triangles[hit.triangle], own);
   }
   point.normal = unit(normal) * point.side;

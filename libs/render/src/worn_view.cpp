@@ -58,14 +58,20 @@ std::optional<WornMesh> WornView::facets(const WornShape& shape) {
   const float strength = relief_strength(shape.shader());
   const WornMesh flakes = flakes_of(shape, detail, most_flake_facets, strength);
   std::optional<WornMesh> worn;
-  if (strength > 0) {
-    if (!tessellation_) tessellation_ = tessellate(model_.mesh(), detail, most_added_facets);
-    worn = displace(*tessellation_, shape, strength);
+  if (strength > 0 || shape.sags()) {
+    const auto [cut, is_new] = tessellations_.try_emplace({strength > 0, shape.sags()});
+    if (is_new) {
+      ViewDetail wanted = strength > 0 ? detail : ViewDetail{[](const V3f&, float) { return unlimited; }};
+      if (shape.sags()) wanted.longest_edge_m = sagging_edge_m(model_.mesh());
+      cut->second = tessellate(model_.mesh(), wanted, most_added_facets);
+    }
+    worn = displace(cut->second, shape, strength);
   } else if (!flakes.triangles.empty()) {
     worn = as_facets(model_.mesh());
   }
-  if (worn) add_flakes(*worn, flakes);
-  return worn;
+  if (!worn) return std::nullopt;
+  add_flakes(*worn, flakes);
+  return sagged(std::move(*worn), shape);
 }
 
 }  // namespace patina

@@ -25,7 +25,7 @@ class WornView {
   Camera camera_;
   float pixel_;                        ///< on the film
   std::vector<SurfacePatch> samples_;  ///< of what is in view, each a pixel wide
-  std::optional<Tessellation> tessellation_;
+  std::map<std::pair<bool, bool>, Tessellation> tessellations_;  ///< by whether they are for relief, and for sagging
 };
 
 }  // namespace patina

@@ -9,9 +9,6 @@ namespace {
 /// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker.
 constexpr float fold_thickening = 1.4F;
 
-/// Rust swells, and breaks the glass that it holds: this share of it in the end.
-constexpr float most_glass_lost = 0.8F;
-
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
@@ -20,9 +17,22 @@ float strength_when_loose(float own, float weakest_link) {
 
 }  // namespace
 
+std::optional<WornShape::State::Fate> WornShape::State::fate_at(std::uint32_t triangle, const V2f& weights) const {
+  const Mesh& mesh = model.mesh;
+  const Site site = model.evaluator.lookup().nearest(mesh.triangle_tiles[triangle],
+                                                     interpolate(mesh.map_uvs, mesh.triangles[triangle], weights));
+  return site == no_site ? std::nullopt : std::optional(fates[site]);
+}
+
+float WornShape::State::strength_at(const Walls::Point& point, float level, float footprint_m) const {
+  const Fate fate = fates.empty() ? Fate::sound : fates[point.site];
+  if (fate == Fate::gone) return -Pitting::bound;
+  const float strength = walls.pitting_at(point.part, point.place, footprint_m) - level;
+  return fate == Fate::lacy ? strength : std::max(strength, 0.01F);
+}
+
 float WornShape::State::level_at(const Walls::Point& point) const {
-  if (fates.empty() || fates[point.site] == Fate::whole) return -Pitting::bound;
-  if (fates[point.site] == Fate::gone) return Pitting::bound;
+  if (levels.empty()) return -Pitting::bound;
   return blended(walls.sites_round(point), [&](Site site) { return levels[site]; });
 }
 
@@ -39,14 +49,6 @@ std::vector<float> WornShape::State::holed_shares() const {
         holed_share(body.consumption(site, map.loss_um) / (1 + fold_thickening * smoothstep(0.06F, 0.22F, bend)));
   });
 
-  double holed_area = 0;
-  double area = 1e-30;
-  for (Site site = 0; site < areas.size(); ++site) {
-    holed_area += shares[site] * areas[site];
-    area += areas[site];
-  }
-  const float broken = most_glass_lost * saturate(std::sqrt(4 * static_cast<float>(holed_area / area)) - 0.1F);
-
   // A texel's loss has its pits in it, and the pitting has those already.
   const SiteGraph& graph = model.supports().graph();
   std::vector<float> evened(shares.size());
@@ -55,20 +57,20 @@ std::vector<float> WornShape::State::holed_shares() const {
     for (const Site other : graph.neighbours(site))
       sum += shares[surface.parts[other] == surface.parts[site] ? other : site];
     evened[site] =
-        walls.are_glass[surface.parts[site]] ? broken : sum / static_cast<float>(graph.neighbours(site).size() + 1);
+        walls.are_glass[surface.parts[site]] ? parts[surface.parts[site]].structure.broken : sum / static_cast<float>(graph.neighbours(site).size() + 1);
   });
   return evened;
 }
 
 void WornShape::State::find_holes() {
-  const auto is_through = [](const WornPart& part) { return part.greatest_consumption > first_hole_consumption; };
+  const auto is_through = [](const WornPart& part) { return part.greatest_consumption > first_hole_consumption || part.structure.broken > 0; };
   if (std::ranges::none_of(parts, is_through)) return;
   const SurfaceMap& surface = model.surface;
   const SiteVectors positions = surface.vectors("position");
   const SiteVectors normals = surface.vectors("normal");
   const std::vector<float>& areas = surface.channel("area.Y");
   levels = holed_shares();
-  std::vector<float> strengths(areas.size());
+  strengths.resize(areas.size());
   parallel_for(areas.size(), [&](std::size_t site) {
     const std::uint32_t part = surface.parts[site];
     levels[site] = Pitting::level_of(levels[site]);
@@ -77,24 +79,34 @@ void WornShape::State::find_holes() {
   });
   const std::vector<float> links = model.supports().weakest_links(strengths, -2);
   parallel_for(areas.size(), [&](std::size_t site) {
-    levels[site] += strengths[site] - strength_when_loose(strengths[site], links[site]);
+    const float left = strength_when_loose(strengths[site], links[site]);
+    levels[site] += std::exchange(strengths[site], left) - left;
   });
   find_fates();
 }
 
+// Detail that is finer than the map makes no specks far from what stands, since nothing says what would hold them.
 void WornShape::State::find_fates() {
+  constexpr float deviations = 2.2F;
+  const SurfaceMap& surface = model.surface;
+  const std::vector<float>& areas = surface.channel("area.Y");
   fates.resize(levels.size());
+  parallel_for(fates.size(), [&](std::size_t site) {
+    const float texel_m = std::sqrt(areas[site]) * walls.frames[surface.parts[site]].scale;
+    const float least = strengths[site] - deviations * std::sqrt(walls.pitting.unresolved_variance(texel_m));
+    fates[site] = levels[site] < -0.99F * Pitting::bound || least > rusty_rim ? Fate::sound
+                  : least > 0                                                 ? Fate::whole
+                  : strengths[site] > 0                                       ? Fate::lacy
+                                                                              : Fate::gone;
+  });
   for (Site site = 0; site < levels.size(); ++site) {
-    fates[site] = std::abs(levels[site]) < 0.99F * Pitting::bound ? Fate::lacy
-                  : levels[site] < 0                              ? Fate::whole
-                                                                  : Fate::gone;
-    if (fates[site] != Fate::whole) parts[model.surface.parts[site]].has_holes = true;
+    if (levels[site] > -0.99F * Pitting::bound) parts[surface.parts[site]].has_holes = true;
   }
   const SiteGraph& graph = model.supports().graph();
-  for (int ring = 0; ring < 3; ++ring) {
+  for (int ring = 0; ring < 2; ++ring) {
     parallel_for(fates.size(), [&, inner = fates](std::size_t site) {
       for (const Site other : graph.neighbours(site)) {
-        if (inner[other] != inner[site]) fates[site] = Fate::lacy;
+        if (inner[other] != inner[site]) fates[site] = std::max(std::min(fates[site], inner[other]), Fate::lacy);
       }
     });
   }
@@ -111,6 +123,8 @@ bool WornShape::has_holes(std::size_t part) const {
 bool WornShape::is_hole(std::uint32_t triangle, const V2f& weights) const {
   const State& state = *state_;
   if (!state.part_of(triangle).has_holes) return false;
+  if (const std::optional<State::Fate> fate = state.fate_at(triangle, weights); fate != State::Fate::lacy)
+    return fate == State::Fate::gone;
   const std::optional<Walls::Point> point = state.walls.point_at(triangle, weights);
   return point && state.walls.is_below(*point, state.level_at(*point));
 }
@@ -124,13 +138,14 @@ float WornShape::remaining_um(const SurfacePatch& patch) const {
   const State::WornPart& part = state.part_of(patch.triangle);
   const float had_um =
       blended(sites, [&](Site site) { return std::min(state.walls.body.thickness_um(site), most_um); });
-  const float pitting = state.walls.pitting_at(wall->part, wall->place, patch.footprint_m);
-  if (pitting < state.level_at(*wall)) return 0;
+  const float level = state.level_at(*wall);
+  const float strength = state.strength_at(*wall, level, patch.footprint_m);
+  if (strength < 0) return 0;
   if (!part.is_wall) return std::max(had_um - loss_at(state.map, sites), 0.0F);
   const float consumption =
       blended(sites, [&](Site site) { return state.walls.body.consumption(site, state.map.loss_um); });
   // A fold that has outlasted its thickness keeps a trace of it.
-  return had_um * std::max(1 - consumption / consumption_at(Pitting::share_below(pitting)), 0.01F);
+  return had_um * std::max(1 - consumption / consumption_at(Pitting::share_below(level + strength)), 0.01F);
 }
 
 }  // namespace patina

@@ -90,9 +90,11 @@ float Pitting::at(const V3f& point, float footprint_m) const {
 
 float Pitting::unresolved_variance(float footprint_m) const {
   float variance = 0;
-  for (std::size_t i = 0; i < octave_count; ++i)
-    variance += square(pit_strengths[i]) *
-                saturate(2 - std::ldexp(largest_m_, -static_cast<int>(i)) / (2 * footprint_m + 1e-12F));
+  float footprints = largest_m_ / (2 * footprint_m + 1e-12F);
+  for (const float strength : pit_strengths) {
+    variance += square(strength) * saturate(2 - footprints);
+    footprints /= 2;
+  }
   return variance;
 }
 
@@ -116,20 +118,27 @@ V2f Pitting::wobble(const V3f& point, float size_m) const {
   return {0.85F * octave(0, scaled) + fine, 0.85F * octave(1, scaled * 0.6F) - fine};
 }
 
-float Pitting::shard_at(const V3f& point, float footprint_m) const {
-  constexpr float crack_m = 0.0012F;
-  const float spacing_m = 1.5F * largest_m_;
-  std::uint32_t shard = key_;
-  float nearest_m = spacing_m;
-  for (std::size_t i = 0; i < octave_count; ++i) {
-    const V3f& axis = axes_[i][i % 3];
-    const float place = std::clamp(point.dot(axis) / (axis.length() * spacing_m) + shifts_[i].x, -1e9F, 1e9F);
+// Each crack cuts a piece in two and ends at the older cracks round it, as real ones do.
+Pitting::Shard Pitting::shard_at(const V3f& point) const {
+  const float spacing_m = 1.4F * largest_m_;
+  std::uint32_t piece = key_;
+  Shard shard{0, spacing_m, 1};
+  float order = 0;
+  float weight = 0.5F;
+  for (std::size_t i = 0; i < octave_count; ++i, weight *= 0.72F) {
+    const V3f axis = axes_[random_bits(piece, 1) % octave_count][random_bits(piece, 2) % 3].normalized();
+    const float place = std::clamp(point.dot(axis) / spacing_m + random_unit(piece, 3), -1e9F, 1e9F);
     const float slab = std::floor(place);
-    shard = random_bits(shard, static_cast<int>(slab));
-    nearest_m = std::min(nearest_m, spacing_m * std::min(place - slab, 1 + slab - place));
+    if (const float off_m = spacing_m * std::min(place - slab, 1 + slab - place); off_m < shard.crack_m) {
+      shard.crack_m = off_m;
+      shard.crack_order = random_unit(piece, 4, static_cast<int>(std::round(place)));
+    }
+    piece = random_bits(piece, 5, static_cast<int>(slab));
+    // Shards of one piece go at about one time, so a hole spreads.
+    order += weight * (unit_float(piece) - 0.5F);
   }
-  const bool is_in_crack = 2 * nearest_m < crack_m && footprint_m < crack_m;
-  return level_of(mix(0.005F, 0.995F, unit_float(shard)) * (is_in_crack ? 0.2F : 1));
+  shard.level = level_of(mix(0.005F, 0.995F, smoothstep(-0.42F, 0.42F, order)));
+  return shard;
 }
 
 float Pitting::level_of(float share) {

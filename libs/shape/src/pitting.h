@@ -27,8 +27,13 @@ class Pitting {
   /// Two noises of about unit deviation, with detail as wide as `size_m` and finer.
   V2f wobble(const V3f& point, float size_m) const;
 
-  /// In its place for glass, which straight cracks divide into shards that each go whole. A crack goes sooner.
-  float shard_at(const V3f& point, float footprint_m) const;
+  /// In its place for glass, which cracks divide into shards that each go whole.
+  struct Shard {
+    float level;
+    float crack_m;      ///< how far off its nearest crack is,
+    float crack_order;  ///< and that one's place in the order of cracking, from 0 to 1
+  };
+  Shard shard_at(const V3f& point) const;
 
   /// The level that this share of all points lie below, and the inverse of that.
   static float level_of(float share);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "patina/maps/structure.h"
 #include "patina/mesh/measures.h"
 #include "patina/shape/worn_shape.h"
+#include "slump.h"
 #include "smoothed_surface.h"
 #include "supports.h"
 #include "walls.h"
@@ -31,6 +33,7 @@ struct WornShape::State {
   struct WornPart {
     bool is_wall = false;  ///< it has a gauge, so it rusts through and isn't rounded
     float greatest_consumption = 0;
+    Structure structure{};
     bool has_holes = false;
     bool is_rounded = false;
     Shade rust{};  ///< the mean look of its most eaten places, once any is near to a hole
@@ -39,6 +42,9 @@ struct WornShape::State {
   /// From this consumption on, a wall's inside turns to rust.
   static constexpr float first_rusty_consumption = first_hole_consumption / 2;
 
+  /// Artistic. In levels of the pitting from a hole's edge: where no coat can be left.
+  static constexpr float rusty_rim = 1.1F;
+
   const ShapeModel::Data& model;
   const SurfaceShader& shader;
   const ThicknessMap& map;
@@ -46,17 +52,24 @@ struct WornShape::State {
   std::vector<WornPart> parts;
   /// By site: there is a hole wherever the pitting lies below this. Empty if there is none anywhere.
   std::vector<float> levels;
-  /// By site, what is so for three texels all round it.
-  enum class Fate : std::uint8_t { whole, lacy, gone };
+  /// By site, how far its own pitting lies above that.
+  std::vector<float> strengths;
+  /// By site, what is so for two texels all round it. What is sound is whole, and far from any hole.
+  enum class Fate : std::uint8_t { gone, lacy, whole, sound };
   std::vector<Fate> fates;
+  std::optional<Slump> slump;
 
   State(const ShapeModel::Data& data, const SurfaceShader& surface_shader, const ThicknessMap& thickness);
 
   const WornPart& part_of(std::uint32_t triangle) const { return parts[model.mesh.triangle_parts[triangle]]; }
   /// The first is `no_site` where there are none.
   SiteBlend sites_at(std::uint32_t triangle, const V2f& weights) const;
+  /// Empty where there are no sites.
+  std::optional<Fate> fate_at(std::uint32_t triangle, const V2f& weights) const;
   /// The point is a hole if its pitting lies below this.
   float level_at(const Walls::Point& point) const;
+  /// How far it lies above.
+  float strength_at(const Walls::Point& point, float level, float footprint_m) const;
 
  private:
   void find_rust();

@@ -6,7 +6,7 @@
 namespace patina {
 namespace {
 
-/// A piece with this share of all that it was joined to would slump and not vanish, so it stays.
+/// A piece with this share of all that it was joined to doesn't vanish. It comes down as the model slumps.
 constexpr float standing_share = 0.25F;
 
 SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_count) {

@@ -107,6 +107,7 @@ class Tessellator {
 
   bool is_too_long(const Knot& a, const Knot& b, float pixels) const {
     const float length = (a.position - b.position).length();
+    if (length * Tessellation::longest_edge_pixels > pixels * detail_.longest_edge_m) return true;
     return (a.is_seen || b.is_seen) && length > pixels * detail_.pixel_m((a.position + b.position) / 2, length);
   }
 

@@ -10,29 +10,16 @@ float largest_pit_m(const SurfaceHeader& surface) {
   return std::clamp(static_cast<float>(surface.diagonal_m() * surface.detail_scale) / 8, 0.04F, 0.3F);
 }
 
-bool is_glassy(const Mesh& mesh, const ThicknessHeader& header, std::size_t part) {
-  if (mesh.materials[mesh.parts[part].material].transmission > 0) return true;
-  const std::string& name = header.stacks[part].base;
-  if (name.empty()) return false;
-  const Material base = parse_material(name, header.materials.at(name));
-  return !base.is_metal() && base.gloss == 1 && base.roughness < 0.06F;
-}
-
 }  // namespace
 
 Walls::Walls(const ShapeModel::Data& model, const ThicknessHeader& header)
     : body(model.surface, header),
       pitting(random_bits(name_key("pitting"), header.seed), largest_pit_m(model.surface.header)),
       model_(model) {
-  const bool has_walls = std::ranges::any_of(header.stacks, [](const Stack& stack) { return stack.gauge_um > 0; });
-  std::map<std::pair<int, std::string>, bool> known;
   for (std::size_t part = 0; part < model.owners.size(); ++part) {
     const std::uint32_t owner = model.owners[part];
-    const Stack& stack = header.stacks[owner];
     frames.emplace_back(Imath::M44d(model.to_owners[part]) * rest_frame(header, model.surface.header, owner));
-    const auto [entry, is_new] = known.try_emplace({model.mesh.parts[owner].material, stack.base});
-    if (is_new) entry->second = has_walls && is_glassy(model.mesh, header, owner);
-    are_glass.push_back(entry->second && stack.gauge_um == 0);
+    are_glass.push_back(Structure::of(header, owner).cracked > 0);
   }
 }
 
@@ -67,12 +54,11 @@ SiteBlend Walls::sites_round(const Point& point) const {
 }
 
 float Walls::pitting_at(std::uint32_t part, const V3f& place, float footprint_m) const {
-  const float real_m = footprint_m * frames[part].scale;
-  return are_glass[part] ? pitting.shard_at(place, real_m) : pitting.at(place, real_m);
+  return are_glass[part] ? pitting.shard_at(place).level : pitting.at(place, footprint_m * frames[part].scale);
 }
 
 bool Walls::is_below(const Point& point, float level) const {
-  return are_glass[point.part] ? pitting.shard_at(point.place, 0) < level : pitting.is_below(point.place, level);
+  return are_glass[point.part] ? pitting.shard_at(point.place).level < level : pitting.is_below(point.place, level);
 }
 
 }  // namespace patina

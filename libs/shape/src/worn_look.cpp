@@ -1,12 +1,11 @@
-// How a worn surface looks: the rust round its holes and on its inside, and its softened carving.
+// How a worn surface looks: the rust round its holes and on its inside, its cracks, its bars and its softened carving.
+#include "bars.h"
 #include "shape_state.h"
 
 namespace patina {
 namespace {
 
-/// Artistic. In levels of the pitting from a hole's edge: where no coat can be left, where the scale is darkest, and
-/// where the wall starts to thin.
-constexpr float rusty_rim = 1.1F;
+/// Artistic. In levels of the pitting from a hole's edge: where the scale is darkest, and where the wall starts to thin.
 constexpr float dark_rim = 0.7F;
 constexpr float thin_rim = 0.3F;
 
@@ -41,6 +40,53 @@ void cover_with_rust(const WornShape::State& state, const SurfacePatch& patch, c
   shade = mixed(shade, rust, share * mix(0.1F, 1.0F, unlike));
 }
 
+/// A crack catches the light over about the thickness of its pane.
+void show_cracks(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point, PatchShade& shade) {
+  constexpr float crack_m = 0.0025F;
+  const Pitting::Shard shard = state.walls.pitting.shard_at(point.place);
+  const float width_m = std::max(crack_m, patch.footprint_m * state.walls.frames[point.part].scale);
+  const float opened = smoothstep(0, 0.15F, 1.15F * state.parts[point.part].structure.cracked - shard.crack_order);
+  const Shade glint{appearance_of({.base_colour = V3f(0.5F, 0.56F, 0.53F), .roughness = 0.4F}), {.bare = 0}};
+  shade.shade = mixed(shade.shade, glint, opened * saturate(1 - shard.crack_m / width_m) * crack_m / width_m);
+}
+
+/// Where the face has been lost deeply enough to bare them.
+void show_bars(const WornShape::State& state, const SurfacePatch& patch, PatchShade& shade) {
+  const Structure& structure = state.part_of(patch.triangle).structure;
+  const float bared = smoothstep(0.5F, 1.2F, -1e-6F * shade.height_um / structure.bar_cover_m);
+  const std::optional<Walls::Point> point = bared > 0 ? state.walls.point_at(patch.triangle, patch.weights) : std::nullopt;
+  if (!point) return;
+  const Mesh& mesh = state.model.mesh;
+  const RestFrame& frame = state.walls.frames[point->part];
+  const V3f normal = frame.direction(interpolate(mesh.normals, mesh.triangles[patch.triangle], patch.weights));
+  const BarSample bar = bar_under(structure, point->place, normal, frame.down, patch.footprint_m * frame.scale);
+  const float mottle = state.walls.pitting_at(point->part, point->place * 6, 6 * patch.footprint_m);
+  shade.shade.appearance.diffuse *= mix(V3f(1), V3f(0.62F, 0.33F, 0.15F), bared * saturate(bar.stain * (0.75F + 0.3F * mottle)));
+  const float proud_um = std::max(1e6F * bar.height_m - shade.height_um, 0.0F);
+  const V3f colour = mix(V3f(0.035F, 0.018F, 0.011F), V3f(0.15F, 0.052F, 0.018F), saturate(0.35F + 0.3F * mottle));
+  const Shade rust{appearance_of({.base_colour = colour, .roughness = 0.85F}), {.bare = 0}};
+  shade.shade = mixed(shade.shade, rust, bar.share * smoothstep(0, 1000, proud_um));
+  shade.height_um += bar.share * proud_um;
+}
+
+/// The cut-out, and the rusty, thin rim of each hole.
+void show_holes(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point, PatchShade& shade) {
+  constexpr float rusty_rim = WornShape::State::rusty_rim;
+  const float level = state.level_at(point);
+  const float strength = state.strength_at(point, level, patch.footprint_m);
+  // The edge is soft, so that a cut-out that is filtered still has a smooth outline.
+  shade.source.alpha *= level > -0.99F * Pitting::bound ? smoothstep(-0.2F, 0.2F, strength) : 1;
+  if (!state.parts[point.part].is_wall) return;
+  const float onset = smoothstep(-Pitting::bound, 1 - Pitting::bound, level);
+  // What is left of a patch is the stronger part of it.
+  const float spread = state.walls.pitting.unresolved_variance(patch.footprint_m * state.walls.frames[point.part].scale);
+  const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
+  if (left >= rusty_rim || onset == 0) return;
+  cover_with_rust(state, patch, point, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
+  shade.shade.appearance.diffuse *= 1 - 0.6F * onset * smoothstep(dark_rim, 0, left);
+  shade.height_um -= onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * state.walls.body.thickness_um(point.site), 500.0F);
+}
+
 }  // namespace
 
 void WornShape::State::find_rust() {
@@ -72,35 +118,25 @@ void WornShape::wear(std::span<const SurfacePatch> patches, std::span<PatchShade
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const SurfacePatch& patch = patches[i];
     const State::WornPart& part = state.part_of(patch.triangle);
-    if (!part.has_holes && !part.is_rounded) continue;
-    const SiteBlend sites = state.sites_at(patch.triangle, patch.weights);
-    if (sites.sites[0] == no_site) continue;
+    if (!ages(mesh, patch.triangle)) continue;
     PatchShade& shade = shades[i];
-    const float loss_um = loss_at(state.map, sites);
-    if (part.is_rounded) {
-      const V3f smooth = interpolate(mesh.normals, mesh.triangles[patch.triangle], patch.weights).normalized();
-      shade.source.normal = mix(smooth, shade.source.normal, std::exp(-loss_um / textured_carving_um)).normalized();
+    if (part.structure.bar_pitch_m > 0) show_bars(state, patch, shade);
+    if (part.is_rounded || (part.is_wall && part.greatest_consumption > deepest_sinking)) {
+      const SiteBlend sites = state.sites_at(patch.triangle, patch.weights);
+      if (sites.sites[0] == no_site) continue;
+      const float loss_um = loss_at(state.map, sites);
+      if (part.is_wall) {
+        shade.height_um += std::max(loss_um - deepest_sinking * state.walls.body.thickness_um(sites.sites[0]), 0.0F);
+      } else {
+        const V3f smooth = interpolate(mesh.normals, mesh.triangles[patch.triangle], patch.weights).normalized();
+        shade.source.normal = mix(smooth, shade.source.normal, std::exp(-loss_um / textured_carving_um)).normalized();
+      }
     }
-    if (!part.has_holes) continue;
-
-    const std::optional<Walls::Point> wall = state.walls.point_at(patch.triangle, patch.weights);
-    if (!wall) continue;
-    const float level = state.level_at(*wall);
-    const float strength = state.walls.pitting_at(wall->part, wall->place, patch.footprint_m) - level;
-    // The edge is soft, so that a cut-out that is filtered still has a smooth outline.
-    shade.source.alpha *= level > -0.99F * Pitting::bound ? smoothstep(-0.2F, 0.2F, strength) : 1;
-    if (!part.is_wall) continue;
-    const float had_um = std::min(state.walls.body.thickness_um(wall->site), 1e6F);
-    shade.height_um += std::max(loss_um - deepest_sinking * had_um, 0.0F);
-    const float onset = smoothstep(-Pitting::bound, 1 - Pitting::bound, level);
-    // What is left of a patch is the stronger part of it.
-    const float spread =
-        state.walls.pitting.unresolved_variance(patch.footprint_m * state.walls.frames[wall->part].scale);
-    const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
-    if (left >= rusty_rim || onset == 0) continue;
-    cover_with_rust(state, patch, *wall, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
-    shade.shade.appearance.diffuse *= 1 - 0.6F * onset * smoothstep(dark_rim, 0, left);
-    shade.height_um -= onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * had_um, 500.0F);
+    const bool is_cracked = part.structure.cracked > 0;
+    const bool is_holed = part.has_holes && state.fate_at(patch.triangle, patch.weights) != State::Fate::sound;
+    const auto point = is_cracked || is_holed ? state.walls.point_at(patch.triangle, patch.weights) : std::nullopt;
+    if (point && is_cracked) show_cracks(state, patch, *point, shade);
+    if (point && is_holed) show_holes(state, patch, *point, shade);
   }
 }
 

@@ -14,7 +14,7 @@ WornMesh as_facets(const Mesh& mesh) {
 WornMesh displace(const Tessellation& tessellation, const WornShape& shape, float strength) {
   const Mesh& mesh = shape.state().model.mesh;
   WornMesh worn = tessellation.mesh;
-  parallel_blocks(worn.positions.size(), 4096, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(strength > 0 ? worn.positions.size() : 0, 4096, [&](std::size_t begin, std::size_t end) {
     std::vector<SurfacePatch> patches;
     std::vector<std::size_t> vertices;
     for (std::size_t vertex = begin; vertex < end; ++vertex) {
@@ -45,6 +45,30 @@ void add_flakes(WornMesh& mesh, const WornMesh& flakes) {
   mesh.normals.insert(mesh.normals.end(), flakes.normals.begin(), flakes.normals.end());
   mesh.facets.insert(mesh.facets.end(), flakes.facets.begin(), flakes.facets.end());
   for (const auto& [a, b, c] : flakes.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+}
+
+float sagging_edge_m(const Mesh& mesh) {
+  constexpr float facets_a_diagonal = 70;
+  return ageing_bounds(mesh).size().length() / facets_a_diagonal;
+}
+
+WornMesh sagged(WornMesh worn, const WornShape& shape) {
+  const std::optional<Slump>& slump = shape.state().slump;
+  if (!slump) return worn;
+  const Mesh& mesh = shape.state().model.mesh;
+  std::vector<bool> are_held(worn.positions.size());
+  for (std::size_t facet = 0; facet < worn.facets.size(); ++facet) {
+    if (slump->moves(mesh.triangle_parts[worn.facets[facet].triangle])) continue;
+    for (const std::uint32_t vertex : worn.triangles[facet]) are_held[vertex] = true;
+  }
+  worn.turns.resize(worn.positions.size());
+  const auto move = [&](std::size_t vertex) {
+    if (are_held[vertex]) return;
+    worn.turns[vertex] = slump->turn_at(worn.positions[vertex]);
+    worn.positions[vertex] = slump->moved(worn.positions[vertex]);
+  };
+  parallel_for(worn.positions.size(), move, 1024);
+  return worn;
 }
 
 }  // namespace patina

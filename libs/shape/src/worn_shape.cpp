@@ -18,7 +18,7 @@ WornShape::State::State(const ShapeModel::Data& data, const SurfaceShader& surfa
     : model(data), shader(surface_shader), map(thickness), walls(model, map.header) {
   const std::vector<float> consumptions = walls.body.greatest_consumptions(map.loss_um);
   for (const std::uint32_t owner : model.owners) {
-    parts.push_back({map.header.stacks[owner].gauge_um > 0, consumptions[owner]});
+    parts.push_back({map.header.stacks[owner].gauge_um > 0, consumptions[owner], Structure::of(map.header, owner)});
   }
   find_rust();
   find_holes();
@@ -30,6 +30,7 @@ WornShape::State::State(const ShapeModel::Data& data, const SurfaceShader& surfa
     parts[part].is_rounded = can_wear && owner.is_rounded;
     parts[part].rust = owner.rust;
   }
+  slump = Slump::of(*this);
 }
 
 SiteBlend WornShape::State::sites_at(std::uint32_t triangle, const V2f& weights) const {
@@ -43,6 +44,17 @@ WornShape::WornShape(const ShapeModel& model, const SurfaceShader& shader, const
     : state_(std::make_unique<State>(model.data(), shader, thickness)) {}
 
 WornShape::~WornShape() = default;
+
+bool WornShape::sags() const {
+  return state_->slump.has_value();
+}
+
+V3f WornShape::sagged_normal(const SurfacePatch& patch, const V3f& normal) const {
+  const Mesh& mesh = state_->model.mesh;
+  if (!state_->slump || !state_->slump->moves(mesh.triangle_parts[patch.triangle])) return normal;
+  const V3f point = interpolate(mesh.positions, mesh.triangles[patch.triangle], patch.weights);
+  return (normal * state_->slump->turn_at(point)).normalized();
+}
 
 const SurfaceShader& WornShape::shader() const {
   return state_->shader;

@@ -1,4 +1,5 @@
 #include "operator.h"
+#include "reaction.h"
 
 namespace patina {
 namespace {
@@ -38,16 +39,16 @@ struct Recede : Operator {
     subject = coat_name.value_or(planner.base());
   }
 
-  double curve(double years) const {
-    const double bend = straight_after ? std::min(years, straight_after->years) : years;
-    return bend > 0 ? std::pow(bend, power) * (1 + power * (years - bend) / bend) : 0;
+  LossCurve curve() const {
+    constexpr double never = 1e9;
+    return LossCurve(static_cast<float>(power), static_cast<float>(straight_after ? straight_after->years : never));
   }
 
   void learn_constant(const std::string& key, double value) override { constants[key] = value; }
 
   void record(Settings& parameters, double years) const override {
     if (!constants.contains("first-year") || !constants.contains("steady")) return;
-    const double loss_um = constants.at("first-year") * curve(years) + constants.at("steady") * years;
+    const double loss_um = constants.at("first-year") * curve().loss(static_cast<float>(years)) + constants.at("steady") * years;
     if (loss_um > 0) parameters[fmt::format("recede.{}.panel-loss", subject)] = fmt::format("{:.4g}um", loss_um);
   }
 
@@ -60,8 +61,8 @@ struct Recede : Operator {
     const std::span<const float> steadies = pass.field("steady");
     const Stride& stride = pass.stride;
     const float years = stride.is_instant() ? 1 : stride.years;
-    const double from = stride.dose() > 0 ? static_cast<double>(stride.from) * years / stride.dose() : 0;
-    const auto rise = static_cast<float>(curve(from + years) - curve(from));
+    const float from = stride.dose() > 0 ? stride.from * years / stride.dose() : 0;
+    const float rise = curve().loss_after(from, curve().loss(from), years);
     Strata& strata = pass.strata;
     std::vector<float> taken_um(matter ? strata.site_count() : 0);
     pass.for_each_site([&](std::size_t site, float where) {

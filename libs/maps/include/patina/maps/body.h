@@ -59,7 +59,7 @@ class Body {
 /// has rusted through.
 void limit_loss(const SurfaceMap& surface, ThicknessMap& map);
 
-/// As `limit_loss` noted it.
+/// Whether a wall has rusted through, as `limit_loss` noted it, or a base has lost shards.
 bool has_rusted_through(const ThicknessHeader& header);
 
 }  // namespace patina

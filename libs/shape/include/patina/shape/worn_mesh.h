@@ -21,6 +21,8 @@ struct WornMesh {
   std::vector<V4f> normals;
   std::vector<Triangle> triangles;
   std::vector<Facet> facets;  ///< by triangle
+  /// By vertex, what sagging does to the normals there, as `normal * turn`. Empty if it doesn't sag.
+  std::vector<Imath::M33f> turns{};
 };
 
 /// How finely a shape is wanted, from place to place.
@@ -29,6 +31,8 @@ struct ViewDetail {
   std::function<float(const V3f& centre, float radius_m)> pixel_m;
   /// Whether a point is hidden by something that is more than `slack_m` in front of it. It may be empty.
   std::function<bool(const V3f& point, float slack_m)> is_hidden{};
+  /// In view or not.
+  float longest_edge_m = std::numeric_limits<float>::infinity();
 };
 
 /// Facets of a few pixels, which hold at any age.
@@ -54,5 +58,11 @@ WornMesh displace(const Tessellation& tessellation, const WornShape& shape, floa
 WornMesh flakes_of(const WornShape& shape, const ViewDetail& detail, std::size_t most_triangles, float strength = 1);
 
 void add_flakes(WornMesh& mesh, const WornMesh& flakes);
+
+/// Facets no longer than this can follow the model as it sags.
+float sagging_edge_m(const Mesh& mesh);
+
+/// Lets displaced facets and flakes sink and crumple as the shape has.
+WornMesh sagged(WornMesh worn, const WornShape& shape);
 
 }  // namespace patina

@@ -25,8 +25,8 @@ struct Rounding {
   float share = 0;  ///< and how far that replaces the point's own
 };
 
-/// What a thickness map's loss has done to a model's shape: the holes in its walls, and the rounding of its solids.
-/// Both change smoothly with the loss. Its arguments must outlive it. Its functions may be called from any thread.
+/// What a thickness map's loss has done to a model's shape: the holes in its walls, the rounding of its solids, and its
+/// sagging. All change smoothly with the loss. Its arguments must outlive it. Its functions may be called from any thread.
 class WornShape {
  public:
   WornShape(const ShapeModel& model, const SurfaceShader& shader, const ThicknessMap& thickness);
@@ -42,7 +42,7 @@ class WornShape {
   float remaining_um(const SurfacePatch& patch) const;
 
   /// Gives what the shader said of some patches their holes, in the source's alpha; the rust and the thinning round
-  /// those; and the loss of whatever carving the source's normal texture holds.
+  /// those; cracks in glass and bars in concrete; and the loss of whatever carving the source's normal texture holds.
   void wear(std::span<const SurfacePatch> patches, std::span<PatchShade> shades) const;
   /// Turns a patch's look into that of the back of its wall.
   void turn_inside_out(const SurfacePatch& patch, Shade& shade) const;
@@ -51,6 +51,11 @@ class WornShape {
   bool is_rounded() const;
   /// `normal` is the unit normal there when it was new.
   Rounding rounding(const SurfacePatch& patch, const V3f& normal) const;
+
+  /// Whether it has given way under its own weight.
+  bool sags() const;
+  /// What that makes of a normal at the patch.
+  V3f sagged_normal(const SurfacePatch& patch, const V3f& normal) const;
 
   struct State;
   const State& state() const { return *state_; }
