@@ -70,6 +70,22 @@ TEST(RustThrough, SunlightFallsThroughHoles) {
   EXPECT_NEAR(shadow(400), 1 - holed_share(0.8F), 0.07);
 }
 
+TEST(Ground, KeepsTheThinShadowOfAWireThatIsOutOfView) {
+  Sitting yard(combined({quad({-0.01F, 2, -3}, {0.02F, 0, 0}, {0, 0, 6}, "Wire"), quad({5, 0, 5}, {0.1F, 0, 0}, {0, 0, 0.1F}, "Peg")}), lambert_grey(0));
+  yard.light_with_sun(0, 89.9F);
+  yard.options.light.no_ground = false;
+  yard.options.light.transparent = true;
+  yard.options.size = {64, 64};
+  yard.options.samples = 64;
+  yard.look({0, 1, 0.001}, {0, 0, 0}, 36);
+  const Image picture = yard.renderer().still(yard.map).colour;
+  const auto shadow_at = [&](int x) { return picture.at(x, 32)[3]; };
+  float width_m = 0;
+  for (int x = 0; x < 64; ++x) width_m += shadow_at(x) / 64;
+  EXPECT_NEAR(width_m, 0.02, 0.004);
+  EXPECT_GT(shadow_at(32), 3 * shadow_at(36));
+}
+
 TEST(Relief, ASequenceHasTheOutlineOfAStillWhetherItsCameraMovesOrNot) {
   Sitting ball(sphere({0, 0, 0}, 0.1F), lambert_grey(0.2F));
   ball.options.light.transparent = true;

@@ -50,6 +50,17 @@ TEST(Holes, APieceThatIsCutLooseGoesAndOneOnANeckStays) {
   EXPECT_FALSE(left_inside(0));
 }
 
+TEST(Holes, LeaveNoSpecksWhereACoarseMapHasNothingStanding) {
+  Wearing sheet(upright_sheet(), 1000, 32);
+  sheet.lose([](const V3f& at) { return at.y < 0.3F ? 0.0F : 800.0F; });
+  for (int i = 0; i < 40'000; ++i) {
+    const int row = i / 200;
+    const SurfacePatch patch{static_cast<std::uint32_t>(i % 2), V2f(i % 200, row) / 200};
+    if (patch.weights.x + patch.weights.y > 1 || sheet.position(patch).y < 0.5F) continue;
+    ASSERT_TRUE(sheet.shape->is_hole(patch.triangle, patch.weights)) << i;
+  }
+}
+
 TEST(Holes, APaneFallsWhenItsFrameHasGone) {
   Wearing window(combined({upright_sheet("Frame"), quad({0.4F, 0.4F, 0.002F}, {0.2F, 0, 0}, {0, 0.2F, 0}, "Pane")}),
                  1000);
@@ -65,9 +76,11 @@ TEST(Holes, AFoldOutlastsItsPanelAndGlassLosesShards) {
   Wearing van(combined({upright_sheet("Side"), quad({0, 1, 0}, {1, 0, 0}, {0, 1, 0}, "Pane")}), 1000);
   van.map.header.materials["glass"] = load_material("glass", van.journal).resolved;
   van.map.header.stacks[1] = {"glass", false, {}};
+  Structure{.broken = 0.6F, .cracked = 1}.record(van.map.header.parameters, "glass");
   van.surface.header.curvature_radius_m = 0.01;
   std::vector<float>& curvatures = van.surface.channels["curvature.Y"] = van.surface.channel("position.X");
   for (float& value : curvatures) value = value < 0.5F ? 50 : 0;
+  van.surface.header.bounds_min.y = -0.6;
   van.lose([](const V3f& at) { return at.y < 1 ? 500.0F : 0; });
   const std::vector<bool> holes = van.holes();
   std::array<std::vector<bool>, 3> places;

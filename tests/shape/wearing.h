@@ -4,6 +4,7 @@
 
 #include "patina/atlas/rasterise.h"
 #include "patina/maps/body.h"
+#include "patina/maps/structure.h"
 #include "patina/mesh/measures.h"
 #include "patina/optics/material.h"
 #include "patina/shape/worn_mesh.h"

@@ -28,7 +28,7 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
     const LaneSet lanes = lane_bit(std::min(packet_size, width - left)) - 1;
     for_each_lane(shot.model.intersect(rays, lanes, Beam::narrow, hits), [&](int lane) {
       const V3f direction = triple_at(rays.direction, lane);
-      const MeshPoint point = shot.model.point_at(hits[lane], direction);
+      const MeshPoint point = shot.model.place_of(hits[lane], direction);
       const float depth = shot.camera.depth_of(point.position);
       // What the lens blurs anyway would only be noise.
       const float across = std::max(shot.camera.width_at(depth) * cell, shot.camera.blur_at(depth) / 4);
@@ -56,12 +56,12 @@ FilmGrid::FilmGrid(const Shot& shot, float density)
   std::size_t count = 0;
   for (const std::vector<SeenPatch>& row : rows) count += row.size();
   patches_.reserve(count);
-  positions_.reserve(count);
+  reaches_.reserve(count);
   for (std::size_t y = 0; y < rows.size(); ++y) {
     for (const SeenPatch& seen : std::vector(std::move(rows[y]))) {
       cells_[y * width_ + seen.x] = patches_.size();
       patches_.push_back(seen.patch);
-      positions_.push_back(seen.position);
+      reaches_.push_back({seen.position, square(patch_reach * seen.patch.footprint_m), mesh_.triangle_parts[seen.patch.triangle]});
       are_backs_.push_back(seen.is_back);
     }
   }
@@ -81,8 +81,8 @@ std::uint32_t FilmGrid::find(const MeshPoint& point) const {
   const Imath::V2i own(std::min(static_cast<int>(place.x), width_ - 1),
                        std::min(static_cast<int>(place.y), height_ - 1));
   const auto shows = [&](std::uint32_t patch) {
-    return patch != none && mesh_.triangle_parts[patches_[patch].triangle] == point.part &&
-           (positions_[patch] - point.position).length2() < square(patch_reach * patches_[patch].footprint_m);
+    return patch != none && reaches_[patch].part == point.part &&
+ (reaches_[patch].position - point.position).length2() < reaches_[patch].radius2;
   };
   if (const std::uint32_t patch = patch_at(own.x, own.y); shows(patch)) return patch;
   // At an outline, the cell's own ray may have passed it by.

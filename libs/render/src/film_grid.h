@@ -29,13 +29,20 @@ class FilmGrid {
   std::uint32_t find(const MeshPoint& point) const;
 
  private:
+  /// The points that a patch may show lie on its part, round where the camera saw it.
+  struct Reach {
+    V3f position;
+    float radius2;
+    std::uint32_t part;
+  };
+
   const Mesh& mesh_;
   Camera camera_;
   int width_;
   int height_;
   std::vector<std::uint32_t> cells_;
   std::vector<SurfacePatch> patches_;
-  std::vector<V3f> positions_;  ///< where the camera saw them
+  std::vector<Reach> reaches_;  ///< by patch
   std::vector<bool> are_backs_;
 };
 

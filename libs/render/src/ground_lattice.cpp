@@ -8,9 +8,9 @@ namespace {
 
 constexpr int square_pixels = 4;
 
-/// A square gets a pixel's paths, and this many times as many in a shadow, where the noise is.
+/// A square gets a pixel's paths, and up to this many times as many in a shadow, where the noise is.
 constexpr int shadow_effort = 5;
-constexpr float faintest_shadow = 0.04F;
+constexpr float noisiest_shadow = 0.35F;
 
 /// The most that the light may bend from square to square, at 64 samples. A pixel's error is a sixth of that.
 constexpr float smooth_bend = 0.08F;
@@ -35,11 +35,12 @@ GroundLattice::GroundLattice(const Shot& shot, const ShadingCache& shading, cons
     PathTracer tracer(coarse, shading, batch);
     for (int x = 0; x < squares_.width; ++x) {
       PixelSums sums(coarse, x, y, V3f(1));
-      const auto wanted = [&] {
-        return sums.count() >= count && sums.steady_light() < 1 - faintest_shadow ? shadow_effort * count : count;
+      const auto trace_to = [&](int paths) {
+        while (!sums.shows_mesh() && sums.count() < paths)
+          sums.trace(tracer, sums.count() + packet_size, shadow_effort * count + packet_size);
       };
-      while (!sums.shows_mesh() && sums.count() < wanted())
-        sums.trace(tracer, sums.count() + packet_size, shadow_effort * count + packet_size);
+      trace_to(count);
+      trace_to(static_cast<int>(count * mix(1.0F, float{shadow_effort}, saturate((1 - sums.steady_light()) / noisiest_shadow))) - packet_size / 2);
       if (sums.shows_mesh()) continue;
       const std::size_t square = static_cast<std::size_t>(y) * squares_.width + x;
       levels[square] = sums.steady_light();

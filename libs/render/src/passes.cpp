@@ -31,8 +31,7 @@ Passes trace_passes(const Shot& shot, const SurfaceShader& shader, const Shading
 
   const auto is_on_model = [&](const Hit& hit) { return shot.set.role_of(shot.model.part_of(hit)) == PartRole::model; };
   const auto add_hit = [&](int x, int y, const V3f& direction, const Hit& hit) {
-    MeshPoint point = shot.model.point_at(hit, direction);
-    shading.sharpen(point);
+    const MeshPoint point = shading.seen_at(shot.model, hit, direction);
     const auto [appearance, normal] = shading.at(shot.model, point, -direction);
     const V3f colour = albedo(appearance, shading.palettes[point.part]);
     for (int c = 0; c < 3; ++c) {
@@ -64,7 +63,7 @@ Passes trace_passes(const Shot& shot, const SurfaceShader& shader, const Shading
       for_each_lane(lanes, [&](int lane) { patch = add_hit(x, y, triple_at(rays.direction, lane), hits[lane]); });
       const Ray centre = shot.camera.ray(shot.pixel_centre(x, y));
       if (const Hit hit = shot.model.tracer().intersect(centre); hit && is_on_model(hit))
-        set_point(shot, x, y, shot.model.point_at(hit, centre.direction).position, passes);
+        set_point(shot, x, y, shot.model.place_of(hit, centre.direction).position, passes);
       covers.emplace_back(x, static_cast<float>(std::popcount(lanes)) / count);
     }
     if (layers.empty()) return;

@@ -45,9 +45,8 @@ PathTracer::PathTracer(const Shot& shot, const ShadingCache& shading, const Fram
 }
 
 MeshPoint PathTracer::point_of(int lane) const {
-  MeshPoint point = shot_.model.point_at(hits_[lane], triple_at(rays_.direction, lane));
-  if (depth_ == 0) shading_.sharpen(point);
-  return point;
+  const V3f direction = triple_at(rays_.direction, lane);
+  return depth_ == 0 ? shading_.seen_at(shot_.model, hits_[lane], direction) : shot_.model.point_at(hits_[lane], direction);
 }
 
 /// Lets rays go on through the panes that they have hit, by chance. Returns those that still hit the mesh.
@@ -101,8 +100,9 @@ LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
     float& throughput = throughputs_[lane];
     throughput *=
         has_lane(last.glancing, lane) ? typical_reflectance(shines_[lane]) : std::max({weight.x, weight.y, weight.z});
-    const float chance = 3 * throughput;
-    if (chance >= 1 || depth_ < 2 || has_lane(coming_out_, lane)) return;
+    // The ground is quick to shade, and at the first bounce it brings more light than the mesh does.
+    const float chance = depth_ > 1 ? 3 * throughput : has_lane(on_ground_, lane) ? 1 : 0.15F + 1.5F * throughput;
+    if (chance >= 1 || has_lane(coming_out_, lane)) return;
     if (u[lane] < chance) {
       throughput /= chance;
       set_triple(last.weight, lane, weight / chance);

@@ -16,7 +16,7 @@ LaneSet PathTracer::see_set(LaneSet on_mesh) {
     if (role != PartRole::model) on_set |= lane_bit(lane);
     if (role != PartRole::shadow_catcher) return;
     on_catcher_ |= lane_bit(lane);
-    const MeshPoint& point = walkers_[lane].point = shot_.model.point_at(hits_[lane], triple_at(rays_.direction, lane));
+    const MeshPoint& point = walkers_[lane].point = shot_.model.place_of(hits_[lane], triple_at(rays_.direction, lane));
     set_triple(rays_.origin, lane, shot_.model.tracer().lift(point.position + point.bulge, point.face_normal));
   });
   return on_set;

@@ -23,9 +23,12 @@ class ShadingCache {
   /// The grid must outlive it.
   ShadingCache(const WornShape& shape, const SiteGroups& groups, const FilmGrid& grid);
 
-  /// Gives a point that the camera sees the entry of its patch.
-  void sharpen(MeshPoint& point) const {
-    if (const std::uint32_t patch = grid_.find(point); patch != FilmGrid::none) point.entry = first_patch_ + patch;
+  /// A point that the camera sees, with the entry of its patch.
+  MeshPoint seen_at(const TracedMesh& model, const Hit& hit, const V3f& direction) const {
+    MeshPoint point = model.place_of(hit, direction);
+    const std::uint32_t patch = grid_.find(point);
+    point.entry = patch != FilmGrid::none ? first_patch_ + patch : model.group_at(point);
+    return point;
   }
 
   /// Starts to fetch what `at` will need.

@@ -85,7 +85,7 @@ LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
   return blocked;
 }
 
-[[gnu::flatten]] MeshPoint TracedMesh::point_at(const Hit& hit, const V3f& direction) const {
+[[gnu::flatten]] MeshPoint TracedMesh::place_of(const Hit& hit, const V3f& direction) const {
   MeshPoint point;
   const V2f own(hit.u, hit.v);
   point.triangle = worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle;
@@ -112,12 +112,14 @@ LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
   point.normal = unit(normal) * point.side;
   if (point.normal.dot(point.face_normal) <= 0) point.normal = point.face_normal;
   point.part = mesh_.triangle_parts[point.triangle];
-  const Site site = mesh_.parts[point.part].occluder
-                        ? no_site
-                        : evaluator_.lookup().nearest(mesh_.triangle_tiles[point.triangle],
-                                                      interpolate(mesh_.map_uvs, triangle, weights));
-  point.entry = site == no_site ? no_site : groups_.of_sites[site];
   return point;
+}
+
+Site TracedMesh::group_at(const MeshPoint& point) const {
+  if (mesh_.parts[point.part].occluder) return no_site;
+  const Site site = evaluator_.lookup().nearest(mesh_.triangle_tiles[point.triangle],
+                                                interpolate(mesh_.map_uvs, mesh_.triangles[point.triangle], point.weights));
+  return site == no_site ? no_site : groups_.of_sites[site];
 }
 
 V3f TracedMesh::start_of(const MeshPoint& point, const V3f& direction) const {

@@ -27,7 +27,7 @@ struct MeshPoint {
   std::uint32_t part;
   std::uint32_t triangle;
   V2f weights;  ///< of its second and third corners
-  Site entry;   ///< in a `ShadingCache`: at first its site's group, or `no_site` on a part that doesn't age
+  Site entry = no_site;  ///< in a `ShadingCache`. A part that doesn't age has no groups there
 
   bool has_entry() const { return entry != no_site; }
 };
@@ -56,7 +56,15 @@ class TracedMesh {
   std::uint32_t part_of(const Hit& hit) const {
     return mesh_.triangle_parts[worn_ ? worn_->facets[hit.triangle].triangle : hit.triangle];
   }
-  MeshPoint point_at(const Hit& hit, const V3f& direction) const;
+  /// With no entry.
+  MeshPoint place_of(const Hit& hit, const V3f& direction) const;
+  /// The entry of its group of sites.
+  Site group_at(const MeshPoint& point) const;
+  MeshPoint point_at(const Hit& hit, const V3f& direction) const {
+    MeshPoint point = place_of(hit, direction);
+    point.entry = group_at(point);
+    return point;
+  }
   /// Where a ray should start so as not to hit the surface that it leaves, on either side.
   V3f start_of(const MeshPoint& point, const V3f& direction) const;
 

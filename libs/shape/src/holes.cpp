@@ -6,8 +6,10 @@
 namespace patina {
 namespace {
 
-/// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker.
+/// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker. But not in a sill, which
+/// holds water: that is the lowest share of the model.
 constexpr float fold_thickening = 1.4F;
+constexpr float sill_share = 0.25F;
 
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
@@ -41,12 +43,15 @@ std::vector<float> WornShape::State::holed_shares() const {
   const SurfaceMap& surface = model.surface;
   const std::vector<float>& areas = surface.channel("area.Y");
   const auto curvatures = surface.channels.find("curvature.Y");
+  const std::vector<float>& heights = surface.channel("position.Y");
+  const auto foot_m = static_cast<float>(surface.header.bounds_min.y);
+  const float sill_m = sill_share * (static_cast<float>(surface.header.bounds_max.y) - foot_m) + 1e-9F;
   std::vector<float> shares(areas.size());
   parallel_for(shares.size(), [&](std::size_t site) {
     const bool may_fold = curvatures != surface.channels.end() && body.kind(site) != BodyKind::solid;
     const float bend = may_fold ? curvatures->second[site] * static_cast<float>(surface.header.curvature_radius_m) : 0;
-    shares[site] =
-        holed_share(body.consumption(site, map.loss_um) / (1 + fold_thickening * smoothstep(0.06F, 0.22F, bend)));
+    const float fold = smoothstep(0.06F, 0.22F, bend) * smoothstep(0.7F, 1.3F, (heights[site] - foot_m) / sill_m);
+    shares[site] = holed_share(body.consumption(site, map.loss_um) / (1 + fold_thickening * fold));
   });
 
   // A texel's loss has its pits in it, and the pitting has those already.

@@ -17,13 +17,13 @@ constexpr int storey_nodes = plan_nodes * plan_nodes;
 constexpr int storeys = 49;
 
 /// The most that a storey shortens at a wall that has thinned, and further between the walls.
-constexpr float wall_shortening = 0.34F;
-constexpr float span_shortening = 0.42F;
+constexpr float wall_shortening = 0.2F;
+constexpr float span_shortening = 0.3F;
 /// Sideways, over the drop at the walls.
-constexpr float leaning = 0.3F;
+constexpr float leaning = 0.55F;
 /// In diagonals: the length of the folds, and their depth.
-constexpr float fold_length = 0.17F;
-constexpr float fold_depth = 0.011F;
+constexpr float fold_length = 0.26F;
+constexpr float fold_depth = 0.0055F;
 /// The share of a slack part's height that flattens.
 constexpr float flattening_share = 0.22F;
 
