@@ -71,7 +71,9 @@ TEST(RustThrough, SunlightFallsThroughHoles) {
 }
 
 TEST(Ground, KeepsTheThinShadowOfAWireThatIsOutOfView) {
-  Sitting yard(combined({quad({-0.01F, 2, -3}, {0.02F, 0, 0}, {0, 0, 6}, "Wire"), quad({5, 0, 5}, {0.1F, 0, 0}, {0, 0, 0.1F}, "Peg")}), lambert_grey(0));
+  Sitting yard(combined({quad({-0.01F, 2, -3}, {0.02F, 0, 0}, {0, 0, 6}, "Wire"),
+                         quad({5, 0, 5}, {0.1F, 0, 0}, {0, 0, 0.1F}, "Peg")}),
+               lambert_grey(0));
   yard.light_with_sun(0, 89.9F);
   yard.options.light.no_ground = false;
   yard.options.light.transparent = true;

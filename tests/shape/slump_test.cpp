@@ -38,7 +38,8 @@ TEST(Slump, ARoofSinksBetweenItsWallsByDegrees) {
   float before = 1;
   for (int step = 0; step <= 20; ++step) {
     hut.lose(160 + 12.0F * step);
-    const float middle = top_m(hut, [](const V3f& was, std::size_t) { return (was - V3f(0.5F, 1, 0.5F)).length() < 0.1F; });
+    const float middle =
+        top_m(hut, [](const V3f& was, std::size_t) { return (was - V3f(0.5F, 1, 0.5F)).length() < 0.1F; });
     EXPECT_NEAR(middle, before - 0.025, 0.03) << step;
     before = middle;
   }
@@ -57,11 +58,13 @@ TEST(Slump, ATyreGoesFlatAndAPostBesideItStands) {
 
 TEST(Bars, ShowOnlyWhereTheirCoverHasGoneAndTakeTheirShareOfIt) {
   Wearing wall(upright_sheet(), 0, 128);
-  Structure{.bar_pitch_m = 0.1F, .bar_diameter_m = 0.02F, .bar_cover_m = 0.02F}.record(wall.map.header.parameters, "steel");
+  Structure{.bar_pitch_m = 0.1F, .bar_diameter_m = 0.02F, .bar_cover_m = 0.02F}.record(wall.map.header.parameters,
+                                                                                       "steel");
   const auto raised_share = [&](float loss_um) {
     const WornShape& shape = wall.lose(loss_um);
     std::vector<SurfacePatch> patches(wall.surface.site_count());
-    for (Site site = 0; site < patches.size(); ++site) (patches[site] = wall.evaluator->patch_of(site)).footprint_m = 1e-4F;
+    for (Site site = 0; site < patches.size(); ++site)
+      (patches[site] = wall.evaluator->patch_of(site)).footprint_m = 1e-4F;
     std::vector<PatchShade> shades(patches.size());
     shape.shader().shade(patches, shades);
     shape.wear(patches, shades);

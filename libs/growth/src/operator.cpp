@@ -18,8 +18,8 @@ namespace patina {
   ROW(offset, "leaves a coat only where a ball can't reach")                                  \
   ROW(convert, "turns one layer into another")                                                \
   ROW(layout, "builds the faces of pieces, such as bricks, boards or sheets")                 \
-  ROW(reinforce, "puts a mesh of bars in the base, which show where enough of it is lost") \
-  ROW(weaken, "lets the base shatter, go slack or buckle") \
+  ROW(reinforce, "puts a mesh of bars in the base, which show where enough of it is lost")    \
+  ROW(weaken, "lets the base shatter, go slack or buckle")                                    \
   ROW(marks, "starts spots, pits, blisters, chips, scratches or drips, which grow and merge") \
   ROW(wash, "lets the rain take a layer, and carry it down")                                  \
   ROW(settle, "leaves what the water carries as a layer, near its source first")              \

@@ -67,7 +67,10 @@ Reaction load_reaction(const std::string& name, const std::function<TomlNode(con
 class LossCurve {
  public:
   explicit LossCurve(float exponent, float bend_years = 20)
-      : exponent_(exponent), bend_years_(bend_years), bend_loss_(std::pow(bend_years, exponent)), slope_(exponent * bend_loss_ / bend_years) {}
+      : exponent_(exponent),
+        bend_years_(bend_years),
+        bend_loss_(std::pow(bend_years, exponent)),
+        slope_(exponent * bend_loss_ / bend_years) {}
 
   float loss(float years) const {
     return years < bend_years_ ? std::pow(years, exponent_) : bend_loss_ + slope_ * (years - bend_years_);

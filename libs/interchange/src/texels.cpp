@@ -79,7 +79,9 @@ V3f TexelMaker::in_tangent_space(const V3f& normal, const SurfacePatch& patch) c
   const std::optional<SurfacePoint> point =
       worn_->locator().find(mesh.triangle_parts[patch.triangle], mesh.triangle_tiles[patch.triangle],
                             interpolate(mesh.map_uvs, mesh.triangles[patch.triangle], patch.weights));
-  return point ? on(shape_.sagged_normal(patch, normal), worn_->mesh(), worn_->tangents(), {point->triangle, point->weights}) : V3f(0, 0, 1);
+  return point ? on(shape_.sagged_normal(patch, normal), worn_->mesh(), worn_->tangents(),
+                    {point->triangle, point->weights})
+               : V3f(0, 0, 1);
 }
 
 std::span<const Texel> TexelMaker::make(std::span<const SurfacePatch> patches, std::span<const int> cells, int width,

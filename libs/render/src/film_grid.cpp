@@ -33,10 +33,8 @@ std::vector<SeenPatch> see_row(const Shot& shot, int width, int height, int y) {
       // What the lens blurs anyway would only be noise.
       const float across = std::max(shot.camera.width_at(depth) * cell, shot.camera.blur_at(depth) / 4);
       const float slant = std::max(std::abs(point.normal.dot(direction)), 0.1F);
-      seen.push_back({left + lane,
-                      {point.triangle, point.weights, across / std::sqrt(slant)},
-                      point.position,
-                      point.side < 0});
+      seen.push_back(
+          {left + lane, {point.triangle, point.weights, across / std::sqrt(slant)}, point.position, point.side < 0});
     });
   }
   return seen;
@@ -61,7 +59,8 @@ FilmGrid::FilmGrid(const Shot& shot, float density)
     for (const SeenPatch& seen : std::vector(std::move(rows[y]))) {
       cells_[y * width_ + seen.x] = patches_.size();
       patches_.push_back(seen.patch);
-      reaches_.push_back({seen.position, square(patch_reach * seen.patch.footprint_m), mesh_.triangle_parts[seen.patch.triangle]});
+      reaches_.push_back(
+          {seen.position, square(patch_reach * seen.patch.footprint_m), mesh_.triangle_parts[seen.patch.triangle]});
       are_backs_.push_back(seen.is_back);
     }
   }
@@ -82,7 +81,7 @@ std::uint32_t FilmGrid::find(const MeshPoint& point) const {
                        std::min(static_cast<int>(place.y), height_ - 1));
   const auto shows = [&](std::uint32_t patch) {
     return patch != none && reaches_[patch].part == point.part &&
- (reaches_[patch].position - point.position).length2() < reaches_[patch].radius2;
+           (reaches_[patch].position - point.position).length2() < reaches_[patch].radius2;
   };
   if (const std::uint32_t patch = patch_at(own.x, own.y); shows(patch)) return patch;
   // At an outline, the cell's own ray may have passed it by.

@@ -8,8 +8,7 @@ namespace {
 
 constexpr int square_pixels = 4;
 
-/// A square gets a pixel's paths, and up to this many times as many in a shadow, where the noise is.
-constexpr int shadow_effort = 5;
+/// The share of the light that a shadow has taken when it gets the most paths.
 constexpr float noisiest_shadow = 0.35F;
 
 /// The most that the light may bend from square to square, at 64 samples. A pixel's error is a sixth of that.
@@ -21,14 +20,14 @@ constexpr int least_square_samples = 64;
 }  // namespace
 
 GroundLattice::GroundLattice(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count,
-                             int samples)
+                             int shadow_effort)
     : pixels_(shot.size),
       squares_{(pixels_.width + square_pixels - 1) / square_pixels,
                (pixels_.height + square_pixels - 1) / square_pixels},
       frame_count_(frame_count) {
   Shot coarse = shot;
   coarse.size = squares_;
-  const int count = std::max(samples, least_square_samples);
+  const int count = std::max(shot.options.samples.value_or(0), least_square_samples);
   std::vector<std::optional<float>> levels(static_cast<std::size_t>(squares_.width) * squares_.height);
   lights_.resize(levels.size() * frame_count_);
   const auto trace_row = [&](int y) {
@@ -40,7 +39,9 @@ GroundLattice::GroundLattice(const Shot& shot, const ShadingCache& shading, cons
           sums.trace(tracer, sums.count() + packet_size, shadow_effort * count + packet_size);
       };
       trace_to(count);
-      trace_to(static_cast<int>(count * mix(1.0F, float{shadow_effort}, saturate((1 - sums.steady_light()) / noisiest_shadow))) - packet_size / 2);
+      trace_to(static_cast<int>(count * mix(1.0F, static_cast<float>(shadow_effort),
+                                            saturate((1 - sums.steady_light()) / noisiest_shadow))) -
+               packet_size / 2);
       if (sums.shows_mesh()) continue;
       const std::size_t square = static_cast<std::size_t>(y) * squares_.width + x;
       levels[square] = sums.steady_light();
@@ -62,8 +63,8 @@ void GroundLattice::find_smooth(std::span<const std::optional<float>> levels, fl
       const int y = std::clamp(place.y + down, 0, squares_.height - 1);
       return levels[static_cast<std::size_t>(y) * squares_.width + x].value_or(*levels[square]) - *levels[square];
     };
-    are_smooth_[square] = std::abs(rise_to(-1, 0) + rise_to(1, 0)) < tolerance &&
-                          std::abs(rise_to(0, -1) + rise_to(0, 1)) < tolerance;
+    are_smooth_[square] =
+        std::abs(rise_to(-1, 0) + rise_to(1, 0)) < tolerance && std::abs(rise_to(0, -1) + rise_to(0, 1)) < tolerance;
   }
 }
 

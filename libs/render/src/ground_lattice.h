@@ -9,8 +9,10 @@ namespace patina {
 /// take it from there, with less noise than paths of their own would give (after Ward, Rubinstein and Clear 1988).
 class GroundLattice {
  public:
-  /// `batch` is null for a still. `samples` is what a pixel would get.
-  GroundLattice(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count, int samples);
+  /// `batch` is null for a still. A square gets the paths that a pixel would, and in a shadow, where the noise is, up
+  /// to `shadow_effort` times as many.
+  GroundLattice(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count,
+                int shadow_effort);
 
   /// Whether the pixel needs no paths. That is the same in all frames.
   bool serves(int x, int y) const;

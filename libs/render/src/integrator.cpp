@@ -18,7 +18,9 @@ constexpr int block_pixels = 4;
 constexpr int sequence_samples = 64;
 constexpr int sequence_samples_on_mesh = 112;
 constexpr int most_adaptive_samples = 256;
-constexpr int lattice_samples = 96;
+constexpr int most_frame_samples = 64;
+constexpr int still_shadow_effort = 4;
+constexpr int frame_shadow_effort = 2;
 
 /// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
 constexpr float mesh_tolerance = 0.009F;
@@ -70,8 +72,8 @@ class PixelBlock {
   }
 
   /// Doubles the paths until that hardly changes the pixels: the change is as large as the noise that is left.
-  void trace_until_smooth() {
-    for (int count = packet_size; count <= most_adaptive_samples; count *= 2) {
+  void trace_until_smooth(int most) {
+    for (int count = packet_size; count <= most; count *= 2) {
       trace(count, most_adaptive_samples);
       for (Pixel& pixel : pixels_) pixel.before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
       // The first paths have nothing to be compared with, but a block that is flat is free of noise too.
@@ -100,7 +102,8 @@ class PixelBlock {
     float shown = 0;
     float before = 0;  ///< with half the paths
 
-    Pixel(const Shot& shot, int column, int row, const V3f& backdrop) : sums(shot, column, row, backdrop), x(column), y(row) {}
+    Pixel(const Shot& shot, int column, int row, const V3f& backdrop)
+        : sums(shot, column, row, backdrop), x(column), y(row) {}
   };
 
   float mean_shown() const {
@@ -142,8 +145,8 @@ class PixelBlock {
   std::vector<Pixel> pixels_;
 };
 
-/// With no batch, it is a still.
-Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count,
+/// With no batch there is one picture.
+Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch, int frame_count, PictureUse use,
                 const Progress& progress) {
   const auto blank = [&](int channels) { return Image(shot.size.width, shot.size.height, channels); };
   std::vector frames(frame_count,
@@ -152,7 +155,7 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
   if (shot.has_passes) mattes.emplace(shot.model.mesh(), shot.size);
   const Image backdrop = paint_backdrop(shot);
   const GroundLattice lattice(shot, shading, batch, frame_count,
-                              shot.options.samples.value_or(batch != nullptr ? sequence_samples : lattice_samples));
+                              use == PictureUse::still || batch != nullptr ? still_shadow_effort : frame_shadow_effort);
   const int columns = (shot.size.width + tile_pixels - 1) / tile_pixels;
   const int tile_count = columns * ((shot.size.height + tile_pixels - 1) / tile_pixels);
   std::atomic<int> done = 0;
@@ -175,7 +178,7 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
     } else if (batch != nullptr) {
       block.trace_for_sequence();
     } else {
-      block.trace_until_smooth();
+      block.trace_until_smooth(use == PictureUse::still ? most_adaptive_samples : most_frame_samples);
     }
     block.write(frames, mattes);
   };
@@ -196,13 +199,13 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
 
 }  // namespace
 
-Exposure integrate_still(const Shot& shot, const ShadingCache& shading, const Progress& progress) {
-  return expose(shot, shading, nullptr, 1, progress);
+Exposure integrate_alone(const Shot& shot, const ShadingCache& shading, PictureUse use, const Progress& progress) {
+  return expose(shot, shading, nullptr, 1, use, progress);
 }
 
 Exposure integrate_frames(const Shot& shot, const ShadingCache& bare, const FrameBatch& batch, int count,
                           const Progress& progress) {
-  return expose(shot, bare, &batch, count, progress);
+  return expose(shot, bare, &batch, count, PictureUse::frame, progress);
 }
 
 }  // namespace patina

@@ -21,7 +21,11 @@ struct Exposure {
   std::vector<Cryptomatte> mattes;
 };
 
-Exposure integrate_still(const Shot& shot, const ShadingCache& shading, const Progress& progress);
+/// A frame is seen only for a moment, and by default gets fewer paths than a still.
+enum class PictureUse { still, frame };
+
+/// One picture, from paths of its own.
+Exposure integrate_alone(const Shot& shot, const ShadingCache& shading, PictureUse use, const Progress& progress);
 
 /// The first `count` frames of the batch, from the same paths.
 Exposure integrate_frames(const Shot& shot, const ShadingCache& bare, const FrameBatch& batch, int count,

@@ -46,7 +46,8 @@ PathTracer::PathTracer(const Shot& shot, const ShadingCache& shading, const Fram
 
 MeshPoint PathTracer::point_of(int lane) const {
   const V3f direction = triple_at(rays_.direction, lane);
-  return depth_ == 0 ? shading_.seen_at(shot_.model, hits_[lane], direction) : shot_.model.point_at(hits_[lane], direction);
+  return depth_ == 0 ? shading_.seen_at(shot_.model, hits_[lane], direction)
+                     : shot_.model.point_at(hits_[lane], direction);
 }
 
 /// Lets rays go on through the panes that they have hit, by chance. Returns those that still hit the mesh.
@@ -91,6 +92,12 @@ LaneSet PathTracer::advance(LaneSet lanes, const PacketSamples& samples) {
   return on_mesh | on_ground_ | coming_out_;
 }
 
+/// The ground is quick to shade, and at the first bounce it brings more light than the mesh does.
+float PathTracer::first_chance(int lane) const {
+  if (has_lane(on_ground_, lane)) return 1;
+  return has_lane(packet_.on_ground, lane) ? 0.5F : 0.25F + 1.6F * throughputs_[lane];
+}
+
 /// Russian roulette, for the light that the paths would gather from their new stops on.
 LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
   if (depth_ > shot_.options.bounces) return coming_out_;
@@ -100,8 +107,7 @@ LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
     float& throughput = throughputs_[lane];
     throughput *=
         has_lane(last.glancing, lane) ? typical_reflectance(shines_[lane]) : std::max({weight.x, weight.y, weight.z});
-    // The ground is quick to shade, and at the first bounce it brings more light than the mesh does.
-    const float chance = depth_ > 1 ? 3 * throughput : has_lane(on_ground_, lane) ? 1 : 0.15F + 1.5F * throughput;
+    const float chance = depth_ > 1 ? 3 * throughput : first_chance(lane);
     if (chance >= 1 || has_lane(coming_out_, lane)) return;
     if (u[lane] < chance) {
       throughput /= chance;

@@ -12,8 +12,8 @@ namespace patina {
 /// Traces a packet of paths in step, with a light sample and a surface sample at each vertex. One thread uses it.
 class PathTracer {
  public:
-  /// With no `batch`, paths suit the shading that is given, and are shaded as they are traced. With one, that shading is
-  /// the bare model's, and only its normals and palettes are used: paths suit any thickness, and leave glances to be
+  /// With no `batch`, paths suit the shading that is given, and are shaded as they are traced. With one, that shading
+  /// is the bare model's, and only its normals and palettes are used: paths suit any thickness, and leave glances to be
   /// shaded.
   PathTracer(const Shot& shot, const ShadingCache& shading, const FrameBatch* batch);
 
@@ -39,6 +39,7 @@ class PathTracer {
   /// Returns the paths from the ground or a catcher that end at once, since they have not met the model.
   LaneSet leave_plate(LaneSet lanes, LaneSet on_mesh);
   MeshPoint point_of(int lane) const;
+  float first_chance(int lane) const;
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
   LaneSet find_light(LaneSet lanes, const SamplePairs& u);

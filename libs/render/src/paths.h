@@ -49,8 +49,8 @@ struct PathPacket {
   LaneSet on_mesh = 0;  ///< by what the camera saw
   LaneSet on_ground = 0;
   LaneSet glancing = 0;  ///< at any depth
-  LaneSet filtered = 0;                ///< the camera saw it through panes,
-  Triples filter{};                    ///< which let this through; 1 in other lanes
+  LaneSet filtered = 0;  ///< the camera saw it through panes,
+  Triples filter{};      ///< which let this through; 1 in other lanes
   /// At the first vertex, the specular lobe's shares of f(to the light) and of f(onward), where f is multiplied in.
   Triples specular_to_light{};
   Triples specular_onward{};

@@ -43,7 +43,8 @@ void PixelSums::add(const PathPacket& paths, int count, const FrameBatch* batch)
 V3f PixelSums::ground_light(const V3f& bounced) const {
   // A little open ground on both sides steadies the ratio where few paths saw the ground.
   const V3f prior = shot_.environment.white() * 0.1F + V3f(1e-20F);
-  return ground_count_ == 0 ? V3f(1) : (lane_total(by_path_.ground) + prior + bounced) / (lane_total(unshadowed_) + prior);
+  return ground_count_ == 0 ? V3f(1)
+                            : (lane_total(by_path_.ground) + prior + bounced) / (lane_total(unshadowed_) + prior);
 }
 
 float PixelSums::steady_light() const {
@@ -59,8 +60,7 @@ void PixelSums::resolve(std::span<PixelLight> frames) const {
   for (int frame = 0; frame < static_cast<int>(frames.size()); ++frame) {
     const V3f lit = ground_light(triple_at(by_frame_.ground, frame));
     const V3f behind = V3f(count_ - on_mesh - on_ground) - filtered_ + lit * on_ground;
-    const V3f colour =
-        (mesh + triple_at(by_frame_.mesh, frame) + backdrop_ * behind) * gain;
+    const V3f colour = (mesh + triple_at(by_frame_.mesh, frame) + backdrop_ * behind) * gain;
     const float shaded = on_ground * saturate(luminance(V3f(1) - lit));
     const float covered = on_mesh + std::max(luminance(filtered_), 0.0F) + shaded;
     frames[frame] = {{std::max(colour.x, 0.0F), std::max(colour.y, 0.0F), std::max(colour.z, 0.0F),

@@ -41,8 +41,7 @@ void sum_by_path(const PathPacket& paths, float limit, bool with_specular, Radia
     add_to(sums.mesh, i, only(flags_of(paths.on_mesh & fixed, i), radiance));
     add_to(sums.ground, i, only(flags_of(paths.on_ground & fixed, i), radiance));
     const Vertices& first = paths.depths.front();
-    add_to(unshadowed, i,
-           only(flags_of(paths.on_ground, i), load(first.light, i) + load(first.sky, i)));
+    add_to(unshadowed, i, only(flags_of(paths.on_ground, i), load(first.light, i) + load(first.sky, i)));
   }
 }
 
@@ -153,8 +152,7 @@ HWY_INLINE void add_path_to_frames(const PathPacket& paths, int lane, const Fram
       add_to(*specular, i, (direct * of_direct + further * of_further) * filter);
     }
   }
-  for (int i = 0; i < batch_size; i += lane_step)
-    add_to(sums, i, load(radiance, i) * filter);
+  for (int i = 0; i < batch_size; i += lane_step) add_to(sums, i, load(radiance, i) * filter);
 }
 
 void sum_by_frame(const PathPacket& paths, const FrameBatch& batch, float limit, bool with_specular,

@@ -182,16 +182,17 @@ struct Renderer::Parts {
     return {std::move(light.colour), std::move(traced)};
   }
 
-  /// Of one frame, from paths of its own. The film's grid is as fine as that of frames that share theirs, or finer.
+  /// Of one frame, from paths of its own. A frame's film grid is as fine as that of frames that share theirs.
   Picture alone(const ThicknessMap& thickness, const WornShape& shape, std::optional<WornMesh> facets, int frame,
-                bool is_finer, const Progress& progress) const {
+                PictureUse use, const Progress& progress) const {
     std::optional<TracedMesh> worn;
     if (facets || shape.has_holes()) worn.emplace(model, shape, std::move(facets));
     const Shot view = shot(frame, worn ? *worn : model);
     constexpr int most_doubled_pixels = 1'100'000;
-    const FilmGrid grid(view, is_finer && view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
+    const FilmGrid grid(view,
+                        use == PictureUse::still && view.size.width * view.size.height <= most_doubled_pixels ? 2 : 1);
     const ShadingCache shading(shape, groups, grid);
-    Exposure exposure = integrate_still(view, shading, progress);
+    Exposure exposure = integrate_alone(view, shading, use, progress);
     return finished(std::move(exposure.frames[0]), passes_of(view, shape.shader(), shading, thickness),
                     std::move(exposure.mattes));
   }
@@ -200,7 +201,7 @@ struct Renderer::Parts {
     pictures_that_fit(thickness);
     const SurfaceShader shader(evaluator, thickness);
     const WornShape shape(shape_model, shader, thickness);
-    return alone(thickness, shape, WornView(shot(frame, model)).facets(shape), frame, true, progress);
+    return alone(thickness, shape, WornView(shot(frame, model)).facets(shape), frame, PictureUse::still, progress);
   }
 };
 
@@ -261,7 +262,8 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
     if (facets || shape.has_holes()) {
       flush_before(i);
       parts.pictures_that_fit(thickness);
-      take(frames[i], parts.alone(thickness, shape, std::move(facets), first_frame, false, progress_of(i, 1)));
+      take(frames[i],
+           parts.alone(thickness, shape, std::move(facets), first_frame, PictureUse::frame, progress_of(i, 1)));
       continue;
     }
     const bool can_share =

@@ -117,8 +117,8 @@ LaneSet TracedMesh::occluded(RayPacket& rays, LaneSet lanes) const {
 
 Site TracedMesh::group_at(const MeshPoint& point) const {
   if (mesh_.parts[point.part].occluder) return no_site;
-  const Site site = evaluator_.lookup().nearest(mesh_.triangle_tiles[point.triangle],
-                                                interpolate(mesh_.map_uvs, mesh_.triangles[point.triangle], point.weights));
+  const Site site = evaluator_.lookup().nearest(
+      mesh_.triangle_tiles[point.triangle], interpolate(mesh_.map_uvs, mesh_.triangles[point.triangle], point.weights));
   return site == no_site ? no_site : groups_.of_sites[site];
 }
 

@@ -26,7 +26,7 @@ struct MeshPoint {
   float side;  ///< 1 outside, -1 inside
   std::uint32_t part;
   std::uint32_t triangle;
-  V2f weights;  ///< of its second and third corners
+  V2f weights;           ///< of its second and third corners
   Site entry = no_site;  ///< in a `ShadingCache`. A part that doesn't age has no groups there
 
   bool has_entry() const { return entry != no_site; }

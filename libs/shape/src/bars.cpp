@@ -19,9 +19,11 @@ BarSample bar_under(const Structure& structure, const V3f& point, const V3f& nor
     const float bleed_m = radius_m * (offset_m * down[across] > 0 ? 2.2F + 4 * std::abs(down[across]) : 2.2F);
     found.stain = std::max(found.stain, smoothstep(radius_m + bleed_m, 0, std::abs(offset_m)));
     const float share =
-        (std::min(offset_m + footprint_m / 2, radius_m) - std::max(offset_m - footprint_m / 2, -radius_m)) / footprint_m;
+        (std::min(offset_m + footprint_m / 2, radius_m) - std::max(offset_m - footprint_m / 2, -radius_m)) /
+        footprint_m;
     if (!(share > found.share / 2)) continue;
-    const float ribs = std::sin(2 * pi * (along_m + offset_m / 2) / rib_pitch_m) * saturate(2 - 4 * footprint_m / rib_pitch_m);
+    const float ribs =
+        std::sin(2 * pi * (along_m + offset_m / 2) / rib_pitch_m) * saturate(2 - 4 * footprint_m / rib_pitch_m);
     found.share = std::max(found.share, share);
     found.height_m = std::sqrt(std::max(square(radius_m) - square(offset_m), 0.0F)) + 0.08F * radius_m * ribs -
                      structure.bar_cover_m - radius_m * (outer == 1 ? 1 : 2);

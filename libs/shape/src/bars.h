@@ -12,6 +12,7 @@ struct BarSample {
 };
 
 /// The point, its unit normal, the way down and the footprint are in the rest frame.
-BarSample bar_under(const Structure& structure, const V3f& point, const V3f& normal, const V3f& down, float footprint_m);
+BarSample bar_under(const Structure& structure, const V3f& point, const V3f& normal, const V3f& down,
+                    float footprint_m);
 
 }  // namespace patina

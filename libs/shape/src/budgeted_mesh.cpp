@@ -172,7 +172,8 @@ BudgetedMesh budgeted_mesh(const WornShape& shape, std::span<const std::uint32_t
     return count;
   };
   const auto is_worn = [&](std::uint32_t triangle) { return ages(mesh, triangle) && copies_of(triangle) > 0; };
-  const SplitFacets unaged(mesh, sagged(as_facets(mesh), shape), groups, [&](std::uint32_t t) { return !ages(mesh, t); });
+  const SplitFacets unaged(mesh, sagged(as_facets(mesh), shape), groups,
+                           [&](std::uint32_t t) { return !ages(mesh, t); });
   std::size_t own_count = 0;
   for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) own_count += copies_of(t);
 
@@ -183,7 +184,8 @@ BudgetedMesh budgeted_mesh(const WornShape& shape, std::span<const std::uint32_t
   const double spare = static_cast<double>(most_triangles - std::min(own_count, most_triangles * 2 / 3));
   const SplitFacets flakes(mesh,
                            sagged(flakes_of(shape, detail_for(std::sqrt(area / 2e6) / 16),
-                                     static_cast<std::size_t>(flake_budget * spare) / std::ranges::max(copies)), shape),
+                                            static_cast<std::size_t>(flake_budget * spare) / std::ranges::max(copies)),
+                                  shape),
                            groups, is_worn);
 
   const double facet_count = std::clamp(8.0 * static_cast<double>(most_triangles), 3e4, 2e6);

@@ -6,15 +6,15 @@
 namespace patina {
 namespace {
 
-/// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker. But not in a sill, which
-/// holds water: that is the lowest share of the model.
+/// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker. But not in a sill,
+/// which holds water: that is the lowest share of the model.
 constexpr float fold_thickening = 1.4F;
 constexpr float sill_share = 0.25F;
 
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
-  return std::min(own, std::max(1.2F * weakest_link - 0.1F, 8 * weakest_link + 0.2F * (own - weakest_link)));
+  return std::min(own, std::max(1.2F * weakest_link - 0.1F, 5 * weakest_link + 0.3F * (own - weakest_link)));
 }
 
 }  // namespace
@@ -61,14 +61,16 @@ std::vector<float> WornShape::State::holed_shares() const {
     float sum = shares[site];
     for (const Site other : graph.neighbours(site))
       sum += shares[surface.parts[other] == surface.parts[site] ? other : site];
-    evened[site] =
-        walls.are_glass[surface.parts[site]] ? parts[surface.parts[site]].structure.broken : sum / static_cast<float>(graph.neighbours(site).size() + 1);
+    evened[site] = walls.are_glass[surface.parts[site]] ? parts[surface.parts[site]].structure.broken
+                                                        : sum / static_cast<float>(graph.neighbours(site).size() + 1);
   });
   return evened;
 }
 
 void WornShape::State::find_holes() {
-  const auto is_through = [](const WornPart& part) { return part.greatest_consumption > first_hole_consumption || part.structure.broken > 0; };
+  const auto is_through = [](const WornPart& part) {
+    return part.greatest_consumption > first_hole_consumption || part.structure.broken > 0;
+  };
   if (std::ranges::none_of(parts, is_through)) return;
   const SurfaceMap& surface = model.surface;
   const SiteVectors positions = surface.vectors("position");

@@ -97,7 +97,8 @@ std::vector<Load> spread_out(std::span<const Load> storey, const V3f& size, floa
     const std::vector<Load> before = std::exchange(loads, std::vector(storey.size(), Load(0)));
     for (int node = 0; node < storey_nodes; ++node) {
       const int own = node / stride % plan_nodes;
-      for (int i = 0; i < plan_nodes; ++i) loads[node] += before[node + (i - own) * stride] * weights[std::abs(i - own)];
+      for (int i = 0; i < plan_nodes; ++i)
+        loads[node] += before[node + (i - own) * stride] * weights[std::abs(i - own)];
     }
   }
   return loads;
@@ -118,7 +119,8 @@ std::optional<Slump> Slump::of(const WornShape::State& state) {
   const V3f size = bounds.size();
   const float flat_m = size.length() / 20;
   // Instances that share their texels must keep one shape.
-  if (size.y < flat_m || std::ranges::none_of(state.parts, gives) || std::ranges::any_of(state.model.mesh.parts, is_twin))
+  if (size.y < flat_m || std::ranges::none_of(state.parts, gives) ||
+      std::ranges::any_of(state.model.mesh.parts, is_twin))
     return std::nullopt;
 
   Slump slump(bounds, random_bits(name_key("slump"), state.map.header.seed));

@@ -5,7 +5,8 @@
 namespace patina {
 namespace {
 
-/// Artistic. In levels of the pitting from a hole's edge: where the scale is darkest, and where the wall starts to thin.
+/// Artistic. In levels of the pitting from a hole's edge: where the scale is darkest, and where the wall starts to
+/// thin.
 constexpr float dark_rim = 0.7F;
 constexpr float thin_rim = 0.3F;
 
@@ -41,7 +42,8 @@ void cover_with_rust(const WornShape::State& state, const SurfacePatch& patch, c
 }
 
 /// A crack catches the light over about the thickness of its pane.
-void show_cracks(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point, PatchShade& shade) {
+void show_cracks(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point,
+                 PatchShade& shade) {
   constexpr float crack_m = 0.0025F;
   const Pitting::Shard shard = state.walls.pitting.shard_at(point.place);
   const float width_m = std::max(crack_m, patch.footprint_m * state.walls.frames[point.part].scale);
@@ -54,14 +56,16 @@ void show_cracks(const WornShape::State& state, const SurfacePatch& patch, const
 void show_bars(const WornShape::State& state, const SurfacePatch& patch, PatchShade& shade) {
   const Structure& structure = state.part_of(patch.triangle).structure;
   const float bared = smoothstep(0.5F, 1.2F, -1e-6F * shade.height_um / structure.bar_cover_m);
-  const std::optional<Walls::Point> point = bared > 0 ? state.walls.point_at(patch.triangle, patch.weights) : std::nullopt;
+  const std::optional<Walls::Point> point =
+      bared > 0 ? state.walls.point_at(patch.triangle, patch.weights) : std::nullopt;
   if (!point) return;
   const Mesh& mesh = state.model.mesh;
   const RestFrame& frame = state.walls.frames[point->part];
   const V3f normal = frame.direction(interpolate(mesh.normals, mesh.triangles[patch.triangle], patch.weights));
   const BarSample bar = bar_under(structure, point->place, normal, frame.down, patch.footprint_m * frame.scale);
   const float mottle = state.walls.pitting_at(point->part, point->place * 6, 6 * patch.footprint_m);
-  shade.shade.appearance.diffuse *= mix(V3f(1), V3f(0.62F, 0.33F, 0.15F), bared * saturate(bar.stain * (0.75F + 0.3F * mottle)));
+  shade.shade.appearance.diffuse *=
+      mix(V3f(1), V3f(0.62F, 0.33F, 0.15F), bared * saturate(bar.stain * (0.75F + 0.3F * mottle)));
   const float proud_um = std::max(1e6F * bar.height_m - shade.height_um, 0.0F);
   const V3f colour = mix(V3f(0.035F, 0.018F, 0.011F), V3f(0.15F, 0.052F, 0.018F), saturate(0.35F + 0.3F * mottle));
   const Shade rust{appearance_of({.base_colour = colour, .roughness = 0.85F}), {.bare = 0}};
@@ -70,7 +74,8 @@ void show_bars(const WornShape::State& state, const SurfacePatch& patch, PatchSh
 }
 
 /// The cut-out, and the rusty, thin rim of each hole.
-void show_holes(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point, PatchShade& shade) {
+void show_holes(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point,
+                PatchShade& shade) {
   constexpr float rusty_rim = WornShape::State::rusty_rim;
   const float level = state.level_at(point);
   const float strength = state.strength_at(point, level, patch.footprint_m);
@@ -79,12 +84,14 @@ void show_holes(const WornShape::State& state, const SurfacePatch& patch, const 
   if (!state.parts[point.part].is_wall) return;
   const float onset = smoothstep(-Pitting::bound, 1 - Pitting::bound, level);
   // What is left of a patch is the stronger part of it.
-  const float spread = state.walls.pitting.unresolved_variance(patch.footprint_m * state.walls.frames[point.part].scale);
+  const float spread =
+      state.walls.pitting.unresolved_variance(patch.footprint_m * state.walls.frames[point.part].scale);
   const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
   if (left >= rusty_rim || onset == 0) return;
   cover_with_rust(state, patch, point, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
   shade.shade.appearance.diffuse *= 1 - 0.6F * onset * smoothstep(dark_rim, 0, left);
-  shade.height_um -= onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * state.walls.body.thickness_um(point.site), 500.0F);
+  shade.height_um -=
+      onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * state.walls.body.thickness_um(point.site), 500.0F);
 }
 
 }  // namespace

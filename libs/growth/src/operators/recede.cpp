@@ -48,7 +48,8 @@ struct Recede : Operator {
 
   void record(Settings& parameters, double years) const override {
     if (!constants.contains("first-year") || !constants.contains("steady")) return;
-    const double loss_um = constants.at("first-year") * curve().loss(static_cast<float>(years)) + constants.at("steady") * years;
+    const double loss_um =
+        constants.at("first-year") * curve().loss(static_cast<float>(years)) + constants.at("steady") * years;
     if (loss_um > 0) parameters[fmt::format("recede.{}.panel-loss", subject)] = fmt::format("{:.4g}um", loss_um);
   }
 

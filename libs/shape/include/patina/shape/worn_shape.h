@@ -26,7 +26,8 @@ struct Rounding {
 };
 
 /// What a thickness map's loss has done to a model's shape: the holes in its walls, the rounding of its solids, and its
-/// sagging. All change smoothly with the loss. Its arguments must outlive it. Its functions may be called from any thread.
+/// sagging. All change smoothly with the loss. Its arguments must outlive it. Its functions may be called from any
+/// thread.
 class WornShape {
  public:
   WornShape(const ShapeModel& model, const SurfaceShader& shader, const ThicknessMap& thickness);
