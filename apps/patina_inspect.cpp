@@ -5,6 +5,7 @@
 #include "patina/core/frames.h"
 #include "patina/picture/image_files.h"
 #include "patina/report/contact_sheet.h"
+#include "patina/report/mark_table.h"
 #include "patina/report/pages.h"
 #include "patina/report/summary.h"
 #include "patina/studio/trials.h"
@@ -22,6 +23,7 @@ struct InspectFlags {
   By by = By::none;
   bool json = false;
   bool csv = false;
+  bool marks = false;
   std::optional<FrameList> frames;
   std::optional<std::filesystem::path> surface;
   int panel_size = 320;
@@ -96,6 +98,17 @@ void survey(const InspectFlags& flags, Journal& journal) {
   if (prints) fmt::print("{}", (flags.json ? survey_json : flags.csv ? survey_csv : survey_text)(figures.value()));
 }
 
+void list(const InspectFlags& flags, Journal& journal) {
+  const auto is_csv = [](const std::filesystem::path& file) { return extension_of(file) == ".csv"; };
+  if (flags.by != InspectFlags::By::none || flags.json || flags.other || !std::ranges::all_of(flags.outputs, is_csv))
+    fail_usage("--marks lists one map's marks as CSV; give it alone, or with -o NAME.csv");
+  const Inspection map = inspect_map(flags.input, flags.surface.value_or(""), journal);
+  if (!map.thickness) fail("{}: a surface map has no marks; give a thickness map", flags.input.string());
+  const std::string table = marks_csv(map.surface, *map.thickness);
+  for (const std::filesystem::path& file : flags.outputs) write_file(file, table, journal);
+  if (flags.outputs.empty()) fmt::print("{}", table);
+}
+
 void describe(const InspectFlags& flags, Journal& journal) {
   const Inspection map = inspect_map(flags.input, flags.surface.value_or(""), journal);
   for (const std::filesystem::path& file : flags.outputs)
@@ -130,6 +143,7 @@ int main(int argc, char** argv) {
                "a table with a row for each part, or for the roofs and each bearing of the walls");
   p.add("json", flags.json, "print JSON in place of the text");
   p.add("csv", flags.csv, "print the table as CSV");
+  p.add("marks", flags.marks, "list each chip, pit and scratch as CSV, with its place, shape and birth");
   p.add("frames", flags.frames, "the frames of a sequence to measure, such as 1-100x10").incidental();
   declare_surface(p, flags.surface);
   p.add("channels", flags.channels, "the channels to draw, if not all; * stands for any letters");
@@ -151,6 +165,6 @@ int main(int argc, char** argv) {
       }
       journal.check_output(file);
     }
-    (flags.asks_for_survey() ? survey : describe)(flags, journal);
+    (flags.marks ? list : flags.asks_for_survey() ? survey : describe)(flags, journal);
   });
 }

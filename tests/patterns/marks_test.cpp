@@ -38,7 +38,7 @@ struct MarkedWall {
 };
 
 TEST(Marks, CoverWhatAvramisLawSaysAtAnyFootprint) {
-  for (const MarkLaw& law : {MarkLaw{.key = 3}, law_named("peel"), law_named("film")}) {
+  for (const MarkLaw& law : {MarkLaw{.key = 3}, law_named("peel"), law_named("flake"), law_named("film")}) {
     const float least_m = law.clumping > 0 ? 12 : 1;  // a wall with enough of the rarest regions
     for (const bool as_points : {true, false}) {
       for (const float side_m : {least_m, 4 * least_m, 40.0F}) {
@@ -118,6 +118,26 @@ TEST(Marks, SomeWoundsBleedFarDownAndNoneUpward) {
   law.run = 30;
   EXPECT_GT(stain_at(8), 0.15);  // half of them get water
   EXPECT_LT(stain_at(-8), 0.08);
+}
+
+TEST(Marks, ACrowdsHazeIsSoftAndLiesBelowItMoreThanAbove) {
+  constexpr int side = 300;
+  const MarkedWall wall(law_named("peel"), {side, 1});
+  const WallImage gone = wall.at(0.2F);
+  const WallImage stain = wall.at(0.2F, {.layer = "", .bleeds = true, .softness = 4});
+  const auto on_sound_paint = [&](int rows_below) {
+    double sum = 0;
+    double weight = 0;
+    for (int site = 10 * side; site < (side - 10) * side; ++site) {
+      const float both = gone.values[site] * (1 - gone.values[site + rows_below * side]);
+      sum += both * stain.values[site + rows_below * side];
+      weight += both;
+    }
+    return sum / weight;
+  };
+  EXPECT_GT(on_sound_paint(6), 1.1 * on_sound_paint(-6));
+  EXPECT_LT(on_sound_paint(6), 0.5);
+  EXPECT_GT(on_sound_paint(6), 0.05);
 }
 
 TEST(Marks, AListedMarkKeepsItsPlaceAtAnyAgeAndResolution) {

@@ -71,6 +71,17 @@ TEST(Exemplar, LiesUnderWhatIsJoinedToItsRecipe) {
   EXPECT_GT(share_near(coated, parse<Colour>("#b01818").rgb), 0.9);
 }
 
+TEST(Exemplar, ShowsAJoinedLayoutAndNotADefaultOne) {
+  const ExemplarShop shop;
+  shop.write("wall.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+  shop.must("patina preprocess wall.obj -o surface.exr" + small_bake);
+  const auto clean_share = [&](const std::string& recipe) {
+    return share_near(shop.grown_colours("--years 0 --exemplar rust.png --recipe " + recipe), spotted_paint, 3);
+  };
+  EXPECT_EQ(clean_share("brick"), 1);
+  EXPECT_LT(clean_share("brick+bricks"), 0.7);
+}
+
 TEST(Exemplar, IsRefusedWithTheReason) {
   const ExemplarShop shop;
   shop.write("flat.png", encode_png(Image(96, 96, 3, 0.5F)));

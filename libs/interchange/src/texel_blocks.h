@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/atlas/band.h"
-#include "texels.h"
+#include "texel_means.h"
 
 namespace patina {
 
@@ -13,8 +13,12 @@ struct TexelBlock {
   std::vector<SurfacePatch> patches{};
   std::vector<int> cells{};  ///< of the first patches, which lie in the block; the rest fill its gutters
   std::vector<int> shown = std::vector<int>(static_cast<std::size_t>(size.x) * size.y, -1);  ///< by cell
+  /// A small texture is shaded at twice its size, and averaged.
+  struct Finer;
+  std::shared_ptr<Finer> finer{};
 
-  std::span<const Texel> shade(TexelMaker& maker) const { return maker.make(patches, cells, size.x, size.y); }
+  /// By patch. The result lasts until the block, or the maker, is shaded again.
+  std::span<const Texel> shade(TexelMaker& maker) const;
 
   /// Calls `visit(index, patch)` on each texel within the margin, with its index in a tile `width` wide.
   template <class Visit>
@@ -38,12 +42,19 @@ class TileBlocks {
   void visit_strip(int top, const std::function<void(std::span<const TexelBlock>)>& visit) const;
 
  private:
-  TexelBlock block_at(const Imath::V2i& corner, std::span<const BandSite> sites) const;
+  /// The tiles at one size, and the bands of ours.
+  struct Grid {
+    std::vector<Tile> tiles;
+    int scale;
+    std::vector<Band> bands;
+  };
+
+  Grid grid_of(std::vector<Tile> tiles, int scale) const;
+  TexelBlock covered_block(const Grid& grid, const Imath::V2i& corner, std::span<const BandSite> sites) const;
 
   const TexelMaker::Model& model_;
-  const std::vector<Tile>& tiles_;
   std::size_t index_;
-  std::vector<Band> bands_;
+  std::vector<Grid> grids_;  ///< the texture's, and then any finer one
 };
 
 }  // namespace patina

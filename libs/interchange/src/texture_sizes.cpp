@@ -71,4 +71,12 @@ std::vector<Tile> texture_tiles(const TexelMaker::Model& model, const ExportOpti
   return tiles;
 }
 
+bool is_supersampled(const TexelMaker::Model& model, const std::vector<Tile>& tiles, std::size_t tile) {
+  constexpr int largest = 512;
+  if (std::max(tiles[tile].width, tiles[tile].height) > largest) return false;
+  // It would blur an asset's own textures, where they have about as many texels as ours.
+  const double own = own_fineness(model)[tile] * model.surface.layout->tiles[tile].width / tiles[tile].width;
+  return own == 0 || own > 1.5;
+}
+
 }  // namespace patina

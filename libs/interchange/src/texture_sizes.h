@@ -9,4 +9,7 @@ namespace patina {
 /// asset's own textures.
 std::vector<Tile> texture_tiles(const TexelMaker::Model& model, const ExportOptions& options, Journal& journal);
 
+/// Whether a texture is so small that one patch would tell too little of what lies in a texel.
+bool is_supersampled(const TexelMaker::Model& model, const std::vector<Tile>& tiles, std::size_t tile);
+
 }  // namespace patina

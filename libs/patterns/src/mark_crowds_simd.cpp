@@ -31,9 +31,8 @@ HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const V
     const ClumpOctave& octave = octaves[i];
     const Floats shown = shown_share(octave.size_m, per_footprint);
     if (!any_positive(shown)) break;
-    const FourNoises noises = value_noises(
-        placed(drawn_out(position, down, octave.stretch), octave.to_lattice) + crowding.bend * floats(0.1F),
-        octave.key);
+    const FourNoises noises =
+        value_noises(placed(drawn_out(position, down, octave.stretch), octave.to_lattice), octave.key);
     crowding.bend = noises.first * shown;
     const Floats weight = shown * floats(octave.weight);
     crowding.value += noises.last * weight * floats(1.04F);  // its tails are a little shorter than a normal's
@@ -71,7 +70,7 @@ HWY_INLINE void add_flakes(const MarkField::Tables& tables, const Vectors& posit
 /// Each thread of water brings the stain from its own distance up the slope, and the less of it the further that is.
 HWY_INLINE Floats upstream(const MarkField::Tables& tables, const Patches& patches, const Vectors& position,
                            std::size_t first, Floats here) {
-  constexpr float longest_m = 0.11F;
+  constexpr float longest_m = 0.08F;
   const Vectors down = vectors(patches.down);
   const Floats per_footprint = floats(1) / (load(patches.footprint_m, first) + floats(1e-9F));
   Floats thread = floats(0);
@@ -79,14 +78,11 @@ HWY_INLINE Floats upstream(const MarkField::Tables& tables, const Patches& patch
     thread += value_noises(drawn_out(position, down, 0.25F / width_m) * floats(1 / width_m), tables.law.key).last *
               shown_share(width_m, per_footprint);
   }
-  const Floats far = saturated(hn::MulAdd(thread, floats(0.17F), floats(0.5F)));
+  const Floats far = saturated(hn::MulAdd(thread, floats(0.19F), floats(0.5F)));
   const Vectors fall = in_plane(down, load(patches.normal, first)) * (far * far * floats(longest_m));
-  for (const float share : {0.25F, 1.0F}) {
-    const Floats blurred = hn::Min(per_footprint, floats(1 / (finest_haze_m * (1 + 3 * share))));
-    const Floats source = crowding_at(tables.clumps, position - fall * floats(share), down, blurred).value;
-    here += hn::ZeroIfNegative(source - here) * (floats(0.85F - 0.45F * share) + far * floats(0.2F));
-  }
-  return here;
+  const Floats blurred = hn::Min(per_footprint, floats(0.4F / finest_haze_m));
+  const Floats source = crowding_at(tables.clumps, position - fall, down, blurred).value;
+  return hn::MulAdd(hn::ZeroIfNegative(source - here), floats(0.9F) - far * floats(0.3F), here);
 }
 
 /// With a noise n of deviation s, the cover Φ(z sqrt(1 + s²) + n) has the mean Φ(z). The octaves that a patch averages

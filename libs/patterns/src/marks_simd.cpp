@@ -12,6 +12,14 @@ namespace patina::HWY_NAMESPACE {
 
 constexpr float never = 1e9F;
 
+/// From a cube's hash to those of its corners.
+constexpr auto corner_steps = [] {
+  std::array<std::uint32_t, lane_count> steps{};
+  for (unsigned corner = 0; corner < 8; ++corner)
+    steps[corner] = (corner & 1) * axis_primes[0] + (corner >> 1 & 1) * axis_primes[1] + (corner >> 2) * axis_primes[2];
+  return steps;
+}();
+
 /// Ten bits of a hash, from `Shift` up, as a number between 0 and 1.
 template <int Shift>
 HWY_INLINE Floats hash_share(Bits hash) {
@@ -68,8 +76,25 @@ struct LatticePatch {
   Floats slowness;  ///< of the marks here, which makes them ragged
   Floats chances;   ///< of the 2^22 times at which a mark may be born, those that count
 
-  HWY_INLINE hn::Mask<FloatTag> has_born(Bits hash) const {
-    return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftRight<10>(mix_lanes(hash)))) < chances;
+  static HWY_INLINE Floats birth_of(Bits hash) {
+    return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftRight<10>(mix_lanes(hash))));
+  }
+  HWY_INLINE hn::Mask<FloatTag> has_born(Bits hash) const { return birth_of(hash) < chances; }
+
+  /// A bit for each corner whose mark may have been born. Close patches mostly share a cube, and then a few vectors
+  /// ask all its corners.
+  HWY_INLINE unsigned corners_born(const Cube& cube) const {
+    constexpr unsigned all = 0xff;
+    if (vector_lanes < 4 || !hn::AllTrue(BitsTag(), cube.hash == bits(hn::GetLane(cube.hash)))) return all;
+    const Floats most = hn::MaxOfLanes(FloatTag(), chances);
+    unsigned corners = 0;
+    for (std::size_t first = 0; first < 8; first += vector_lanes) {
+      std::array<std::uint8_t, 8> born{};
+      hn::StoreMaskBits(FloatTag(), birth_of(mix_lanes(cube.hash + hn::LoadU(BitsTag(), &corner_steps[first]))) < most,
+                        born.data());
+      corners |= static_cast<unsigned>(born[0]) << first;
+    }
+    return corners & all;
   }
 };
 
@@ -193,7 +218,8 @@ HWY_INLINE void meet_runs(const MarkLaw& law, const LatticePatch& patch, Arrival
   for (int step = 0; step < strides; ++step) {
     const Vectors back = patch.down * floats(stride * static_cast<float>(step));
     const Cube cube = cube_at(patch.position - back, patch.lattice.key);
-    for (int corner = 0; corner < 8; ++corner) {
+    for (unsigned corners = patch.corners_born(cube); corners != 0; corners &= corners - 1) {
+      const int corner = std::countr_zero(corners);
       const Bits hash = cube.corner(corner);
       // Half of the wounds get no water.
       const auto is_wet = hn::RebindMask(FloatTag(), hn::TestBit(hash, bits(1U << 31)));
@@ -253,7 +279,8 @@ struct RaggedOctaves {
 HWY_INLINE void meet_lattice(const MarkLaw& law, LatticePatch& patch, int size, RaggedOctaves& octaves,
                              Arrivals& arrivals) {
   const Cube cube = cube_at(patch.position, patch.lattice.key);
-  for (int corner = 0; corner < 8; ++corner) {
+  for (unsigned corners = patch.corners_born(cube); corners != 0; corners &= corners - 1) {
+    const int corner = std::countr_zero(corners);
     const Bits hash = cube.corner(corner);
     const auto is_born = patch.has_born(hash);
     if (hn::AllFalse(FloatTag(), is_born)) continue;

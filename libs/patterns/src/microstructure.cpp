@@ -50,6 +50,9 @@ KeyedFeature keyed_feature(const MicroFeature& feature, std::uint32_t key) {
   for (int size = 0; size < kind.sizes; ++size) {
     const auto cube_m = static_cast<float>(size_m / std::pow(kind.size_ratio, size));
     keyed.to_lattices.push_back(random_lattice(random_bits(key, size, 0), V3f(cube_m)));
+    const Imath::M44f& matrix = keyed.to_lattices.back();
+    for (int row = 0; row < 4; ++row)
+      set_lane(keyed.lattice_rows[row], size, {matrix[row][0], matrix[row][1], matrix[row][2]});
   }
   if (kind.form == PatternForm::stamps) keyed.stamp_mean = mean_stamp(kind);
   if (kind.form == PatternForm::marks) {

@@ -24,7 +24,7 @@ bool is_level(const V3f& normal, const V3f& down) {
 LayoutPattern::LayoutPattern(const PieceLayout& layout, std::uint32_t key)
     : layout_(std::make_shared<PieceLayout>(layout)), key_(key) {
   constexpr int rounds = 512;
-  const auto wall_m = static_cast<float>(60 * std::min(layout.length.metres, 4 * layout.width.metres));
+  const auto wall_m = static_cast<float>(400 * layout.width.metres);
   Patches patches;
   patches.normal[2] = patches.along[0] = 1;
   if (layout.direction == CourseDirection::downhill) patches.down = {-1, 0, 0};

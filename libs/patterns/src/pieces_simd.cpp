@@ -212,7 +212,7 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
             floats(static_cast<float>(-std::log(1.01 - layout.joint_shadow)));
     // Here and there the mortar has shrunk from a piece.
     if (layout.joint_colour) {
-      dark += on_line(hn::Abs(joints.inside), saturated(broad.last + middle.last * half + floats(0.2F)) * floats(1e-3F),
+      dark += on_line(hn::Abs(joints.inside), saturated(broad.last + middle.last * half - floats(0.6F)) * floats(1e-3F),
                       footprint) *
               floats(0.8F);
     }

@@ -111,10 +111,51 @@ inline StampMean mean_stamp_lanes(const PatternKind& kind) {
   return {mean(sum.value), mean(sum.height)};
 }
 
+/// The ball in a point's cube.
+struct Ball {
+  Bits hash;
+  Bits traits;
+  Floats radius;
+  Vectors within;  ///< from its centre to the point
+
+  HWY_INLINE explicit Ball(const Cube& cube)
+      : hash(cube.corner(0)),
+        traits(mix_lanes(hash)),
+        radius(hn::MulAdd(field<3>(hash), floats(ball_radius_spread), floats(mean_ball_radius))),
+        within(cube.within - vectors(V3f(0.5F)) - vector_field(hash) * (floats(0.5F) - radius)) {}
+
+  /// Above 0 if it has a stamp, and lies within `margin` of the point.
+  HWY_INLINE Floats presence(Floats chance, Floats margin) const {
+    return hn::IfThenElseZero(dot(within, within) < (radius + margin) * (radius + margin),
+                              chance * floats(1.125F) - hn::Abs(field<0>(traits)));
+  }
+};
+
+/// For each size, above 0 if some patch may lie on a stamp. Close patches mostly share a cube, so one lane can ask a
+/// whole lattice.
+HWY_INLINE Lanes sizes_in_reach(const KeyedFeature& keyed, const Vectors& position, Floats footprint_m, Floats chance) {
+  const Vectors first = vectors({hn::GetLane(position.x), hn::GetLane(position.y), hn::GetLane(position.z)});
+  const Vectors away = position - first;
+  const Floats reach_m = hn::MaxOfLanes(FloatTag(), hn::Sqrt(dot(away, away)) + footprint_m);
+  Lanes in_reach;
+  for (std::size_t size = 0; size < keyed.to_lattices.size(); size += vector_lanes) {
+    const Vectors x = load(keyed.lattice_rows[0], size);
+    const Vectors place = x * first.x + load(keyed.lattice_rows[1], size) * first.y +
+                          load(keyed.lattice_rows[2], size) * first.z + load(keyed.lattice_rows[3], size);
+    const Cube cube = cube_at(place, keyed.key);
+    const Floats margin = reach_m * hn::Sqrt(dot(x, x)) + floats(0.01F);
+    const Vectors off = cube.within - vectors(V3f(0.5F));
+    const Floats past_wall = hn::Max(hn::Abs(off.x), hn::Max(hn::Abs(off.y), hn::Abs(off.z))) + margin - floats(0.5F);
+    store(hn::Max(past_wall, Ball(cube).presence(hn::MaxOfLanes(FloatTag(), chance), margin)), in_reach, size);
+  }
+  return in_reach;
+}
+
 inline Pattern stamps(const FeatureView& at) {
   const PatternKind& kind = at.kind;
   const MicroFeature& feature = at.keyed.feature;
-  const Floats chance = hn::Min(floats(feature.cover) * at.density, floats(1));
+  const Floats wanted = floats(feature.cover) * at.density;
+  const Floats chance = hn::Min(wanted, floats(1));
   Pattern pattern = no_pattern();
   Floats footprint = at.footprint * floats(1 / stamp_cube);
   if (!any_positive(floats(0.9F) - footprint)) return pattern;
@@ -126,39 +167,34 @@ inline Pattern stamps(const FeatureView& at) {
   const Vectors down = vectors(at.patches.down);
   const Vectors usual = kind.along == PatternAxis::level ? cross(down, normal) : at.axis();
   const auto turn = static_cast<float>(kind.along == PatternAxis::none ? 1 : kind.turn);
-  float size = 1;
-  for (const Imath::M44f& to_lattice : at.keyed.to_lattices) {
+  const Lanes in_reach = sizes_in_reach(at.keyed, position, footprint * floats(feature.size_m), chance);
+  const Floats mean_chance = floats(feature.cover) + chance - wanted;
+  const auto lowering = static_cast<float>(1 / std::sqrt(kind.size_ratio));
+  float tallness = 1;
+  for (int size = 0; size < kind.sizes; ++size, tallness *= lowering, footprint *= floats(kind.size_ratio)) {
     const Floats shown = saturated(floats(2) - footprint * floats(1 / 0.45F));
     if (!any_positive(shown)) break;
-    const Floats mean = floats(feature.cover) * shown;
-    pattern.value -= mean * floats(at.keyed.stamp_mean.value);
-    pattern.height -= mean * floats(at.keyed.stamp_mean.height * std::sqrt(size));
+    pattern.value -= mean_chance * shown * floats(at.keyed.stamp_mean.value);
+    pattern.height -= mean_chance * shown * floats(at.keyed.stamp_mean.height * tallness);
+    if (in_reach[size] <= 0) continue;
 
-    const Cube cube = cube_at(placed(position, to_lattice), at.keyed.key);
-    const Bits hash = cube.corner(0);
-    const Bits traits = mix_lanes(hash);
-    const Floats radius = hn::MulAdd(field<3>(hash), floats(ball_radius_spread), floats(mean_ball_radius));
-    const Vectors within = cube.within - vectors(V3f(0.5F)) - vector_field(hash) * (floats(0.5F) - radius);
-    const Floats outer = radius + footprint * floats(0.5F);
-    const Floats there = hn::IfThenElseZero(
-        dot(within, within) < outer * outer,
-        saturated((chance - hn::Abs(field<0>(traits))) / (chance + floats(1e-3F)) * floats(4) + floats(0.5F)) * shown);
-    if (any_positive(there)) {
-      const Vectors offset = turned(within, to_lattice.transposed() * (feature.size_m * size));
-      const Floats out = dot(offset, normal);
-      const Floats per_reach = floats(1) / hn::Sqrt(hn::Max(radius * radius - out * out, floats(1e-6F)));
-      const Vectors heading = unit(
-          in_plane(usual * floats(1 - turn) + vector_field(mix_lanes(hash + bits(1))) * floats(turn + 1e-3F), normal));
-      const Vectors aside = cross(heading, normal);
-      const Pattern own = stamp_at(
-          kind, {dot(offset, heading) * per_reach, dot(offset, aside) * per_reach, dot(heading, down), dot(aside, down),
-                 footprint * per_reach, kind.broken > 0 ? at.noise(at.keyed.tooth) : floats(0), traits});
-      pattern.value += own.value * there;
-      pattern.hue += own.hue * there;
-      pattern.height += own.height * there * floats(std::sqrt(size));
-    }
-    footprint *= floats(kind.size_ratio);
-    size /= static_cast<float>(kind.size_ratio);
+    const Imath::M44f& to_lattice = at.keyed.to_lattices[size];
+    const Ball ball(cube_at(placed(position, to_lattice), at.keyed.key));
+    const Floats presence = ball.presence(chance, footprint * floats(0.5F));
+    if (!any_positive(presence)) continue;
+    const Floats there = saturated(presence * floats(4) / (chance + floats(1e-3F))) * shown;
+    const Vectors offset = turned(ball.within, to_lattice.transposed()) * floats(feature.size_m * square(tallness));
+    const Floats out = dot(offset, normal);
+    const Floats per_reach = floats(1) / hn::Sqrt(hn::Max(ball.radius * ball.radius - out * out, floats(1e-6F)));
+    const Vectors heading = unit(in_plane(
+        usual * floats(1 - turn) + vector_field(mix_lanes(ball.hash + bits(1))) * floats(turn + 1e-3F), normal));
+    const Vectors aside = cross(heading, normal);
+    const Pattern own = stamp_at(
+        kind, {dot(offset, heading) * per_reach, dot(offset, aside) * per_reach, dot(heading, down), dot(aside, down),
+               footprint * per_reach, kind.broken > 0 ? at.noise(at.keyed.tooth) : floats(0), ball.traits});
+    pattern.value += own.value * there;
+    pattern.hue += own.hue * there;
+    pattern.height += own.height * there * floats(tallness);
   }
   return pattern;
 }

@@ -1,9 +1,9 @@
 // A survey for scripts and spreadsheets. Both have the same columns.
-#include <regex>
 
 #include "loss_cases.h"
 #include "patina/core/text.h"
 #include "patina/report/survey.h"
+#include "spreadsheet.h"
 #include "summary_record.h"
 
 namespace patina {
@@ -80,20 +80,6 @@ Record row_records(const Survey& survey) {
   return records;
 }
 
-/// A spreadsheet runs what starts with = + - or @, and turns 007, 1-2, TRUE or Mar-1 into numbers and dates, in quotes
-/// or not. An apostrophe keeps it text.
-std::string spreadsheet_text(std::string text) {
-  static const std::regex starts_a_cell(R"(([;\t\r\n] *)([-=+@]))");
-  static const std::regex quote("\"");
-  static const std::regex taken_for_a_value(
-      R"(^([-=+@.,'"(#$%0-9\s]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-./ ]*[0-9]))");
-  if (std::regex_search(lower_case(text.substr(0, 32)), taken_for_a_value)) text.insert(0, "'");
-  // Where lists are separated by semicolons, a spreadsheet starts a new cell at each, even within quotes.
-  text = std::regex_replace(text, starts_a_cell, "$1'$2");
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  return '"' + std::regex_replace(text, quote, "\"\"") + '"';
-}
-
 }  // namespace
 
 std::string survey_json(const Survey& survey) {
@@ -123,9 +109,7 @@ std::string survey_csv(const Survey& survey) {
     }
     text += join(cells, ",") + "\n";
   }
-  // Without this mark, Excel takes UTF-8 for its own code page.
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
-  return is_ascii ? text : "\xef\xbb\xbf" + text;
+  return spreadsheet_file(text);
 }
 
 }  // namespace patina

@@ -7,6 +7,7 @@
 #include "patina/core/random.h"
 #include "patina/maps/state_channels.h"
 #include "patina/optics/recolour.h"
+#include "patina/patterns/piece_layout.h"
 #include "weathering_degree.h"
 
 namespace patina {
@@ -38,14 +39,18 @@ ExemplarLook new_look_of(const PreparedStack& prepared, const Stack& stack, cons
 }
 
 /// Keeps the channels of the layers that lie on exemplars, and of their marks.
-ThicknessMap layers_above(const ThicknessMap& map) {
+ThicknessMap layers_above(const ThicknessMap& map, const std::vector<RestFrame>& frames) {
   ThicknessMap above{map.header, map.layout, {}, {}, {}};
   above.header.exemplars.clear();
   std::set<std::string> layers;
   std::set<std::string> families;
-  for (Stack& stack : above.header.stacks) {
+  for (std::size_t part = 0; part < frames.size(); ++part) {
+    Stack& stack = above.header.stacks[part];
     const Stack whole = std::exchange(stack, {});
     if (whole.exemplar.name.empty()) continue;
+    // A picture of a wall has its own pieces, so only a layout that was asked for shows through it.
+    if (frames[part].pieces && !frames[part].pieces->pattern().layout().is_default)
+      std::tie(stack.layout, stack.base, stack.keeps_look) = std::tuple(whole.layout, whole.base, true);
     const std::size_t count = std::min(whole.exemplar.layer_count, whole.layers.size());
     stack.layers.assign(whole.layers.begin() + static_cast<std::ptrdiff_t>(count), whole.layers.end());
     layers.insert(stack.layers.begin(), stack.layers.end());
@@ -83,7 +88,7 @@ Lanes grit_of(const MicroPatches& patches, float pixel_m, std::size_t channel) {
 }  // namespace
 
 MapExemplars::MapExemplars(const SurfaceShader::Surface& surface)
-    : parts_(surface.map.header.stacks.size()), above_map_(layers_above(surface.map)) {
+    : parts_(surface.map.header.stacks.size()), above_map_(layers_above(surface.map, surface.frames)) {
   const ThicknessHeader& header = surface.map.header;
   std::map<std::string, std::shared_ptr<const ExemplarAges>> by_name;
   std::vector<const ExemplarAges*> ages(parts_.size());

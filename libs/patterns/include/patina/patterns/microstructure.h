@@ -78,7 +78,8 @@ struct KeyedFeature {
   OctaveBlend cluster;
   OctaveBlend tooth;  ///< the fine grain of the surface, which is the same for all features
   std::array<OctaveBlend, 3> bend;
-  std::vector<Imath::M44f> to_lattices{};  ///< for each of its sizes
+  std::vector<Imath::M44f> to_lattices{};     ///< for each of its sizes
+  std::array<LaneVectors, 4> lattice_rows{};  ///< the same, with a size in each lane
   StampMean stamp_mean{};
   std::optional<MarkField> marks{};  ///< if that is its form
 };
