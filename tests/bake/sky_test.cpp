@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "baked.h"
 
 namespace patina::test {
@@ -110,6 +112,22 @@ TEST(Sun, FavoursTheWallThatFacesTheEquator) {
     EXPECT_LT(baked.mean("sun", facing({0, 0, -hemisphere})), 0.05);
     EXPECT_NEAR(baked.mean("sun", facing({1, 0, 0})), baked.mean("sun", facing({-1, 0, 0})), 0.03);
   }
+}
+
+TEST(Exposure, IsTheSameByShadowsAsByRays) {
+  // Triangles inside the ball change nothing, but so outnumber the texels that rays are traced instead.
+  const auto scene = [](int inner_segments) {
+    return combined({floor(2), box({-0.6F, 0, -0.2F}, {-0.3F, 0.5F, 0.4F}),
+                     as_occluder(sphere({0.2F, 0.6F, 0}, 0.3F, 12)),
+                     as_occluder(sphere({0.2F, 0.6F, 0}, 0.1F, inner_segments))});
+  };
+  const Baked by_shadows(scene(8), only({"exposure"}), 48);
+  const Baked by_rays(scene(128), only({"exposure"}), 48);
+  const std::vector<float> expected = by_rays.values("exposure");
+  const std::vector<float> found = by_shadows.values("exposure");
+  ASSERT_EQ(found.size(), expected.size());
+  EXPECT_LT(by_rays.mean("exposure"), 0.9);
+  EXPECT_LT(std::inner_product(found.begin(), found.end(), expected.begin(), 0, std::plus(), std::not_equal_to()), 5);
 }
 
 TEST(Sun, CirclesAtThePole) {

@@ -3,6 +3,7 @@
 #include "map_table.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
+#include "space_order.h"
 
 namespace patina {
 namespace {
@@ -43,10 +44,10 @@ Baking::Baking(const Mesh& baked_mesh, Raster& raster, const BakeOptions& bake_o
 
 Baking::Footing Baking::footing(std::size_t site) const {
   const std::uint32_t triangle = points[site].triangle;
-  const V3f face_normal(area_vector(mesh, triangle).normalized());
+  const V3f& face_normal = face_normals_[triangle];
   // A site on its triangle's edge may lie in the wall that meets it there, so step in from the edge as well as up.
   const V3f inward = interpolate(mesh.positions, mesh.triangles[triangle], V2f(1.0F / 3)) - position(site);
-  const float inset = std::min(1.0F, 8 * tracer_->clearance() / (inward.length() + tracer_->clearance()));
+  const float inset = std::min(1.0F, 8 * tracer_->clearance() / (std::sqrt(inward.length2()) + tracer_->clearance()));
   return {tracer_->lift(position(site) + inward * inset, face_normal), face_normal};
 }
 
@@ -64,22 +65,26 @@ const std::vector<float>& Baking::baked(std::string_view name) {
 }
 
 const Tracer& Baking::tracer() {
-  if (!tracer_) tracer_ = std::make_unique<Tracer>(mesh);
+  if (tracer_) return *tracer_;
+  face_normals_.resize(mesh.triangles.size());
+  parallel_for(face_normals_.size(), [&](std::size_t t) { face_normals_[t] = V3f(area_vector(mesh, t).normalized()); });
+  tracer_ = std::make_unique<Tracer>(mesh);
   return *tracer_;
 }
 
 void Baking::trace_sites(const std::function<Ray(std::size_t site)>& ray_of,
                          const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit) {
   const Tracer& scene = tracer();
-  parallel_blocks(site_count(), 64 * packet_size, [&](std::size_t begin, std::size_t end) {
+  const std::span<const Site> sites = sites_in_space();
+  parallel_blocks(sites.size(), 64 * packet_size, [&](std::size_t begin, std::size_t end) {
     std::array<Ray, packet_size> rays;
     RayPacket packet;
     for (std::size_t first = begin; first < end; first += packet_size) {
       const auto count = static_cast<int>(std::min<std::size_t>(packet_size, end - first));
       packet.reach.fill(-1);
-      for (int lane = 0; lane < count; ++lane) packet.set(lane, rays[lane] = ray_of(first + lane));
+      for (int lane = 0; lane < count; ++lane) packet.set(lane, rays[lane] = ray_of(sites[first + lane]));
       const std::array<Hit, packet_size> hits = scene.intersect(packet, Beam::narrow);
-      for (int lane = 0; lane < count; ++lane) visit(first + lane, rays[lane], hits[lane]);
+      for (int lane = 0; lane < count; ++lane) visit(sites[first + lane], rays[lane], hits[lane]);
     }
   });
 }
@@ -92,6 +97,18 @@ const RainEdges& Baking::rain_edges() {
 const TextureRelief& Baking::relief() {
   if (!relief_) relief_.emplace(*this);
   return *relief_;
+}
+
+std::span<const Site> Baking::sites_in_space() {
+  if (sites_in_space_.empty())
+    sites_in_space_ = space_order(site_count(), [&](std::size_t site) { return position(site); });
+  return sites_in_space_;
+}
+
+const ShadowTree* Baking::shadow_tree() {
+  constexpr std::size_t most_triangles_a_site = 2;
+  if (mesh.triangles.size() > most_triangles_a_site * site_count()) return nullptr;
+  return shadow_tree_ ? &*shadow_tree_ : &shadow_tree_.emplace(mesh);
 }
 
 float Baking::diagonal() {

@@ -4,6 +4,7 @@
 #include "patina/texturing/source_materials.h"
 #include "patina/trace/tracer.h"
 #include "rain_edges.h"
+#include "shadow_tree.h"
 #include "texture_relief.h"
 
 namespace patina {
@@ -42,6 +43,10 @@ class Baking {
                    const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit);
   const RainEdges& rain_edges();
   const TextureRelief& relief();
+  /// In `space_order`.
+  std::span<const Site> sites_in_space();
+  /// Null if the mesh is so fine that rays are quicker.
+  const ShadowTree* shadow_tree();
   /// The diagonal of the model's bounds, when it is turned about up so as to make that least.
   float diagonal();
   /// The size that the user gave, if they did.
@@ -54,8 +59,11 @@ class Baking {
   SiteVectors positions_;
   SiteVectors normals_;
   std::unique_ptr<Tracer> tracer_;
+  std::vector<V3f> face_normals_;
   std::optional<RainEdges> rain_edges_;
   std::optional<TextureRelief> relief_;
+  std::vector<Site> sites_in_space_;
+  std::optional<ShadowTree> shadow_tree_;
   float diagonal_ = 0;
 };
 

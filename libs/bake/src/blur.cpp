@@ -5,9 +5,9 @@
 #include <Imath/ImathBoxAlgo.h>
 
 #include <bit>
-#include <numeric>
 
 #include "cell_index.h"
+#include "lane_vectors.h"
 #include "patina/core/parallel.h"
 
 namespace patina {
@@ -74,48 +74,44 @@ std::vector<SitePatch> pool_sites(const Baking& baking, const SiteMeasure& measu
   return patches;
 }
 
-/// Patches side by side, so that the compiler weighs several at once. A spare lane has no area.
+/// Patches side by side. A spare lane has no area.
 struct PatchBlock {
-  static constexpr std::size_t lanes = 4;
-  using Column = std::array<float, lanes>;
-  std::array<Column, 3> position{};
-  std::array<Column, 3> normal{};
-  Column value{};
-  Column area{};
+  LaneVectors position;
+  LaneVectors normal;
+  std::array<Lanes, 1> value;
+  Lanes area;
 
   void set(std::size_t lane, const SitePatch& patch) {
-    for (int axis = 0; axis < 3; ++axis) {
-      position[axis][lane] = patch.position[axis];
-      normal[axis][lane] = patch.normal[axis];
-    }
-    value[lane] = patch.value;
+    set_lane(position, lane, patch.position);
+    set_lane(normal, lane, patch.normal);
+    value[0][lane] = patch.value;
     area[lane] = patch.area;
   }
 };
 
-/// The weighted means of `read(block, lane)`, which gives an array, over the patches about a point.
-template <std::size_t Count, class Read>
-std::array<float, Count> means_about(std::span<const PatchBlock> blocks, V3f position, V3f normal, const Read& read) {
-  std::array<PatchBlock::Column, Count> sums{};
-  PatchBlock::Column weights{};
-  for (const PatchBlock& block : blocks) {
-    for (std::size_t i = 0; i < PatchBlock::lanes; ++i) {
-      const auto lane_of = [i](const auto& axes) { return V3f(axes[0][i], axes[1][i], axes[2][i]); };
-      // x + |x| is twice the positive part, with no branch.
-      const float inside = 1 - (lane_of(block.position) - position).length2();
-      const float facing = lane_of(block.normal).dot(normal) + 0.6F;
-      const float weight = square(inside + std::abs(inside)) * (facing + std::abs(facing)) * block.area[i];
-      const std::array<float, Count> values = read(block, i);
+/// The weighted means of one member, over the patches about a point.
+template <std::size_t Count>
+std::array<float, Count> means_about(std::span<const PatchBlock> blocks, V3f position, V3f normal,
+                                     std::array<Lanes, Count> PatchBlock::*values) {
+  return vectorised([&] {
+    std::array<Lanes, Count> sums;
+    Lanes weights;
+    for (const PatchBlock& block : blocks) {
+      const Lanes x = block.position[0] - position.x;
+      const Lanes y = block.position[1] - position.y;
+      const Lanes z = block.position[2] - position.z;
+      const Lanes inside = max(1 - (x * x + y * y + z * z), 0);
+      const Lanes facing = dot_lanes(block.normal, normal);
+      const Lanes weight = inside * inside * max(facing + 0.6F, 0) * block.area;
 #pragma GCC unroll 3
-      for (std::size_t k = 0; k < Count; ++k) sums[k][i] += weight * values[k];
-      weights[i] += weight;
+      for (std::size_t k = 0; k < Count; ++k) sums[k] = sums[k] + weight * (block.*values)[k];
+      weights = weights + weight;
     }
-  }
-  std::array<float, Count> means{};
-  for (std::size_t k = 0; k < Count; ++k)
-    means[k] =
-        std::accumulate(sums[k].begin(), sums[k].end(), 0.0F) / std::accumulate(weights.begin(), weights.end(), 1e-20F);
-  return means;
+    std::array<float, Count> means{};
+    const float per_weight = 1 / (sum_of_lanes(weights) + 1e-21F);
+    for (std::size_t k = 0; k < Count; ++k) means[k] = sum_of_lanes(sums[k]) * per_weight;
+    return means;
+  });
 }
 
 /// Calls `visit(site, blocks, position)` for each site that is not left out, with the patches about it.
@@ -142,8 +138,8 @@ void for_each_neighbourhood(const Baking& baking, const SiteMeasure& measure, st
         for (std::size_t n = column.begin; n < column.end; ++n) {
           for (const SitePatch& patch : patches[n]) {
             if ((Imath::clip(patch.position, bounds) - patch.position).length2() >= 1) continue;
-            if (count % PatchBlock::lanes == 0) near.emplace_back();
-            near.back().set(count++ % PatchBlock::lanes, patch);
+            if (count % lane_count == 0) near.emplace_back();
+            near.back().set(count++ % lane_count, patch);
           }
         }
       }
@@ -159,11 +155,10 @@ void for_each_neighbourhood(const Baking& baking, const SiteMeasure& measure, st
 std::vector<float> blur_over_surface(const Baking& baking, const SiteMeasure& measure,
                                      std::span<const std::uint8_t> left_out, float radius_m) {
   std::vector<float> blurred(baking.site_count());
-  for_each_neighbourhood(
-      baking, measure, left_out, radius_m, [&](Site site, std::span<const PatchBlock> near, V3f position) {
-        const auto value = [](const PatchBlock& block, std::size_t i) { return std::array{block.value[i]}; };
-        blurred[site] = means_about<1>(near, position, baking.normal(site), value)[0];
-      });
+  for_each_neighbourhood(baking, measure, left_out, radius_m,
+                         [&](Site site, std::span<const PatchBlock> near, V3f position) {
+                           blurred[site] = means_about(near, position, baking.normal(site), &PatchBlock::value)[0];
+                         });
   return blurred;
 }
 
@@ -171,10 +166,7 @@ std::vector<float> stray_of_normals(const Baking& baking, std::span<const std::u
   std::vector<float> strays(baking.site_count());
   for_each_neighbourhood(baking, {}, left_out, radius_m,
                          [&](Site site, std::span<const PatchBlock> near, V3f position) {
-                           const auto normal = [](const PatchBlock& block, std::size_t i) {
-                             return std::array{block.normal[0][i], block.normal[1][i], block.normal[2][i]};
-                           };
-                           const auto [x, y, z] = means_about<3>(near, position, baking.normal(site), normal);
+                           const auto [x, y, z] = means_about(near, position, baking.normal(site), &PatchBlock::normal);
                            strays[site] = (V3f(x, y, z) - baking.normal(site)).length();
                          });
   return strays;

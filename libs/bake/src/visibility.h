@@ -16,12 +16,17 @@ enum class SkyScale { open_flat_top, unshaded_site };
 struct Sky {
   std::string_view task;                                 ///< names the progress
   std::function<SkySample(float u, float v)> sample_at;  ///< for evenly spread points of the unit square
-  int samples;                                           ///< for a site that is traced
+  int samples;
   SkyScale scale = SkyScale::open_flat_top;
 };
 
-/// A Fibonacci lattice, whose weights sum to 1 on an open flat top. Those of other `shift`s fall in its gaps.
-std::vector<SkySample> sample_sky(const Sky& sky, int count, int shift = 0);
+/// A Fibonacci lattice, whose weights sum to 1 on an open flat top.
+std::vector<SkySample> sample_sky(const Sky& sky, int count);
+
+/// A direction that lies under the footing's own face is mirrored to above it.
+inline Ray ray_to_sky(const Baking::Footing& footing, const V3f& direction) {
+  return {footing.origin, direction - footing.face_normal * (2 * std::min(direction.dot(footing.face_normal), 0.0F))};
+}
 
 /// For each site, the sum of the samples that it sees.
 std::vector<float> gather_sky(Baking& baking, const Sky& sky);

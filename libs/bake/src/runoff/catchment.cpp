@@ -8,7 +8,7 @@
 #include "patina/core/random.h"
 #include "patina/mesh/measures.h"
 #include "rain.h"
-#include "site_packet.h"
+#include "visibility.h"
 
 namespace patina {
 namespace {
@@ -194,14 +194,27 @@ void catch_rain(Baking& baking, Catchment& catchment) {
   const std::vector<SkySample> samples = sample_sky(rain_sky(baking, 12), 12);
   const RainEdges& edges = baking.rain_edges();
   parallel_blocks(catchment.patches.size(), packet_size, [&](std::size_t begin, std::size_t end) {
-    SitePacket packet;
+    std::array<Baking::Footing, packet_size> footings;
+    std::array<V3f, packet_size> normals;
     RayPacket outward;
     for (int lane = 0; lane < packet_size; ++lane) {
       const Foothold& hold = catchment.patches[std::min(begin + lane, end - 1)].hold;
-      packet.set(lane, {tracer.lift(hold.position, hold.face), hold.face}, hold.normal);
-      outward.set(lane, {tracer.lift(hold.position, hold.face), hold.face, 25 * catchment.flow.cube_m});
+      footings[lane] = {tracer.lift(hold.position, hold.face), hold.face};
+      normals[lane] = hold.normal;
+      outward.set(lane, {footings[lane].origin, hold.face, 25 * catchment.flow.cube_m});
     }
-    const RayPacket::Column rain = sum_samples(tracer, packet, samples).open;
+    RayPacket::Column rain{};
+    RayPacket rays;
+    for (const auto& [direction, weight] : samples) {
+      for (int lane = 0; lane < packet_size; ++lane) {
+        rays.set(lane, ray_to_sky(footings[lane], direction));
+        if (direction.dot(normals[lane]) <= 0) rays.reach[lane] = -1;
+      }
+      const std::uint32_t blocked = tracer.occluded(rays, Beam::narrow);
+      for (int lane = 0; lane < packet_size; ++lane) {
+        if ((blocked >> lane & 1U) == 0) rain[lane] += weight * std::max(direction.dot(normals[lane]), 0.0F);
+      }
+    }
     const std::array<Hit, packet_size> hits = tracer.intersect(outward);
     for (std::size_t i = begin; i < end; ++i) {
       const FlowNode& node = catchment.flow.nodes[i];

@@ -8,7 +8,7 @@ namespace patina {
 /// Bearings are in degrees, clockwise from north. A size in per cent is a share of the model's diagonal.
 struct BakeOptions {
   std::vector<std::string> maps{"all"};
-  int rays = 72;
+  int rays = 112;
   // Unset, these are real sizes, as far as the model's own size allows.
   std::optional<PatternLength> probe_radius;
   std::optional<PatternLength> curvature_radius;
