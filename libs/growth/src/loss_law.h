@@ -1,5 +1,6 @@
 #pragma once
 
+#include "patina/optics/lanes.h"
 #include "reaction.h"
 
 namespace patina {
@@ -11,33 +12,29 @@ namespace patina {
 class LossLaw {
  public:
   /// Thicknesses are of metal.
-  struct Site {
-    float first_year_um;  ///< what it would lose if it were new
-    float washing;        ///< 1 on an open 45° roof
-    float reach;          ///< the share of it that corrodes
-    float held_um;        ///< in its products
-    float loss_um;        ///< so far,
-    float washed_um;      ///< and the part of that which rain has taken
+  struct Sites {
+    Lanes first_year_um;  ///< what it would lose if it were new
+    Lanes washing;        ///< 1 on an open 45° roof
+    Lanes reach;          ///< the share of it that corrodes
+    Lanes held_um;        ///< in its products
+    Lanes loss_um;        ///< so far,
+    Lanes washed_um;      ///< and the part of that which rain has taken
   };
 
   struct Change {
-    float own_age = 0;  ///< at the start
-    float lost_um = 0;
-    float kept_um = 0;
-    float shed_um = 0;  ///< in products that have fallen off; the rest of the loss is washed away
+    Lanes own_age;  ///< at the start
+    Lanes lost_um;
+    Lanes kept_um;
+    Lanes shed_um;  ///< in products that have fallen off; the rest of the loss is washed away
   };
 
   LossLaw(const Reaction& reaction, const Climate& climate, double age);
 
-  Change stride(const Site& site, float years) const;
+  Change stride(const Sites& sites, float years) const;
 
  private:
-  /// Rain takes a steady amount a year, until the loss has slowed too far to give it.
-  float washed_by_copper_law(const Site& site, const LossCurve& curve, const Change& change, float years) const;
-
   float exponent_;
   float sheltered_exponent_;
-  LossCurve curve_;
   float sheds_after_;
   float washed_odds_ = 0;
   std::optional<float> runoff_um_;  ///< a year, if the reaction follows copper's law

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "site_run.h"
+
 namespace patina {
 
 /// An index into `Strata::thickness_um`.
@@ -35,6 +37,8 @@ struct Strata {
   std::vector<float> washed_um{};
   std::vector<std::string> materials{};  ///< by layer
 
+  static constexpr float dulling_um = 0.5F;
+
   std::size_t site_count() const { return loss_um.size(); }
 
   float height(std::size_t site) const {
@@ -44,12 +48,11 @@ struct Strata {
   }
 
   /// The share of the base that the weather reaches. The holes of one coat lie within those of another.
-  float openness(std::size_t site) const {
-    float shielded = 0;
+  [[gnu::always_inline]] Lanes openness(const SiteRun& run) const {
+    Lanes shielded;
     for (const auto& [layer, barrier_um] : barriers_um) {
-      const float whole = remaining[layer].empty() ? 1 : remaining[layer][site];
-      const float thickness = thickness_um[layer][site];
-      shielded = std::max(shielded, std::min(whole, thickness / barrier_um));
+      const Lanes whole = remaining[layer].empty() ? 1 : run.read(remaining[layer]);
+      shielded = max(shielded, min(whole, run.read(thickness_um[layer]) / barrier_um));
     }
     return 1 - shielded;
   }
@@ -67,9 +70,15 @@ struct Strata {
 
   /// New growth also dulls a polished finish.
   void add(LayerId layer, std::size_t site, float amount_um) {
-    constexpr float dulling_um = 0.5F;
     thickness_um[layer][site] += amount_um;
     if (polish[site] > 0) polish[site] *= std::exp(-amount_um / dulling_um);
+  }
+  [[gnu::always_inline]] void add(LayerId layer, const SiteRun& run, const Lanes& amount_um) {
+    run.write(run.read(thickness_um[layer]) + amount_um, thickness_um[layer]);
+    if (const Lanes before = run.read(polish); before.any_positive()) {
+      const Lanes after = before * decay(amount_um * (1 / dulling_um));
+      run.write(where_positive(after - 1e-20F, after, 0), polish);
+    }
   }
 
   /// Takes a depth from the top, through as many layers as it needs, and stops at the base.

@@ -21,6 +21,7 @@ constexpr float least_reach_cubes = 5;
 void Water::order_nodes() {
   const FlowGraph& flow = surface_.flow_graph();
   const std::vector<std::uint32_t> order = downstream_order(flow.nodes);
+  if (flow.nodes.size() >> 24 != 0) fail("the surface map's flow has too many nodes; bake it again");
   ranks_.assign(flow.nodes.size(), no_flow_node);
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks_[order[rank]] = rank;
   reaches_.resize(order.size());
@@ -45,7 +46,7 @@ const Water::Links& Water::links_of(Region& region) {
   const FlowIndex index(flow, flow_reach_for(flow, region.texel_m()));
   const auto positions = region.vectors("position");
   const auto normals = region.vectors("normal");
-  std::vector<std::vector<Outlet>> found(region.size() / block + 1);
+  std::vector<std::vector<Links::Link>> found(region.size() / block + 1);
   links.offsets.resize(region.size() + 1);
   parallel_blocks(region.size(), block, [&](std::size_t begin, std::size_t end) {
     std::vector<Outlet> near;
@@ -60,8 +61,16 @@ const Water::Links& Water::links_of(Region& region) {
       std::erase_if(near, [&](const Outlet& link) { return link.share < least_weight * greatest; });
       float total = 0;
       for (const Outlet& link : near) total += link.share;
-      for (const Outlet& link : near) found[begin / block].push_back({link.node, link.share / total});
-      links.offsets[site + 1] = near.size();
+      float so_far = 0;
+      int given = 0;
+      for (const Outlet& link : near) {
+        so_far += link.share;
+        const int parts = (static_cast<int>(so_far / total * (2 * Links::Link::whole)) + 1) / 2 - given;
+        if (parts == 0) continue;
+        given += parts;
+        found[begin / block].push_back({link.node, static_cast<std::uint32_t>(parts - 1)});
+        ++links.offsets[site + 1];
+      }
     }
   });
   std::partial_sum(links.offsets.begin(), links.offsets.end(), links.offsets.begin());
@@ -69,7 +78,7 @@ const Water::Links& Water::links_of(Region& region) {
   const std::span<const float> areas = region.channel("area.Y");
   links.node_areas.resize(reaches_.size());
   for (std::size_t site = 0; site < region.size(); ++site) {
-    for (const Outlet& link : links.of(site)) links.node_areas[link.node] += link.share * areas[site];
+    for (const Links::Link link : links.of(site)) links.node_areas[link.node] += link.share() * areas[site];
   }
   return links;
 }
@@ -99,9 +108,9 @@ std::vector<float> Water::take_up(Load& load) const {
       const float volume = source.depths_um[site] * areas[site];
       if (volume == 0) continue;
       released += volume;
-      const std::span<const Outlet> near = links != nullptr ? links->of(site) : std::span<const Outlet>();
+      const auto near = links != nullptr ? links->of(site) : std::span<const Links::Link>();
       if (near.empty()) left += volume;
-      for (const Outlet& link : near) carried[link.node] += volume * link.share;
+      for (const Links::Link link : near) carried[link.node] += volume * link.share();
     }
     load.budget += {released, 0, left};
   }
@@ -131,7 +140,7 @@ Water::Bed Water::bed_of(const Sink& sink) const {
     if (!runs.empty()) capacity_um *= run_factor(sink.gathering, runs[site], inclines[site]);
     const V3f volumes =
         V3f(capacity_um, std::min(thickness_um[site], capacity_um), even_um) * (areas[site] * per_layer);
-    for (const Outlet& link : bed.links->of(site)) bed.nodes[link.node] += volumes * link.share;
+    for (const Links::Link link : bed.links->of(site)) bed.nodes[link.node] += volumes * link.share();
   }
   return bed;
 }
@@ -169,8 +178,8 @@ void Water::fill(const Bed& bed) {
     float& thickness_um = sink.strata.thickness_um[sink.layer][site];
     const float held_um = std::min(thickness_um, capacity_um);
     float gain_um = 0;
-    for (const Outlet& link : bed.links->of(site))
-      gain_um += link.share * (bed.nodes[link.node].x * capacity_um - (1 - bed.nodes[link.node].y) * held_um);
+    for (const Links::Link link : bed.links->of(site))
+      gain_um += link.share() * (bed.nodes[link.node].x * capacity_um - (1 - bed.nodes[link.node].y) * held_um);
     if (gain_um > 0) sink.strata.add(sink.layer, site, gain_um);
     if (gain_um < 0) thickness_um = std::max(thickness_um + gain_um, 0.0F);
   };

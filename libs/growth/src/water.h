@@ -45,11 +45,20 @@ class Water {
 
   /// Which nodes stand for each site of a region. A site's shares sum to 1, unless it is dry and has none.
   struct Links {
+    /// There are several for each site, so they are small.
+    struct Link {
+      static constexpr int whole = 256;
+      std::uint32_t node : 24;
+      std::uint32_t parts : 8;  ///< of `whole`, less 1
+
+      float share() const { return static_cast<float>(parts + 1) * (1.0F / whole); }
+    };
+
     std::vector<std::uint32_t> offsets;
-    std::vector<Outlet> nodes;
+    std::vector<Link> nodes;
     std::vector<float> node_areas;  ///< of the sites, in m²
 
-    std::span<const Outlet> of(std::size_t site) const {
+    std::span<const Link> of(std::size_t site) const {
       return {nodes.data() + offsets[site], nodes.data() + offsets[site + 1]};
     }
   };

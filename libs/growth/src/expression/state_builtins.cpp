@@ -18,7 +18,12 @@ NodeId of_strata(const Call& call, const std::string& key, Read read) {
 
 NodeId add_bare(const Call& call) {
   const auto kernel = [](const Block& block) {
-    for (std::size_t i = 0; i < block.count; ++i) block.out[i] = block.moment.strata->openness(block.first + i);
+    vectorised([&] {
+      for (std::size_t i = 0; i < block.count; i += lane_count) {
+        const std::size_t count = std::min(lane_count, block.count - i);
+        SiteRun{i, count}.write(block.moment.strata->openness({block.first + i, count}), {block.out, block.count});
+      }
+    });
   };
   return call.graph.add({.key = "bare",
                          .prepare = [kernel](Region& /*region*/) { return kernel; },

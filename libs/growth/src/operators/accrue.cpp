@@ -42,18 +42,21 @@ struct Accrue : Operator {
     std::vector<float>& thickness_um = pass.strata.thickness_um[layer];
     const std::vector<float>& between_holes = pass.strata.remaining[layer];
     std::vector<float> rinsed_um(matter ? thickness_um.size() : 0);
-    const auto advance = [&](std::size_t site) {
-      const float come = gain_um * pass.where[site] * (between_holes.empty() ? 1 : between_holes[site]);
-      const float before = thickness_um[site];
-      if (come + before == 0) return;
-      const float folds = (per_year * clearings[site] + rinsings[site]) * years;
-      const float gone = folds < 1e-2F ? folds * (1 - folds / 2) : 1 - std::exp(-folds);
-      thickness_um[site] = before * (1 - gone);
-      pass.strata.add(layer, site, folds < 1e-2F ? come * (1 - folds / 2) : come * gone / folds);
-      if (matter && folds > 0)
-        rinsed_um[site] = std::max(0.0F, before + come - thickness_um[site]) * rinsings[site] * years / folds;
-    };
-    parallel_for(thickness_um.size(), advance, 16384);
+    for_each_site_run(thickness_um.size(), [&](const SiteRun& run) {
+      const Lanes come = gain_um * run.read(pass.where) * (between_holes.empty() ? 1 : run.read(between_holes));
+      const Lanes before = run.read(thickness_um);
+      if (!(come + before).any_positive()) return;
+      const Lanes rinsed_folds = run.read(rinsings) * years;
+      const Lanes folds = run.read(clearings) * (per_year * years) + rinsed_folds;
+      const Lanes is_brief = 3e-2F - folds;
+      const Lanes series = 1 - folds * (0.5F - folds * (1.0F / 6));
+      const Lanes old_left = where_positive(is_brief, 1 - folds * series, where_positive(20 - folds, decay(folds), 0));
+      const Lanes added_um = come * where_positive(is_brief, series, (1 - old_left) / folds);
+      run.write(before * old_left, thickness_um);
+      pass.strata.add(layer, run, added_um);
+      const Lanes gone_um = max(before + come - (before * old_left + added_um), 0);
+      if (matter) run.write(where_positive(folds, gone_um * rinsed_folds / folds, 0), rinsed_um);
+    });
     if (matter) pass.water.release(*matter, pass.region, std::move(rinsed_um));
   }
 };

@@ -54,25 +54,27 @@ struct Corrode : Operator {
 
   /// How much of the metal that the products hold is in the outer one, at an age. It is a share of all past the onset,
   /// with the corner rounded, since crystals start here and there: a haze comes before the crust.
-  float outer_metal(float held_um, float onset_um, float outer_share, float years) const {
-    const float corner_um = std::clamp(held_um - onset_um / 2, 0.0F, onset_um);
-    const float rounded_um = corner_um > 0 ? corner_um * (corner_um / onset_um) / 2 : 0;
-    const float past_um = rounded_um + std::max(0.0F, held_um - 1.5F * onset_um);
-    float formed = outer_share * past_um;
+  [[gnu::always_inline]] Lanes outer_metal(const Lanes& held_um, const Lanes& onset_um, float outer_share,
+                                           const Lanes& years) const {
+    const Lanes corner_um = min(max(held_um - onset_um * 0.5F, 0), onset_um);
+    const Lanes rounded_um = where_positive(corner_um, corner_um * (corner_um / onset_um) * 0.5F, 0);
+    const Lanes past_um = rounded_um + max(held_um - 1.5F * onset_um, 0);
+    Lanes formed = outer_share * past_um;
     // The inner product nears a limit, since the outer is made from it.
-    if (reaction.inner_limit && past_um > 0 && outer_share > 0) {
-      const float room_um =
-          std::max(static_cast<float>(reaction.inner_limit->micrometres / reaction.inner_expansion) - onset_um, 1.0F);
-      const float kept_um = past_um - formed;
-      formed += std::min(1.0F, 4 * outer_share) * kept_um * kept_um / (kept_um + room_um);
+    if (reaction.inner_limit) {
+      const Lanes room_um =
+          max(static_cast<float>(reaction.inner_limit->micrometres / reaction.inner_expansion) - onset_um, 1);
+      const Lanes kept_um = past_um - formed;
+      formed = formed + std::min(1.0F, 4 * outer_share) * kept_um * kept_um / (kept_um + room_um);
     }
-    return reaction.outer_lifetime ? formed * std::exp(-years / static_cast<float>(reaction.outer_lifetime->years))
+    return reaction.outer_lifetime ? formed * decay(years / static_cast<float>(reaction.outer_lifetime->years))
                                    : formed;
   }
 
   void observe(const Strata& strata) override {
     earlier_openness.resize(strata.barriers_um.empty() ? 0 : strata.site_count());
-    parallel_for(earlier_openness.size(), [&](std::size_t site) { earlier_openness[site] = strata.openness(site); });
+    for_each_site_run(earlier_openness.size(),
+                      [&](const SiteRun& run) { run.write(strata.openness(run), earlier_openness); });
   }
 
   void apply(const Pass& pass) override {
@@ -92,32 +94,34 @@ struct Corrode : Operator {
 
     std::vector<float> washed_um(strata.site_count());
     std::vector<float> shed_um(reaction.sheds_after ? strata.site_count() : 0);
-    pass.for_each_site([&](std::size_t site, float where) {
-      const float open = earlier_openness.empty() ? 1 : (earlier_openness[site] + strata.openness(site)) / 2;
-      const float in_outer = outer ? strata.thickness_um[*outer][site] / outer_expansion : 0;
-      const float held = strata.thickness_um[inner][site] / inner_expansion + in_outer;
-      const auto [own_age, lost, kept, shed] =
-          law.stride({.first_year_um = first_year_um * where * dampnesses[site] * open,
-                      .washing = washings[site],
-                      .reach = where * open,
-                      .held_um = held,
-                      .loss_um = strata.loss_um[site],
-                      .washed_um = strata.washed_um[site]},
-                     years);
-      if (lost == 0) return;
-      strata.loss_um[site] += lost;
-      strata.washed_um[site] += washed_um[site] = std::max(0.0F, lost - kept - shed);
-      if (!shed_um.empty()) shed_um[site] = shed;
-      float to_outer = 0;
+    for_each_site_run(strata.site_count(), [&](const SiteRun& run) {
+      const Lanes reach = run.read(pass.where) *
+                          (earlier_openness.empty() ? 1 : (run.read(earlier_openness) + strata.openness(run)) * 0.5F);
+      if (!reach.any_positive()) return;
+      const Lanes in_outer = outer ? run.read(strata.thickness_um[*outer]) / outer_expansion : 0;
+      const LossLaw::Sites sites{.first_year_um = first_year_um * reach * run.read(dampnesses),
+                                 .washing = run.read(washings),
+                                 .reach = reach,
+                                 .held_um = run.read(strata.thickness_um[inner]) / inner_expansion + in_outer,
+                                 .loss_um = run.read(strata.loss_um),
+                                 .washed_um = run.read(strata.washed_um)};
+      const auto [own_age, lost, kept, shed] = law.stride(sites, years);
+      const Lanes washed = max(lost - kept - shed, 0);
+      run.write(sites.loss_um + lost, strata.loss_um);
+      run.write(sites.washed_um + washed, strata.washed_um);
+      run.write(washed, washed_um);
+      if (!shed_um.empty()) run.write(shed, shed_um);
+      Lanes to_outer;
       if (outer) {
-        const float onset_um = static_cast<float>(reaction.onset.micrometres) / inner_expansion * onsets[site];
-        to_outer = outer_metal(held + kept, onset_um, outer_share, own_age + years) -
-                   outer_metal(held, onset_um, outer_share, own_age);
-        to_outer = std::clamp(to_outer > 0 ? to_outer * greenings[site] : to_outer, -in_outer, kept);
-        float& thickness = strata.thickness_um[*outer][site];
-        thickness = std::max(0.0F, thickness + to_outer * outer_expansion);
+        const Lanes onset_um = static_cast<float>(reaction.onset.micrometres) / inner_expansion * run.read(onsets);
+        to_outer = outer_metal(sites.held_um + kept, onset_um, outer_share, own_age + years) -
+                   outer_metal(sites.held_um, onset_um, outer_share, own_age);
+        to_outer = where_positive(to_outer, to_outer * run.read(greenings), to_outer);
+        to_outer = where_positive(lost, min(max(to_outer, 0 - in_outer), kept), 0);
+        std::vector<float>& outer_um = strata.thickness_um[*outer];
+        run.write(max(run.read(outer_um) + to_outer * outer_expansion, 0), outer_um);
       }
-      strata.add(inner, site, (kept - to_outer) * inner_expansion);
+      strata.add(inner, run, (kept - to_outer) * inner_expansion);
     });
     pass.water.release(matter, pass.region, std::move(washed_um));
     if (!shed_um.empty()) pass.water.release(matter + "-scale", pass.region, std::move(shed_um));

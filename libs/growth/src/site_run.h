@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "patina/core/parallel.h"
+#include "patina/optics/lanes.h"
+
+namespace patina {
+
+/// Up to `lane_count` sites that follow one another.
+struct SiteRun {
+  std::size_t first;
+  std::size_t count;
+
+  /// Spare lanes are 0.
+  [[gnu::always_inline]] Lanes read(std::span<const float> values) const {
+    Lanes lanes;
+    if (count == lane_count) {
+      std::copy_n(&values[first], lane_count, lanes.values.begin());
+    } else {
+      std::copy_n(&values[first], count, lanes.values.begin());
+    }
+    return lanes;
+  }
+
+  [[gnu::always_inline]] void write(const Lanes& lanes, std::span<float> values) const {
+    if (count == lane_count) {
+      std::copy_n(lanes.values.begin(), lane_count, &values[first]);
+    } else {
+      std::copy_n(lanes.values.begin(), count, &values[first]);
+    }
+  }
+};
+
+/// Calls `body(run)` in parallel, and vectorised, on runs of all the sites.
+template <class Body>
+void for_each_site_run(std::size_t site_count, const Body& body) {
+  parallel_blocks(site_count, 8192, [&](std::size_t begin, std::size_t end) {
+    vectorised([&] {
+      for (std::size_t first = begin; first < end; first += lane_count) body(SiteRun{first, std::min(lane_count, end - first)});
+    });
+  });
+}
+
+}  // namespace patina
