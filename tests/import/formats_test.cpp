@@ -134,6 +134,20 @@ TEST(Formats, AGltfMaterialSurvivesThePreparedMesh) {
   EXPECT_EQ(leaf.emission, V3f(0, 0.5F, 0));
 }
 
+TEST(Formats, ALargePreparedMeshIsPackedWithNoLoss) {
+  Mesh mesh = sphere({0, 0, 0}, 1, 512);
+  ASSERT_GT(mesh.positions.size(), 100'000);
+  mesh.triangles.pop_back();  // an odd count of 16-bit numbers
+  mesh.triangle_parts.pop_back();
+  std::string glb = encode_mesh(mesh);
+  const Mesh stored = decode_mesh(glb);
+  EXPECT_TRUE(std::tie(stored.positions, stored.normals, stored.source_uvs, stored.triangles, stored.triangle_parts) ==
+              std::tie(mesh.positions, mesh.normals, mesh.source_uvs, mesh.triangles, mesh.triangle_parts));
+  EXPECT_LT(glb.size(), (24 * mesh.positions.size() + 12 * mesh.triangles.size()) / 2);
+  glb[glb.size() / 2] ^= 1;
+  EXPECT_THAT(error_of([&] { decode_mesh(glb); }), HasSubstr("damaged"));
+}
+
 TEST(Formats, SideFilesAreFoundDespiteSpacesAccentsAndWindowsPaths) {
   const Scratch folder;
   std::filesystem::create_directories(folder / "mes modèles/textures");

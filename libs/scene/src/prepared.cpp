@@ -1,9 +1,11 @@
 // Each run of one part's triangles is a node with one primitive. What glTF has no exact place for is under
-// extras.patina. That includes the UVs with V up, since 1 - v rounds, and the source's scene.
+// extras.patina. That includes the UVs with V up, since 1 - v rounds, and the source's scene. A large mesh has
+// no nodes: all its arrays are under extras.patina, packed.
 #include "patina/scene/prepared.h"
 
 #include <cstring>
 
+#include "packed_array.h"
 #include "patina/core/asset_folder.h"
 #include "patina/core/error.h"
 #include "patina/core/files.h"
@@ -16,6 +18,8 @@ namespace patina {
 
 namespace {
 
+constexpr std::size_t most_unpacked_vertices = 100'000;
+
 /// Calls `visit(key, values)` on the arrays that are stored whole, as buffer views.
 template <class AnyMesh, class Visit>
 void for_each_private_array(AnyMesh& mesh, const Visit& visit) {
@@ -25,6 +29,16 @@ void for_each_private_array(AnyMesh& mesh, const Visit& visit) {
   visit("triangle_origins", mesh.triangle_origins);
   visit("tangents", mesh.tangents);
   for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) visit(fmt::format("uv_set{}", set), mesh.uv_sets[set]);
+}
+
+/// Likewise on those that the nodes of a small mesh hold.
+template <class AnyMesh, class Visit>
+void for_each_public_array(AnyMesh& mesh, const Visit& visit) {
+  visit("positions", mesh.positions);
+  visit("normals", mesh.normals);
+  visit("colours", mesh.colours);
+  visit("triangles", mesh.triangles);
+  visit("triangle_parts", mesh.triangle_parts);
 }
 
 std::string_view bytes_of(const auto& values) {
@@ -155,10 +169,16 @@ Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& map_fil
     mesh.materials.push_back(std::move(material));
   }
   mesh.uv_sets.resize(extras.value("uv_sets", std::uint8_t{0}));
-  for_each_private_array(mesh, [&](const std::string& key, auto& values) {
-    if (extras.contains(key)) copy_elements(view(extras[key]), values, 0);
-  });
-  for (const Json& run : document.at("meshes")) {
+  const auto read_array = [&]<class T>(const std::string& key, std::vector<T>& values) {
+    const Json& stored = member(extras, key.c_str());
+    if (stored.is_number()) copy_elements(view(stored), values, 0);
+    if (!stored.is_object()) return;
+    values.resize(unpacked_size(stored, chunks.binary.size()) / sizeof(T));
+    unpack_array(stored, view, sizeof(T), std::as_writable_bytes(std::span(values)));
+  };
+  for_each_private_array(mesh, read_array);
+  for_each_public_array(mesh, read_array);
+  for (const Json& run : member(document, "meshes")) {
     const Json& primitive = run.at("primitives").at(0);
     const Json& attributes = primitive.at("attributes");
     const Json& place = primitive.at("extras").at("patina");
@@ -169,13 +189,14 @@ Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& map_fil
     const std::size_t begin = mesh.triangles.size();
     copy_elements(accessor(primitive.at("indices")), mesh.triangles, begin);
     for (Triangle& triangle : std::span(mesh.triangles).subspan(begin)) {
-      for (std::uint32_t& vertex : triangle) {
-        vertex += first;
-        if (vertex >= mesh.positions.size()) fail("a triangle has a vertex that is not there");
-      }
+      for (std::uint32_t& vertex : triangle) vertex += first;
     }
     mesh.triangle_parts.resize(mesh.triangles.size(), place.at("part").get<std::uint16_t>());
   }
+  const auto is_there = [&](const Triangle& triangle) { return std::ranges::max(triangle) < mesh.positions.size(); };
+  if (!std::ranges::all_of(mesh.triangles, is_there) || mesh.normals.size() != mesh.positions.size() ||
+      mesh.triangle_parts.size() != mesh.triangles.size())
+    fail("a triangle has a vertex or a part that is not there");
   return mesh;
 }
 
@@ -190,20 +211,25 @@ std::string encode_mesh(const Mesh& mesh, const std::filesystem::path& map_file)
               {"detail_scale", mesh.detail_scale},
               {"uv_sets", mesh.uv_sets.size()}};
   if (mesh.scene) extras["scene"] = glb.add_view(*mesh.scene);
-  for_each_private_array(mesh, [&](const std::string& key, const auto& values) {
-    if (!values.empty()) extras[key] = glb.add_view(std::string(bytes_of(values)));
-  });
+  const bool is_packed = mesh.positions.size() > most_unpacked_vertices;
+  const auto add_array = [&](const std::string& key, const auto& values) {
+    if (values.empty()) return;
+    extras[key] = is_packed ? pack_array(std::as_bytes(std::span(values)), sizeof(values[0]), glb)
+                            : Json(glb.add_view(std::string(bytes_of(values))));
+  };
+  for_each_private_array(mesh, add_array);
+  if (is_packed) for_each_public_array(mesh, add_array);
   const std::size_t in_scene = materials_of_scene(mesh).size();
   for (std::size_t i = 0; i < mesh.materials.size(); ++i)
     glb.append("materials",
                encode_material(mesh.materials[i], extras["textures"], !mesh.source_uvs.empty(), i < in_scene));
   Json nodes = Json::array();
   std::map<std::vector<Triangle>, int> indices;
-  for (std::size_t begin = 0, end = 0; begin < mesh.triangles.size(); begin = end) {
+  for (std::size_t begin = 0, end = 0; begin < mesh.triangles.size() && !is_packed; begin = end) {
     while (end < mesh.triangles.size() && mesh.triangle_parts[end] == mesh.triangle_parts[begin]) ++end;
     nodes.push_back(encode_run(mesh, begin, end, indices, glb));
   }
-  glb.document["scene"] = glb.append("scenes", {{"nodes", nodes}});
+  if (!is_packed) glb.document["scene"] = glb.append("scenes", {{"nodes", nodes}});
   glb.document["extras"]["patina"] = extras;
   return glb.to_glb();
 }

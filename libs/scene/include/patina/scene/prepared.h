@@ -6,7 +6,7 @@
 
 #include "patina/mesh/mesh.h"
 
-// The prepared mesh as a GLB file that other programs can open. Neither function needs Assimp.
+// The prepared mesh as a GLB file that other programs can open, unless it is large. Neither function needs Assimp.
 namespace patina {
 
 /// The same mesh gives the same bytes. The tiles of UDIM sets are named from the folder of `map_file`, if it is given.
