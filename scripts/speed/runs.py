@@ -6,7 +6,6 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,9 +29,9 @@ def measure(*command: object) -> tuple[Cost, str]:
         return Cost(time.perf_counter() - start, kilobytes * 1024 / 1e9, user + system), output
 
 
-def patina(*arguments: object) -> Cost:
+def patina(*arguments: object, program: object = "patina") -> Cost:
     """The whole process, with its start-up and its files."""
-    return measure("patina", *arguments, "--quiet")[0]
+    return measure(program, *arguments, "--quiet")[0]
 
 
 def cycles(*arguments: object) -> Cost:
@@ -40,13 +39,6 @@ def cycles(*arguments: object) -> Cost:
     script = Path(__file__).parent.parent / "peer" / "time_cycles.py"
     cost, output = measure("blender", "-b", "--python-exit-code", 1, "-P", script, "--", *arguments)
     return Cost(float(re.findall(r"^seconds: (.*)", output, re.MULTILINE)[0]), cost.gigabytes)
-
-
-def side_by_side(*works: Callable[[], Cost]) -> Cost:
-    """The mean cost of some works that run at once."""
-    with ThreadPoolExecutor(len(works)) as pool:
-        costs = [run.result() for run in [pool.submit(work) for work in works]]
-    return Cost(statistics.mean(cost.seconds for cost in costs), statistics.mean(cost.gigabytes for cost in costs))
 
 
 def in_turn(rounds: int, works: dict[str, Callable[[], Cost]]) -> dict[str, list[Cost]]:
