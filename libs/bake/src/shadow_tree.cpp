@@ -155,7 +155,8 @@ struct ShadowTree::Search {
       outlines.lengths[i] = max(a, b) + 0.4143F * min(a, b);
       is_near = min(is_near, edge[2] + outlines.lengths[i] * cluster.radius);
     }
-    const Lanes area = side * (outlines.edges[0][0] * outlines.edges[1][1] - outlines.edges[0][1] * outlines.edges[1][0]);
+    const Lanes area =
+        side * (outlines.edges[0][0] * outlines.edges[1][1] - outlines.edges[0][1] * outlines.edges[1][0]);
     return positive_lanes(min(min(is_near, deepest), min(area, sizes_of(slant))));
   }
 
@@ -163,13 +164,16 @@ struct ShadowTree::Search {
   [[gnu::always_inline]] unsigned packets_behind(const Outlines& outlines, int triangle) const {
     const auto& [x, y] = places[lane_count];
     const Lanes& radii = cluster.packet_radii;
-    Lanes is_near = min(min(min(x - outlines.lows[0][triangle], outlines.highs[0][triangle] - x),
-                            min(y - outlines.lows[1][triangle], outlines.highs[1][triangle] - y)),
-                        dot_lanes(cluster.packet_offsets, lane_of(outlines.normals, triangle)) + outlines.levels[triangle]) + radii;
+    Lanes is_near =
+        min(min(min(x - outlines.lows[0][triangle], outlines.highs[0][triangle] - x),
+                min(y - outlines.lows[1][triangle], outlines.highs[1][triangle] - y)),
+            dot_lanes(cluster.packet_offsets, lane_of(outlines.normals, triangle)) + outlines.levels[triangle]) +
+        radii;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
       const LaneVectors& edge = outlines.edges[i];
-      is_near = min(is_near, x * edge[0][triangle] + y * edge[1][triangle] + (radii * outlines.lengths[i][triangle] + edge[2][triangle]));
+      is_near = min(is_near, x * edge[0][triangle] + y * edge[1][triangle] +
+                                 (radii * outlines.lengths[i][triangle] + edge[2][triangle]));
     }
     return positive_lanes(is_near);
   }
@@ -179,7 +183,8 @@ struct ShadowTree::Search {
     const auto& [x, y] = places[packet];
     Lanes inside = dot_lanes(cluster.offsets[packet], lane_of(outlines.normals, triangle)) + outlines.levels[triangle];
 #pragma GCC unroll 3
-    for (const LaneVectors& edge : outlines.edges) inside = min(inside, x * edge[0][triangle] + y * edge[1][triangle] + edge[2][triangle]);
+    for (const LaneVectors& edge : outlines.edges)
+      inside = min(inside, x * edge[0][triangle] + y * edge[1][triangle] + edge[2][triangle]);
     return 0 - inside;
   }
 

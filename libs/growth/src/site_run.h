@@ -38,7 +38,8 @@ template <class Body>
 void for_each_site_run(std::size_t site_count, const Body& body) {
   parallel_blocks(site_count, 8192, [&](std::size_t begin, std::size_t end) {
     vectorised([&] {
-      for (std::size_t first = begin; first < end; first += lane_count) body(SiteRun{first, std::min(lane_count, end - first)});
+      for (std::size_t first = begin; first < end; first += lane_count)
+        body(SiteRun{first, std::min(lane_count, end - first)});
     });
   });
 }

@@ -30,7 +30,8 @@ struct PieceWords {
   template <class Visit>
   void for_each_word(const Visit& visit) {
     for (std::size_t column = 0; column < stride; ++column) {
-      for (std::size_t i = 0; i < count; ++i) visit(words[(i + 1) * stride + column], words[i * stride + column], 4 * column * count + i);
+      for (std::size_t i = 0; i < count; ++i)
+        visit(words[(i + 1) * stride + column], words[i * stride + column], 4 * column * count + i);
     }
   }
 };
@@ -46,7 +47,8 @@ std::string pack_piece(std::span<const std::byte> bytes, std::size_t element_siz
   });
   uLongf size = compressBound(planes.size());
   std::string packed(size, 0);
-  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, planes.data(), planes.size(), 2) != Z_OK) throw std::bad_alloc();
+  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, planes.data(), planes.size(), 2) != Z_OK)
+    throw std::bad_alloc();
   return packed.substr(0, size);
 }
 
@@ -54,7 +56,8 @@ void unpack_piece(std::string_view packed, std::size_t element_size, std::span<s
   PieceWords piece(bytes.size(), element_size);
   std::vector<Bytef> planes(piece.plane_bytes());
   uLongf size = planes.size();
-  if (uncompress(planes.data(), &size, reinterpret_cast<const Bytef*>(packed.data()), packed.size()) != Z_OK || size != planes.size())
+  if (uncompress(planes.data(), &size, reinterpret_cast<const Bytef*>(packed.data()), packed.size()) != Z_OK ||
+      size != planes.size())
     fail("an array can't be unpacked");
   piece.for_each_word([&](std::uint32_t& word, std::uint32_t earlier, std::size_t place) {
     std::uint32_t folded = 0;
@@ -83,10 +86,11 @@ std::size_t unpacked_size(const Json& packed, std::size_t buffer_size) {
   return size;
 }
 
-void unpack_array(const Json& packed, const std::function<std::string_view(std::size_t)>& view, std::size_t element_size,
-                  std::span<std::byte> bytes) {
+void unpack_array(const Json& packed, const std::function<std::string_view(std::size_t)>& view,
+                  std::size_t element_size, std::span<std::byte> bytes) {
   parallel_blocks(bytes.size(), packed_piece_size, [&](std::size_t begin, std::size_t end) {
-    unpack_piece(view(packed.at("views").at(begin / packed_piece_size)), element_size, bytes.subspan(begin, end - begin));
+    unpack_piece(view(packed.at("views").at(begin / packed_piece_size)), element_size,
+                 bytes.subspan(begin, end - begin));
   });
 }
 

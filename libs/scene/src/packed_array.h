@@ -14,7 +14,7 @@ Json pack_array(std::span<const std::byte> bytes, std::size_t element_size, Scen
 std::size_t unpacked_size(const Json& packed, std::size_t buffer_size);
 
 /// `view` gives the bytes of a buffer view. Throws if they are damaged.
-void unpack_array(const Json& packed, const std::function<std::string_view(std::size_t)>& view, std::size_t element_size,
-                  std::span<std::byte> bytes);
+void unpack_array(const Json& packed, const std::function<std::string_view(std::size_t)>& view,
+                  std::size_t element_size, std::span<std::byte> bytes);
 
 }  // namespace patina
