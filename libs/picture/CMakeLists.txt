@@ -8,7 +8,7 @@ set_target_properties(patina_image_reader PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${
                                                      INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(patina_image_reader PRIVATE src include ../core/include)
 target_link_libraries(patina_image_reader PRIVATE PatinaSystem::OpenImageIO PatinaSystem::OpenImageIO_Util
-                                                  OpenEXR::OpenEXR fmt::fmt)
+                                                  OpenEXR::OpenEXR fmt::fmt ${CMAKE_DL_LIBS})
 install(TARGETS patina_image_reader LIBRARY DESTINATION lib/patina COMPONENT programs)
 add_dependencies(patina_picture patina_image_reader)
 

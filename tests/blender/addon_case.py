@@ -15,10 +15,16 @@ def shown_materials(target: Any) -> list[Any]:
 
 
 def rendered(target: Any, side: int = 16) -> Any:
-    """As Cycles draws it from straight above under a white sky, in rows from -Y. The view is 2 m across."""
+    """From straight above, in rows from -Y. The view is 2 m across."""
+    camera = bpy.data.objects["Camera"]
+    camera.location, camera.rotation_euler = (target.location.x, target.location.y, 20), (0, 0, 0)
+    return drawn(2, side)
+
+
+def drawn(across: float, side: int) -> Any:
+    """What the camera sees without perspective, as Cycles draws it under a white sky."""
     scene, camera = bpy.context.scene, bpy.data.objects["Camera"]
-    camera.data.type, camera.data.ortho_scale, camera.rotation_euler = "ORTHO", 2, (0, 0, 0)
-    camera.location = (target.location.x, target.location.y, 20)
+    camera.data.type, camera.data.ortho_scale = "ORTHO", across
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
     scene.render.resolution_x = scene.render.resolution_y = side
     scene.render.image_settings.file_format = "OPEN_EXR"

@@ -44,7 +44,7 @@ class StrokeSteps {
                           {"layer", "leak"},
                           {"material", stain},
                           {"lifetime", "2"},
-                          {"rate", stain == "soot" ? "1.2um" : "2um"},
+                          {"rate", stain == "soot" ? "1.2um" : "0.7um"},
                           {"during", age_ + ":"},
                           {"where", field}});
       if (wound_ != nullptr) add_marks({{"during", age_ + ":"}, {"where", "0.1 * " + field + "^2" + damp}});

@@ -103,7 +103,7 @@ void unfold_cube(Image& image) {
 
 void patina_read_image(std::string_view bytes, const std::string& extension, bool heeds_exif,
                        const std::function<void(int, int, int)>& check, Image& image) {
-  keep_to_one_thread();
+  set_up_oiio();
   OIIO::ImageSpec hints = reading_hints();
   OIIO::Filesystem::IOMemReader memory(const_cast<char*>(bytes.data()), bytes.size());
   void* proxy = &memory;

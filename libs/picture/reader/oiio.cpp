@@ -1,5 +1,7 @@
 #include "oiio.h"
 
+#include <dlfcn.h>
+
 #include "named_primaries.h"
 
 namespace patina {
@@ -30,10 +32,18 @@ Imath::M33f matrix_to_rec709(const OIIO::ImageSpec& spec) {
   return {m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2]};
 }
 
+/// OpenImageIO 2.5 lets its libtiff print the errors of a file in memory. We report them ourselves.
+bool silence_libtiff() {
+  for (const char* name : {"TIFFSetErrorHandler", "TIFFSetWarningHandler"}) {
+    if (void* set_handler = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void* (*)(void*)>(set_handler)(nullptr);
+  }
+  return true;
+}
+
 }  // namespace
 
-void keep_to_one_thread() {
-  [[maybe_unused]] static const bool is_set_up = OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
+void set_up_oiio() {
+  [[maybe_unused]] static const bool is_set_up = silence_libtiff() && OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
 }
 
 OIIO::ImageSpec reading_hints() {

@@ -8,7 +8,7 @@
 namespace patina {
 
 /// Call it before anything else. Patina has threads of its own.
-void keep_to_one_thread();
+void set_up_oiio();
 
 /// With these, colours are given as they are stored, and not multiplied by alpha.
 OIIO::ImageSpec reading_hints();

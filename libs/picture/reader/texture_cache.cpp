@@ -119,7 +119,7 @@ class OiioTextureCache final : public TextureCache {
 }  // namespace
 
 TextureCache* patina_new_texture_cache() {
-  keep_to_one_thread();
+  set_up_oiio();
   return new OiioTextureCache;
 }
 

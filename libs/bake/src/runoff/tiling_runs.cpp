@@ -26,13 +26,16 @@ struct RepeatGrid {
   }
 };
 
-/// One that the plane's foot has cut short fades out, as the others do.
-void fade_if_cut(std::vector<RunPoint>& run, const RepeatGrid& grid) {
+/// A long run would be a stripe once it repeats, so it is fainter. One that the plane's foot has cut short fades out.
+void subdue(std::vector<RunPoint>& run, const RepeatGrid& grid) {
+  constexpr float longest_unchanged = 0.2F;
   const float end = grid.place(run.back()).y;
-  const float length = grid.place(run.front()).y - end;
-  if (end > 0.01F || length <= 0) return;
-  for (RunPoint& point : std::span(run).first(run.size() - 1))
-    point.strength = std::max(point.strength * smoothstep(0, length / 2, grid.place(point).y - end), 0.01F);
+  const float length = std::max(grid.place(run.front()).y - end, 1e-3F);
+  const float weight = std::min(longest_unchanged / length, 1.0F);
+  for (RunPoint& point : std::span(run).first(run.size() - 1)) {
+    const float fade = end > 0.01F ? 1 : smoothstep(0, length / 2, grid.place(point).y - end);
+    point.strength = std::max(point.strength * weight * fade, 0.01F);
+  }
 }
 
 /// Adds the copies of a run that touch the plane, once it is moved up by `lift` repeats.
@@ -67,7 +70,7 @@ std::vector<RunPoint> repeating_runs(std::span<const RunPoint> runs, const Mesh&
       stem = first;
     if (repeat.intersects(grid.place(runs[stem]))) {
       std::vector<RunPoint> run(&runs[first], &runs[last] + 1);
-      fade_if_cut(run, grid);
+      subdue(run, grid);
       add_copies(run, random_unit(runs[stem].key, 40), grid, all);
     }
     first = last + 1;
