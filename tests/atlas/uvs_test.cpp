@@ -98,7 +98,12 @@ TEST(Uvs, EachMaterialCanKeepItsOwnLayout) {
 
 TEST(Uvs, TheUserCanOverruleTheJudgement) {
   EXPECT_FALSE(Mapped(floor(1), at_resolution(32, Unwrap::always)).atlas.kept_uvs);
-  const Mapped stacked(two_floors({1, 1}, {0, 0}), at_resolution(32, Unwrap::never));
+  Mesh floors = two_floors({1, 1}, {0, 0});
+  const Mapped apart(floors, at_resolution(32, Unwrap::never));
+  EXPECT_TRUE(apart.atlas.kept_uvs);
+  EXPECT_EQ(apart.atlas.tiles.size(), 2) << "one material would be painted as the other";
+  floors.parts[1].material = 0;
+  const Mapped stacked(floors, at_resolution(32, Unwrap::never));
   EXPECT_TRUE(stacked.atlas.kept_uvs);
   EXPECT_THAT(stacked.said, HasSubstr("age alike, as their mean"));
   EXPECT_THAT(error_of([] { return Mapped(floor_with_uvs(0, 0), at_resolution(32, Unwrap::never)); }),

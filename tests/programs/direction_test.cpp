@@ -82,6 +82,22 @@ TEST(Regions, ComeFromVertexColoursToo) {
   EXPECT_GT(map.loss_um[16], 1);
 }
 
+TEST(Regions, ComeFromVertexColoursThatDoNotTintATexture) {
+  const Workshop shop;
+  striped(shop, "paint.png", {V3f(0.5F)});
+  shop.write("floor.ply",
+             "ply\nformat ascii 1.0\ncomment TextureFile paint.png\nelement vertex 4\nproperty float x\n"
+             "property float y\nproperty float z\nproperty float s\nproperty float t\nproperty uchar red\n"
+             "property uchar green\nproperty uchar blue\nelement face 1\nproperty list uchar int vertex_indices\n"
+             "end_header\n0 0 0 0 0 0 0 0\n1 0 0 1 0 0 0 255\n1 0 -1 1 1 0 0 255\n0 0 -1 0 1 0 0 0\n4 0 1 2 3\n");
+  shop.must("patina preprocess floor.ply -o s.exr" + small_bake +
+            "\npatina grow s.exr -o a.exr --recipe copper --part vertex:b=none\n"
+            "oiiotool a.exr --ch Y=loss.Y -o loss.exr");
+  const Image loss = decode_image(shop.read("loss.exr"), "");
+  EXPECT_GT(*loss.at(2, 20), 1);
+  EXPECT_EQ(*loss.at(45, 20), 0);
+}
+
 TEST(Regions, EachLooksAsItsRecipeDoesAlone) {
   const Workshop shop;
   striped(shop, "ids.png", {V3f(0), V3f(1)});

@@ -164,12 +164,20 @@ std::string unwrap_afresh(const Mesh& mesh, const TextureSet& set, const AtlasOp
       groups.size() == 1 ? "the map" : fmt::format("{} tiles, which keep its textures' detail", groups.size()));
 }
 
-/// Whether one unwrapped map would be too coarse for the asset's own textures, so that each material needs its own.
+/// Whether each material needs a map of its own: since they have textures of their own on UVs that must be kept, or
+/// since one unwrapped map would be too coarse for those.
 bool needs_texture_sets(const Mesh& mesh, const AtlasOptions& options) {
-  const std::size_t materials = texture_sets(mesh, true).size();
-  if (options.unwrap != Unwrap::automatic || materials < 2 || materials > 16) return false;
+  const std::vector<TextureSet> sets = texture_sets(mesh, true);
+  const bool must_keep = options.unwrap == Unwrap::never;
+  if (options.unwrap == Unwrap::always || sets.size() < 2 || (sets.size() > 16 && !must_keep)) return false;
+  const auto texture_of = [&](const TextureSet& set) {
+    return mesh.materials[mesh.parts[mesh.triangle_parts[set.triangles[0]]].material].base_colour_texture.texture;
+  };
+  const int first = texture_of(sets[0]);
   const std::vector<std::uint32_t> all = texture_sets(mesh, false)[0].triangles;
-  return tiles_for_own_textures(mesh, all, expected_cover) > 1 &&
+  const bool is_one_enough = must_keep ? first >= 0 && std::ranges::count(sets, first, texture_of) == std::ssize(sets)
+                                       : tiles_for_own_textures(mesh, all, expected_cover) <= 1;
+  return !is_one_enough &&
          !uv_fault(survey_uvs(mesh, mesh.map_uvs.empty() ? mesh.source_uvs : mesh.map_uvs, all)).empty();
 }
 
@@ -193,7 +201,9 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
   const UvSurvey survey = survey_uvs(mesh, uvs, set.triangles);
   const std::string fault = uv_fault(survey);
   const std::string reason = uvs.empty() ? "the mesh has no UVs" : "the UVs " + fault;
-  if (options.unwrap == Unwrap::never && !fault.empty()) {
+  // One material among several may have no UVs.
+  const bool must_keep = options.unwrap == Unwrap::never && (survey.cover > 0 || set.name.empty() || uvs.empty());
+  if (must_keep && !fault.empty()) {
     if (survey.cover == 0) fail("{}{}, so there is nothing to keep; leave out --unwrap never", prefix, reason);
     if (fault.starts_with("overlap")) {
       journal.notice(fmt::format("{}{}, so those places age alike, as their mean", prefix, reason));
@@ -201,7 +211,7 @@ void lay_out(const Mesh& mesh, const TextureSet& set, const AtlasOptions& option
       journal.warn(fmt::format("{}{}, so the maps will be wrong there; leave out --unwrap never", prefix, reason));
     }
   }
-  if (fault.empty() || options.unwrap == Unwrap::never) {
+  if (fault.empty() || must_keep) {
     journal.notice(prefix + keep_uvs(mesh, uvs, set, survey, options, draft));
     return;
   }

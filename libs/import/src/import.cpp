@@ -24,7 +24,7 @@ void check_uv_set(const Scene& scene, const std::vector<Placement>& ageing, int 
 /// The mesh before its repair.
 struct RawMesh {
   Mesh mesh;
-  std::size_t unsound_faces = 0;
+  std::size_t non_finite_faces = 0;
   bool is_converted = false;
   bool states_unit = false;
 };
@@ -48,7 +48,7 @@ RawMesh read_model(const std::filesystem::path& file, const ImportOptions& optio
     if (can_renumber(scene)) keep_items(scene, array, referenced_items(scene, array));
   }
   mesh.scene = std::make_shared<const std::string>(scene.to_glb());
-  return {std::move(mesh), source.unsound_faces, scene.document.contains(converted_key),
+  return {std::move(mesh), source.non_finite_faces, scene.document.contains(converted_key),
           source.stated_metres_per_unit.has_value()};
 }
 
@@ -65,7 +65,7 @@ void add_surroundings(const std::filesystem::path& file, const ImportOptions& op
   append_placements(source.scene, placements,
                     {Role::surrounding, to_source * mesh.source_to_model, take_materials(source, mesh)}, mesh);
   settle_tile_sets(mesh, first_texture, source, journal);
-  raw.unsound_faces += source.unsound_faces;
+  raw.non_finite_faces += source.non_finite_faces;
 }
 
 /// Gives the parts that have a normal texture and no tangents those that glTF prescribes.
@@ -114,7 +114,7 @@ Mesh import_mesh(const std::filesystem::path& file, const ImportOptions& options
   Mesh mesh = std::move(raw.mesh);
   if (options.tile) surround_tiling_plane(mesh);
   if (!raw.is_converted) merge_vertices(mesh);
-  drop_bad_faces(mesh, raw.unsound_faces, journal);
+  drop_bad_faces(mesh, raw.non_finite_faces, journal);
   if (mesh.parts.empty() || mesh.parts.front().occluder) {
     fail("{}: no face has an area and finite corners; export it again", file.string());
   }

@@ -106,7 +106,7 @@ std::vector<std::uint32_t> weld(const std::vector<Attributes>& all, std::vector<
 }  // namespace
 
 Json add_primitive(LooseMesh mesh, int material, SourceFile& source) {
-  source.unsound_faces += std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
+  source.non_finite_faces += std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
     const auto& [a, b, c] = triangle;
     return !std::isfinite(mesh.positions[a].length2() + mesh.positions[b].length2() + mesh.positions[c].length2());
   });

@@ -135,7 +135,7 @@ std::vector<Placement> find_placements(const SourceFile& source, Journal& journa
       }
     }
   }
-  if (found.empty() && source.unsound_faces > 0) fail("no face has an area and finite corners; export it again");
+  if (found.empty() && source.non_finite_faces > 0) fail("no face has an area and finite corners; export it again");
   if (found.empty() && loose_points > 0) {
     fail("a point cloud or curves, with {} points and no faces; build a surface from it first", loose_points);
   }

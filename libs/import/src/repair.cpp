@@ -121,7 +121,7 @@ void merge_vertices(Mesh& mesh) {
   split_vertices(mesh, corner_parts);
 }
 
-void drop_bad_faces(Mesh& mesh, std::size_t unsound_faces, Journal& journal) {
+void drop_bad_faces(Mesh& mesh, std::size_t non_finite_faces, Journal& journal) {
   const auto tell = [&](std::size_t count, std::string_view fault) {
     if (count > 0) journal.notice(fmt::format("dropped {} face{} {}", count, count == 1 ? "" : "s", fault));
   };
@@ -129,7 +129,7 @@ void drop_bad_faces(Mesh& mesh, std::size_t unsound_faces, Journal& journal) {
     const auto& [a, b, c] = mesh.triangles[t];
     return !std::isfinite(mesh.positions[a].length2() + mesh.positions[b].length2() + mesh.positions[c].length2());
   };
-  if (const std::size_t count = unsound_faces + drop_triangles(mesh, is_not_finite); count > 0) {
+  if (const std::size_t count = non_finite_faces + drop_triangles(mesh, is_not_finite); count > 0) {
     journal.warn(fmt::format("dropped {} face{} with NaN or infinite positions", count, count == 1 ? "" : "s"));
   }
 

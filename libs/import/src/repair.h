@@ -11,9 +11,9 @@ namespace patina {
 void merge_vertices(Mesh& mesh);
 
 /// Drops the faces whose corners are not finite, those with no area and those that repeat another, and any part that is
-/// left empty. Open edges that only rounding has set apart are closed first. `unsound_faces` are those of the first
+/// left empty. Open edges that only rounding has set apart are closed first. `non_finite_faces` are those of the first
 /// kind that are gone already.
-void drop_bad_faces(Mesh& mesh, std::size_t unsound_faces, Journal& journal);
+void drop_bad_faces(Mesh& mesh, std::size_t non_finite_faces, Journal& journal);
 
 /// Moves faces that lie back to back a hair apart, so that each side is a sheet of its own to rays, water and charts.
 /// `neighbours` are the welded edges' sole ones. Returns whether any moved, which renumbers the vertices.

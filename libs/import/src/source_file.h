@@ -19,8 +19,8 @@ struct SourceFile {
   /// What the file or its format says, if anything.
   std::optional<UpAxis> stated_up{};
   std::optional<double> stated_metres_per_unit{};
-  std::size_t unsound_faces = 0;  ///< with NaN or infinite positions, which a conversion left out
-  std::size_t loose_points = 0;   ///< of points and lines, likewise
+  std::size_t non_finite_faces = 0;  ///< with NaN or infinite positions, which a conversion left out
+  std::size_t loose_points = 0;      ///< of points and lines, likewise
 };
 
 /// Throws an error that may not name the file: see `blaming`.

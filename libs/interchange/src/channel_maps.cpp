@@ -25,7 +25,7 @@ ChannelRun channel_run(std::string_view source, std::span<const Layer> layers, c
   const std::vector<std::string> known = material_map_names();
   const bool is_mask = name.starts_with("mask_");
   if (!is_mask && std::ranges::count(known, lower_case(name)) == 0)
-    fail_usage("--channels: {}", unknown_name("texture", name, known));
+    fail_usage("--channels: {}", unknown_name("texture", name, known) + ", or mask_LAYER");
   run.map = texture_map(is_mask ? name : lower_case(name), layers, options);
   run.count = run.map.channels;
   if (words.size() > 1) {

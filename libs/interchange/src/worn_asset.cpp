@@ -7,37 +7,12 @@
 #include "gltf_scene.h"
 #include "mesh_queries.h"
 #include "patina/mesh/normals.h"
+#include "patina/scene/origins.h"
 #include "patina/scene/pose.h"
 #include "patina/scene/references.h"
 
 namespace patina {
 namespace {
-
-/// Where one of the mesh's triangles is in the scene.
-struct SceneTriangle {
-  std::uint32_t primitive = 0;  ///< among its part's
-  Triangle vertices{};          ///< of that primitive, in the order of the mesh's corners
-};
-
-std::vector<SceneTriangle> scene_triangles(const Scene& scene, const Mesh& mesh) {
-  std::vector<SceneTriangle> found(mesh.triangles.size());
-  const PartTriangles triangles = triangles_by_part(mesh);
-  for (std::size_t part = 0; part < triangles.size(); ++part) {
-    if (mesh.parts[part].surroundings) continue;
-    const PartOrigin& origin = mesh.parts[part].origin;
-    const Json& primitives = scene.item("meshes", scene.item("nodes", origin.node).at("mesh")).at("primitives");
-    std::vector<SceneTriangle> own;
-    for (std::uint32_t i = 0; i < origin.primitives.size(); ++i) {
-      for (const Triangle& vertices : read_triangles(scene, primitives.at(origin.primitives[i])))
-        own.push_back({i, vertices});
-    }
-    for (const std::uint32_t t : triangles[part]) {
-      found[t] = own.at(mesh.triangle_origins[t] / 2);
-      if (mesh.triangle_origins[t] % 2 != 0) std::swap(found[t].vertices[1], found[t].vertices[2]);
-    }
-  }
-  return found;
-}
 
 /// A new vertex, as a mixture of three of a primitive's.
 struct VertexMixture {

@@ -11,6 +11,7 @@
 #include "patina/mesh/measures.h"
 #include "patina/mesh/tiling.h"
 #include "patina/pipeline/nested_journal.h"
+#include "patina/scene/origins.h"
 #include "tiling_surface.h"
 
 namespace patina {
@@ -47,6 +48,27 @@ void warn_of_parts_without_texels(const SurfaceMap& surface, const ThicknessHead
                   "patina-preprocess or at a higher resolution",
                   surface.header.parts[missed.front()].object,
                   missed.size() > 1 ? fmt::format(" and {} more", missed.size() - 1) : ""));
+}
+
+/// Masks and expressions read them on the parts that no vertex colours tint.
+void add_second_colours(const Mesh& mesh, Raster& raster) {
+  const std::vector<std::array<V4f, 3>> colours = second_colours(mesh);
+  if (colours.empty()) return;
+  std::vector<bool> is_tinted(mesh.parts.size());
+  for (std::size_t t = 0; t < mesh.triangles.size() && !mesh.colours.empty(); ++t) {
+    if (mesh.colours[mesh.triangles[t][0]] != V4f(1)) is_tinted[mesh.triangle_parts[t]] = true;
+  }
+  for (int c = 0; c < 4; ++c) {
+    std::vector<float>& values = raster.map.channels[fmt::format("colour.{}", "RGBA"[c])];
+    values.resize(raster.points.size(), 1);
+    parallel_for(values.size(), [&](std::size_t site) {
+      const auto& [triangle, weights] = raster.points[site];
+      if (is_tinted[mesh.triangle_parts[triangle]]) return;
+      const auto& [first, second, third] = colours[triangle];
+      const float value = first[c] + weights.x * (second[c] - first[c]) + weights.y * (third[c] - first[c]);
+      values[site] = std::isfinite(value) ? saturate(value) : 0;
+    });
+  }
 }
 
 }  // namespace
@@ -112,8 +134,10 @@ PreparedSurface bake_surface(Asset asset, const AtlasOptions& atlas, const BakeO
   // All of a plane's texels are sites, and it has no shape of its own to resolve.
   AtlasOptions sized = atlas;
   if (is_tile && !atlas.resolution && !atlas.texel_size) sized.resolution = 512;
-  const Atlas images = make_atlas(surface.mesh, sized, journal);
+  Journal unheard;
+  const Atlas images = make_atlas(surface.mesh, sized, is_tile ? unheard : journal);
   Raster raster = rasterise(surface.mesh, images);
+  add_second_colours(surface.mesh, raster);
   raster.map.header.parameters = std::move(asset.settings);
   // To a recipe they are parts like any other, which its rules may name.
   for (const std::size_t part : asset.spared_parts) raster.map.header.parts[part].occluder = false;
