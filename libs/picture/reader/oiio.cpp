@@ -43,7 +43,8 @@ bool silence_libtiff() {
 }  // namespace
 
 void set_up_oiio() {
-  [[maybe_unused]] static const bool is_set_up = silence_libtiff() && OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
+  [[maybe_unused]] static const bool is_set_up =
+      silence_libtiff() && OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
 }
 
 OIIO::ImageSpec reading_hints() {
