@@ -5,7 +5,8 @@
 namespace patina::test {
 namespace {
 
-/// Blotches of soot, and wax where a user has put it, on four panels that stand `pitch` metres apart, two by two.
+/// Blotches of soot that thicken upward, and wax where a user has put it, on four panels that stand `pitch` metres
+/// apart, two by two.
 Image shared_soot(float pitch) {
   Json nodes;
   for (const V2f& place : {V2f(0, 0), V2f(pitch, 0), V2f(0, pitch), V2f(pitch, pitch)})
@@ -14,7 +15,7 @@ Image shared_soot(float pitch) {
   shop.write("kit.glb", instanced_glb(quad(V3f(0), {2, 0, 0}, {0, 2, 0}), nodes));
   shop.must(
       "patina preprocess kit.glb -o kit.exr --instances shared --resolution 64 --maps incline\n"
-      "patina grow kit.exr -o aged.exr coat --layer soot --thickness 1um --where 'noise(1m)' coat --layer wax "
+      "patina grow kit.exr -o aged.exr coat --layer soot --thickness 1um --where 'noise(1m) + 0.25 * above(0)' coat --layer wax "
       "--thickness 1um --where 'x < 1'\n"
       "oiiotool aged.exr --ch R=thickness_soot.Y,G=thickness_wax.Y,B=0 -o soot.exr");
   return decode_image(shop.read("soot.exr"), "");

@@ -16,8 +16,8 @@ void store_field(const float* values, std::size_t count, float* field) {
 
 /// The weather and the noises, and not the places that a user names.
 bool is_levelled_at_joints(const Node& node) {
-  constexpr std::array keys{"exposure.", "rain.",          "sun.",    "wetness.",
-                            "runoff.",   "runoff_splash.", "uneven ", "pattern "};
+  constexpr std::array keys{"exposure.",      "rain.",   "sun.",     "wetness.",        "runoff.",
+                            "runoff_splash.", "uneven ", "pattern ", "shared elevation"};
   return std::ranges::any_of(keys, [&](const char* key) { return node.key.starts_with(key); });
 }
 

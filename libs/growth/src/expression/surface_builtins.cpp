@@ -102,10 +102,22 @@ NodeId add_near(const Call& call) {
   return apply_symbol(graph, "*", {inside, apply_symbol(graph, "*", {dome, dome})});
 }
 
+/// Modules that share their texels have no one height, so theirs is a node of its own, which is levelled at their
+/// joints.
+NodeId add_elevation(const Call& call) {
+  const NodeId own = call.graph.channel("position.Y");
+  if (std::ranges::none_of(call.scope.surface.parts, [](const PartInfo& part) { return part.shares_with >= 0; }))
+    return own;
+  const auto prepare = [](Region& /*region*/) {
+    return [](const Block& block) { std::copy_n(block.in[0], block_size, block.out); };
+  };
+  return call.graph.add({.key = "shared elevation", .inputs = {own}, .prepare = prepare});
+}
+
 NodeId add_height(const Call& call) {
   const SurfaceHeader& surface = call.scope.surface;
   ExpressionGraph& graph = call.graph;
-  const NodeId above = apply_symbol(graph, "-", {graph.channel("position.Y"), graph.constant(surface.bounds_min.y)});
+  const NodeId above = apply_symbol(graph, "-", {add_elevation(call), graph.constant(surface.bounds_min.y)});
   return apply_symbol(graph, "/", {above, graph.constant(std::max(surface.bounds_max.y - surface.bounds_min.y, 1e-9))});
 }
 
@@ -118,7 +130,7 @@ NodeId add_above(const Call& call) {
   const bool is_length = graph[call.arguments[0]].dimension == Dimension::metres;
   const NodeId level = times(call.arguments[0], is_length ? 1 : surface.bounds_max.y - surface.bounds_min.y);
   const NodeId foot = graph.constant(surface.bounds_min.y, Dimension::metres);
-  const NodeId height = apply_symbol(graph, "-", {in_metres(graph, graph.channel("position.Y")), foot});
+  const NodeId height = apply_symbol(graph, "-", {in_metres(graph, add_elevation(call)), foot});
   return times(apply_symbol(graph, "-", {height, is_length ? level : in_metres(graph, level)}), surface.detail_scale);
 }
 
