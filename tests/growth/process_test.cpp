@@ -3,6 +3,7 @@
 #include "growth/lattice.h"
 #include "patina/core/presets.h"
 #include "patina/growth/reference.h"
+#include "patina/recipe/releases.h"
 #include "support/scratch.h"
 
 namespace patina::test {
@@ -86,6 +87,14 @@ TEST_F(Processes, AreChangedSkippedAndPassedByTheRecipeThatIncludesThem) {
               ElementsAre("soot"));
 }
 
+TEST_F(Processes, TakeASharedControlsRangeAndMayGiveTheirOwnDefault) {
+  const std::string step = "\n[[step]]\nop = 'coat'\nlayer = 'wax'\nthickness = '1um'\nwhere = 'wear'\n";
+  EXPECT_EQ(layer_of(grow("[parameters]\nwear = { shared = true, default = 3 }" + step), "wax")[0], 3);
+  EXPECT_THAT(error_of([&] { grow("[parameters]\nwear = { shared = true }" + step, "--set wear=99"); }),
+              HasSubstr("0 to 20"));
+  EXPECT_THAT(error_of([&] { grow("[parameters]\nware = { shared = true }" + step); }), HasSubstr("'wear'"));
+}
+
 TEST_F(Processes, HaveTheirMistakesNamed) {
   folder.write("loop.toml", "[[step]]\nuse = 'loop.toml'");
   for (const auto& [step, cause] : Settings{{"use = 'soilng'", "mine.toml:2: unknown process 'soilng'; did you mean"},
@@ -167,6 +176,28 @@ TEST_F(StoredRecipes, FindEveryParameterThatAPresetEverHad) {
       options.settings.push_back(parameter.name + "=" + parameter.value);
     EXPECT_NO_THROW(Growth(options, surface, nullptr, journal)) << file.path();
   }
+}
+
+TEST_F(StoredRecipes, HaveAllTheNamesOfTheirReleaseListed) {
+  Journal journal;
+  for (const Release& release : earlier_releases(journal)) {
+    std::set<std::string> names;
+    for (const auto& file : std::filesystem::directory_iterator(release.folder)) {
+      const TomlNode document = read_toml(file, journal);
+      for (const TomlNode& table : document.items) {
+        for (const TomlNode& item : table.items) {
+          if (table.key == "define") names.insert(expression_name(item.key));
+          if (table.key == "step" && item.find("name") != nullptr) names.insert(item.find("name")->text);
+        }
+      }
+    }
+    EXPECT_EQ(release.names, names) << release.number;
+  }
+}
+
+TEST_F(StoredRecipes, KnowAStepsKeyByItsFormerName) {
+  const std::string step = "[[step]]\nop = 'coat'\nlayer = 'wax'\nthickness = '1um'\nwhere = 'x'\n";
+  EXPECT_THAT(grow(step + "grain = '2m'").header.history, ElementsAre(HasSubstr("--granularity 2m")));
 }
 
 TEST_F(StoredRecipes, GoOnWithThePresetThatGrewAMap) {

@@ -15,7 +15,8 @@ Image shared_soot(float pitch) {
   shop.write("kit.glb", instanced_glb(quad(V3f(0), {2, 0, 0}, {0, 2, 0}), nodes));
   shop.must(
       "patina preprocess kit.glb -o kit.exr --instances shared --resolution 64 --maps incline\n"
-      "patina grow kit.exr -o aged.exr coat --layer soot --thickness 1um --where 'noise(1m) + 0.25 * above(0)' coat --layer wax "
+      "patina grow kit.exr -o aged.exr coat --layer soot --thickness 1um --where 'noise(1m) + 0.25 * above(0)' coat "
+      "--layer wax "
       "--thickness 1um --where 'x < 1'\n"
       "oiiotool aged.exr --ch R=thickness_soot.Y,G=thickness_wax.Y,B=0 -o soot.exr");
   return decode_image(shop.read("soot.exr"), "");
