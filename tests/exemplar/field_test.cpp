@@ -34,6 +34,15 @@ struct SpottedField {
 
 const V3f spot_front(0, 0, 1);
 
+TEST(ExemplarField, APictureThatIsPaintAboveAndRustBelowIsPaintWhenNew) {
+  Image halves(96, 96, 3);
+  for (std::size_t i = 0; i < halves.values.size(); ++i)
+    halves.values[i] = (i < halves.values.size() / 2 ? V3f(0.8F, 0.78F, 0.7F) : V3f(0.48F, 0.23F, 0.11F))[i % 3];
+  const LearntExemplar learnt = learn_exemplar({halves, true}, {}, Weathering::rusts);
+  EXPECT_LT((ExemplarAges(learnt.exemplar).sound().colour - learnt.sound_colour).length(), 0.02F);
+  EXPECT_GT(learnt.sound_colour.z, 0.4F);
+}
+
 TEST(ExemplarField, IsCleanWhenNewAndItsMarksOnlySpread) {
   const SpottedField spotted;
   const ExemplarLook paint{{0.5F, 0.02F, 0.01F}, 0.3F};

@@ -55,6 +55,15 @@ TEST(Marks, CoverWhatAvramisLawSaysAtAnyFootprint) {
   }
 }
 
+TEST(Marks, ThinLinesCoverWhatTheLawSaysOnACoarseMapToo) {
+  for (const float side_m : {6.0F, 12.0F, 40.0F}) {
+    for (const bool as_points : {true, false}) {
+      EXPECT_NEAR(MarkedWall(law_named("scratch"), {256, side_m, as_points}).at(0.003F).mean(), 0.003, 0.0009)
+          << side_m << " m, " << as_points;
+    }
+  }
+}
+
 TEST(Marks, ACoarseMapShowsTheMarksOfAFineOne) {
   for (const MarkLaw& law : {MarkLaw{.key = 5, .smallest_m = 0.002F, .largest_m = 0.03F}, law_named("peel")})
     EXPECT_LT(MarkedWall(law, {64, 0.4F}).at(0.15F).error_beside(MarkedWall(law, {256, 0.4F}).at(0.15F)), 0.25);

@@ -1,10 +1,13 @@
+#include <numeric>
+
 #include "colour_ends.h"
 #include "patina/exemplar/exemplar_ages.h"
 
 namespace patina {
 namespace {
 
-/// The mean colour of each column or row, less that of the sixth of the picture around it.
+/// The mean colour of each column or row, less that of the sixth of the picture around it. `pixel_variance` is of all
+/// else that varies.
 std::vector<V3f> profile_along(const PixelGrid<ExemplarPixel>& pixels, int axis, float& pixel_variance) {
   constexpr int stride = 7;
   const int size = axis == 0 ? pixels.width : pixels.height;
@@ -26,6 +29,9 @@ std::vector<V3f> profile_along(const PixelGrid<ExemplarPixel>& pixels, int axis,
     for (int near = line - reach; near <= line + reach; ++near)
       profile[line] -= means[PixelGrid<V3f>::wrap(near, size)] / (2.0F * reach + 1);
   }
+  // The shore of one large rusted region is no joint.
+  const V3f mean = std::accumulate(means.begin(), means.end(), V3f(0)) / static_cast<float>(size);
+  for (int line = 0; line < size; ++line) pixel_variance += (means[line] - profile[line] - mean).length2() / size;
   return profile;
 }
 

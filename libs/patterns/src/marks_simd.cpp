@@ -316,7 +316,8 @@ void find_arrival_lanes(const MarkField::Tables& tables, const Patches& patches,
     for (int size = 0; size < sizes; ++size) {
       const MarkLattice& lattice = tables.lattices[size];
       const Floats radius = footprint * floats(0.6F / lattice.cell_m);
-      const auto is_resolved = radius < floats(0.25F);
+      // A line that is far narrower than a patch would never come to cover half of it.
+      const auto is_resolved = radius < floats(std::min(0.25F, 2.2F / law.stretch));
       unresolved += hn::IfThenZeroElse(is_resolved, floats(1));
       const Floats chance = hn::IfThenElse(ceiling > floats(20), floats(2), born * floats(lattice.earliness));
       const Floats chances = hn::IfThenElseZero(is_resolved, hn::Floor(chance * floats(0x1p22F)));
