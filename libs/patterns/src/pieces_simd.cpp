@@ -156,10 +156,16 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
     const Floats wetness = level.noises(0.011F, 1, sheet).last * floats(0.6F) +
                            level.noises(0.05F, 1, sheet).last * floats(0.6F) + wide.first.y * half;
     const Floats drip_m = hn::Min(floats(0.04F), metres(layout.width) * floats(0.15F)) * exponential(wetness);
-    Floats dripped = exponential(hn::Neg(below_m / drip_m)) * steepness;
+    // Within a lift the joints are mere prints, which water crosses.
+    const Floats lifts = (piece.course + hn::IfThenElseZero(falls_across < zero, one)) / floats(layout.lift);
+    const Floats prints = (hn::Ceil(lifts) - lifts) * floats(layout.lift);
+    const Floats below_ledge_m = hn::MulAdd(prints, metres(layout.width), below_m);
+    Floats dripped = hn::Max(exponential(hn::Neg(below_ledge_m / (drip_m * floats(std::sqrt(layout.lift))))),
+                             exponential(hn::Neg(below_m / drip_m)) * floats(0.2F)) *
+                     steepness;
 
     Floats fastener = zero;
-    Floats near = hn::Max(joint, rim * floats(0.7F));
+    Floats near = hn::Max(joint, rim * floats(0.7F)) * hn::IfThenElse(prints > half, floats(0.35F), one);
     Floats dark = zero;
     Floats height = zero;
     if (layout.fastener.metres > 0) {
@@ -225,7 +231,7 @@ void draw_piece_lanes(const PieceLayout& layout, std::uint32_t key, const LaneVe
 
     store(hn::Max(joint, fastener), detail.joint, first);
     store(dripped * face, detail.below_joint, first);
-    store(below_m, detail.below_m, first);
+    store(below_ledge_m, detail.below_m, first);
     store(hn::MulAdd(field<0>(piece.more(11)), half, half), detail.piece, first);
     store(layout.joint_colour ? hn::MulAdd(smear, face, joint) : zero, detail.mortar, first);
     store({exponential(colour.x), exponential(colour.y), exponential(colour.z)}, detail.tint, first);
