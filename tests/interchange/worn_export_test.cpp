@@ -39,7 +39,7 @@ TEST(WornExport, ABudgetGivesTheRecededShapeWithItsSkinMorphsAndUvs) {
   first_primitive(source)["targets"][0]["POSITION"] =
       add_accessor(source, float_elements(ball.positions), AccessorUse::positions);
   AgedShape shape(import_bytes("a.glb", source.to_glb(), {}).mesh);
-  shape.set_base("limestone");
+  shape.set_base("glass");  // which has no relief of its own
   std::ranges::fill(shape.thickness.loss_um, 10'000.0F);
   shape.options.max_triangles = 2500;
   shape.write("aged.glb");

@@ -116,13 +116,18 @@ TEST(Holes, TheCutOutAndWhatRemainsAgreeWithTheRays) {
   }
 }
 
-TEST(Body, LosesNoMoreThanItHadAndAHollowOneKeepsItsInsideDryAtFirst) {
+TEST(Body, LosesNoMoreThanItHadAndAHollowOneIsDryInsideButForItsFoot) {
   Wearing drum(cylinder({0, 0, 0}, 0.3F, 1), 1000, 32);
   std::ranges::fill(drum.surface.channels[body_channel], 600.0F);
   std::ranges::fill(drum.map.loss_um, 200.0F);
   EXPECT_NEAR(Body(drum.surface, drum.map.header).consumption(0, drum.map.loss_um), 400.0 / 600'000, 1e-6);
   drum.map.header.stacks[0].is_hollow = true;
-  EXPECT_NEAR(Body(drum.surface, drum.map.header).consumption(0, drum.map.loss_um), 0.24, 1e-6);
+  const std::vector<float>& heights = drum.surface.channel("position.Y");
+  const auto consumption = [&](auto height) {
+    return Body(drum.surface, drum.map.header).consumption(height - heights.begin(), drum.map.loss_um);
+  };
+  EXPECT_NEAR(consumption(std::ranges::max_element(heights)), 0.24, 1e-6);
+  EXPECT_NEAR(consumption(std::ranges::min_element(heights)), 0.5, 1e-6);
   std::ranges::fill(drum.map.loss_um, 5000.0F);
   limit_loss(drum.surface, drum.map);
   EXPECT_THAT(drum.map.loss_um, testing::Each(1000));

@@ -79,14 +79,6 @@ class LossCurve {
   float years(float loss) const {
     return loss < bend_loss_ ? std::pow(loss, 1 / exponent_) : bend_years_ + (loss - bend_loss_) / slope_;
   }
-  /// What a duration adds to `from_loss`, which is the loss at `from_years`.
-  float loss_after(float from_years, float from_loss, float duration) const {
-    return from_years < bend_years_ ? std::max(0.0F, loss(from_years + duration) - from_loss) : slope_ * duration;
-  }
-  /// The age at which a year's loss has fallen to this, which is infinite if it never does.
-  float years_to_slow_to(float pace) const {
-    return pace <= slope_ ? INFINITY : std::pow(pace / exponent_, 1 / std::min(exponent_ - 1, -1e-3F));
-  }
 
  private:
   float exponent_;

@@ -31,7 +31,8 @@ float consumption_at(float share) {
 Body::Body(const SurfaceMap& surface, const ThicknessHeader& header)
     : surface_(surface),
       measured_mm_(channel_if_any(surface, body_channel)),
-      across_(channel_if_any(surface, body_across_channel)) {
+      across_(channel_if_any(surface, body_across_channel)),
+ heights_m_(channel_if_any(surface, "position.Y")) {
   for (const Stack& stack : header.stacks) walls_.push_back({stack.gauge_um, stack.is_hollow});
   walls_.resize(surface.header.parts.size());
 }
@@ -61,8 +62,14 @@ float Body::consumption(Site site, std::span<const float> loss_um) const {
   if (!(walls_[surface_.parts[site]].gauge_um > 0 && loss_um[site] >= 0)) return 0;
   const float per_um = 1 / thickness_um(site);
   const float own = loss_um[site] * per_um;
-  // The inside of a hollow thing starts dry, and takes the weather more as the wall gives way.
-  if (kind(site) == BodyKind::hollow) return own * (1 + own);
+  if (kind(site) == BodyKind::hollow) {
+    // The inside starts dry, and takes the weather more as the wall gives way. But water stands in its foot.
+    constexpr float standing_water = 1.3F;
+    const auto foot_m = static_cast<float>(surface_.header.bounds_min.y);
+    const float tall_m = static_cast<float>(surface_.header.bounds_max.y) - foot_m + 1e-9F;
+    const float wet = heights_m_.empty() ? 0 : smoothstep(0.33F, 0.08F, (heights_m_[site] - foot_m) / tall_m);
+    return own * (1 + own + standing_water * wet);
+  }
   const Site other = across(site);
   return own + (other != no_site && loss_um[other] >= 0 ? loss_um[other] * per_um : own);
 }

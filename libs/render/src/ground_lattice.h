@@ -25,8 +25,17 @@ class GroundLattice {
     float weight;
   };
 
+  /// The share of the backdrop that shows in a square, and about how far that is off by chance.
+  struct Level {
+    float light;
+    float noise;
+  };
+  /// By square. There is none where the mesh shows.
+  using Levels = std::vector<std::optional<Level>>;
+
   std::array<Corner, 4> corners_of(int x, int y) const;
-  void find_smooth(std::span<const std::optional<float>> levels, float tolerance);
+  void find_smooth(const Levels& levels, float tolerance);
+  void even_out(const Levels& levels);
 
   PixelSize pixels_;
   PixelSize squares_;

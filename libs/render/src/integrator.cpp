@@ -19,22 +19,24 @@ constexpr int sequence_samples = 64;
 constexpr int sequence_samples_on_mesh = 112;
 constexpr int most_adaptive_samples = 256;
 constexpr int most_frame_samples = 64;
-constexpr int still_shadow_effort = 4;
-constexpr int frame_shadow_effort = 2;
+constexpr int still_shadow_effort = 3;
+constexpr int frame_shadow_effort = 1;
 
 /// The noise to stop at, as a share of a screen's range. A model hides more than a smooth ground does.
 constexpr float mesh_tolerance = 0.009F;
 constexpr float ground_tolerance = 0.005F;
+/// A frame with paths of its own may have this many times as much.
+constexpr float frame_leniency = 1.4F;
 /// Detail hides noise of up to this share of its own contrast (Ramasubramanian, Pattanaik and Greenberg 1999).
 constexpr float masking = 0.45F;
 constexpr float most_masked = 0.018F;
 
 /// About as a screen shows it, over white if it is transparent.
-float shown_brightness(const PixelSums& sums) {
+float shown_brightness(const PixelSums& sums, float gain = 1) {
   PixelLight light{};
   sums.resolve({&light, 1});
   const V4f& colour = light.colour;
-  const float brightness = luminance({colour.x, colour.y, colour.z}) + 1 - colour.w;
+  const float brightness = gain * luminance({colour.x, colour.y, colour.z}) + 1 - colour.w;
   return std::sqrt(brightness / (1 + brightness));
 }
 
@@ -72,16 +74,18 @@ class PixelBlock {
   }
 
   /// Doubles the paths until that hardly changes the pixels: the change is as large as the noise that is left.
-  void trace_until_smooth(int most) {
+  void trace_until_smooth(PictureUse use) {
+    const int most = use == PictureUse::still ? most_adaptive_samples : most_frame_samples;
     for (int count = packet_size; count <= most; count *= 2) {
       trace(count, most_adaptive_samples);
       for (Pixel& pixel : pixels_) pixel.before = std::exchange(pixel.shown, shown_brightness(pixel.sums));
-      // The first paths have nothing to be compared with, but a block that is flat is free of noise too.
+      // The first paths are compared with half of them. Off the mesh they can't be, but a flat block has no noise.
       if (count == packet_size) {
         const float mean = mean_shown();
-        for (Pixel& pixel : pixels_) pixel.before = mean;
+        for (Pixel& pixel : pixels_)
+          pixel.before = pixel.sums.is_filled() ? shown_brightness(pixel.sums, pixel.sums.half_over_whole()) : mean;
       }
-      if (looks_smooth() && (count > packet_size || pixels_.size() >= block_pixels)) return;
+      if (looks_smooth(use == PictureUse::still ? 1 : frame_leniency) && (count > packet_size || pixels_.size() >= block_pixels)) return;
     }
   }
 
@@ -129,14 +133,14 @@ class PixelBlock {
     return std::max(sum / static_cast<float>(pixels_.size()), 0.0F);
   }
 
-  bool looks_smooth() const {
+  bool looks_smooth(float leniency) const {
     // An outline is no detail: it has a smooth backdrop on one side.
     const bool is_on_mesh = std::ranges::all_of(pixels_, [](const Pixel& pixel) { return pixel.sums.shows_mesh(); });
     const float hidden = is_on_mesh ? std::min(square(masking) * squared_contrast(), square(most_masked)) : 0;
     float excess = 0;
     for (const Pixel& pixel : pixels_) {
       const float tolerance = pixel.sums.shows_mesh() ? mesh_tolerance : ground_tolerance;
-      excess += square(pixel.shown - pixel.before) / (square(tolerance) + hidden) - 1;
+      excess += square(pixel.shown - pixel.before) / (square(tolerance) + hidden) - square(leniency);
     }
     return excess < 0;
   }
@@ -178,7 +182,7 @@ Exposure expose(const Shot& shot, const ShadingCache& shading, const FrameBatch*
     } else if (batch != nullptr) {
       block.trace_for_sequence();
     } else {
-      block.trace_until_smooth(use == PictureUse::still ? most_adaptive_samples : most_frame_samples);
+      block.trace_until_smooth(use);
     }
     block.write(frames, mattes);
   };

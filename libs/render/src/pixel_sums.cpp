@@ -51,6 +51,12 @@ float PixelSums::steady_light() const {
   return 1 - (1 - luminance(ground_light(V3f(0)))) * ground_count_ / count_;
 }
 
+float PixelSums::half_over_whole() const {
+  V3f half(0);
+  for (int lane = 0; lane < packet_size / 2; ++lane) half += triple_at(by_path_.mesh, lane);
+  return (2 * luminance(half) + 1e-20F) / (luminance(lane_total(by_path_.mesh)) + 1e-20F);
+}
+
 void PixelSums::resolve(std::span<PixelLight> frames) const {
   const V3f mesh = lane_total(by_path_.mesh);
   const V3f specular = shot_.has_passes ? lane_total(by_path_.specular) : V3f(0);

@@ -28,6 +28,11 @@ class PixelSums {
   /// The share of the backdrop that shows, without the bounced light that differs from frame to frame.
   float steady_light() const;
 
+  /// Whether every path has shown it.
+  bool is_filled() const { return mesh_count_ == count_; }
+  /// The light of the mesh by half of the paths, over that by all. It is for a still.
+  float half_over_whole() const;
+
   /// Empty unless the shot has passes.
   const std::vector<PartCount>& parts() const { return parts_; }
 

@@ -10,7 +10,7 @@ constexpr std::size_t most_flake_facets = 2'000'000;
 
 }  // namespace
 
-WornView::WornView(const Shot& whole) : model_(whole.model), camera_(whole.camera), pixel_(2.0F / whole.size.width) {
+WornView::WornView(const Shot& whole) : model_(whole.model), camera_(whole.camera), pixel_(2.0F / whole.size.width), has_ground_(!whole.options.light.no_ground) {
   constexpr float probe_width = 64;
   const FilmGrid probe(whole, probe_width / std::max(whole.size.width, whole.size.height));
   samples_.assign(probe.patches().begin(), probe.patches().end());
@@ -57,6 +57,7 @@ std::optional<WornMesh> WornView::facets(const WornShape& shape) {
                           [this](const V3f& point, float slack_m) { return is_hidden(point, slack_m); }};
   const float strength = relief_strength(shape.shader());
   const WornMesh flakes = flakes_of(shape, detail, most_flake_facets, strength);
+  const WornMesh debris = has_ground_ ? debris_of(shape) : WornMesh();
   std::optional<WornMesh> worn;
   if (strength > 0 || shape.sags()) {
     const auto [cut, is_new] = tessellations_.try_emplace({strength > 0, shape.sags()});
@@ -66,12 +67,14 @@ std::optional<WornMesh> WornView::facets(const WornShape& shape) {
       cut->second = tessellate(model_.mesh(), wanted, most_added_facets);
     }
     worn = displace(cut->second, shape, strength);
-  } else if (!flakes.triangles.empty()) {
+  } else if (!flakes.triangles.empty() || !debris.triangles.empty()) {
     worn = as_facets(model_.mesh());
   }
   if (!worn) return std::nullopt;
-  add_flakes(*worn, flakes);
-  return sagged(std::move(*worn), shape);
+  add_facets(*worn, flakes);
+  worn = sagged(std::move(*worn), shape);
+  add_facets(*worn, debris);
+  return worn;
 }
 
 }  // namespace patina

@@ -2,28 +2,34 @@
 #include "patina/core/random.h"
 #include "patina/shape/worn_mesh.h"
 #include "shape_state.h"
+#include "triangle_plane.h"
 
 namespace patina {
 namespace {
 
-constexpr std::size_t most_scraps = 14'000;
+constexpr std::size_t most_scraps = 10'000;
 constexpr std::uint32_t scrap_corners = 5;
 /// Artistic: the radii of scraps in diagonals, and how far they stray over the height that they fell from.
 constexpr float least_scrap = 0.0012F;
 constexpr float largest_scrap = 0.014F;
-constexpr float straying = 0.3F;
+constexpr float straying = 0.22F;
 
-void add_scrap(const SurfacePatch& origin, const V3f& centre, float radius_m, std::uint32_t key, WornMesh& made) {
+/// It looks like the wall that it came from.
+void add_scrap(const Mesh& mesh, const SurfacePatch& origin, const V3f& centre, float radius_m, std::uint32_t key, WornMesh& made) {
   const V3f normal = V3f(random_unit(key, 4) - 0.5F, 1.3F, random_unit(key, 5) - 0.5F).normalized();
   const std::uint32_t first = made.positions.size();
+  const TrianglePlane plane(mesh, origin.triangle);
+  std::array<V2f, scrap_corners> looks;
   for (std::uint32_t corner = 0; corner < scrap_corners; ++corner) {
     const float angle = 2 * pi * (static_cast<float>(corner) + 0.8F * random_unit(key, 6, corner)) / scrap_corners;
     const float reach_m = radius_m * mix(0.45F, 1.0F, random_unit(key, 7, corner));
-    made.positions.push_back(centre + Frame(normal).to_world(V3f(std::cos(angle), std::sin(angle), 0) * reach_m));
+    const V3f offset = V3f(std::cos(angle), std::sin(angle), 0) * reach_m;
+    looks[corner] = origin.weights + plane.step(Frame(plane.normal).to_world(offset));
+    made.positions.push_back(centre + Frame(normal).to_world(offset));
     made.normals.emplace_back(normal.x, normal.y, normal.z, 1);
     if (corner < 2) continue;
     made.triangles.push_back({first, first + corner - 1, first + corner});
-    made.facets.push_back({origin.triangle, {origin.weights, origin.weights, origin.weights}, true});
+    made.facets.push_back({origin.triangle, {looks[0], looks[corner - 1], looks[corner]}, true});
   }
 }
 
@@ -37,7 +43,8 @@ WornMesh debris_of(const WornShape& shape) {
   const auto ground_m = static_cast<float>(surface.header.bounds_min.y);
   const auto diagonal_m = static_cast<float>(surface.header.diagonal_m());
   WornMesh made;
-  for (std::size_t scrap = 0; scrap < most_scraps && !state.strengths.empty(); ++scrap) {
+  if (state.strengths.empty() || !stands(surface.header)) return made;
+  for (std::size_t scrap = 0; scrap < most_scraps; ++scrap) {
     const std::uint32_t key = random_bits(name_key("debris"), state.map.header.seed, scrap);
     const Site site = key % state.strengths.size();
     const float grown = smoothstep(0, -0.8F, state.strengths[site]);
@@ -48,7 +55,7 @@ WornMesh debris_of(const WornShape& shape) {
     const V3f way = vector_at(normals, site) + V3f(std::cos(angle), 0, std::sin(angle));
     V3f centre = from + way * (straying * square(random_unit(key, 2)) * (from.y - ground_m + diagonal_m / 8));
     centre.y = ground_m + 0.2F * radius_m;
-    add_scrap(state.model.evaluator.patch_of(site), centre, radius_m, key, made);
+    add_scrap(state.model.mesh, state.model.evaluator.patch_of(site), centre, radius_m, key, made);
   }
   return made;
 }

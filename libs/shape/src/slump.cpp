@@ -119,7 +119,7 @@ std::optional<Slump> Slump::of(const WornShape::State& state) {
   const V3f size = bounds.size();
   const float flat_m = size.length() / 20;
   // Instances that share their texels must keep one shape.
-  if (size.y < flat_m || std::ranges::none_of(state.parts, gives) ||
+  if (!stands(header) || std::ranges::none_of(state.parts, gives) ||
       std::ranges::any_of(state.model.mesh.parts, is_twin))
     return std::nullopt;
 

@@ -58,11 +58,11 @@ Supports::Supports(const SurfaceMap& surface)
 
   std::vector<double> wholes(areas_.size());
   for (Site site = 0; site < areas_.size(); ++site) wholes[sets.find(site)] += areas_[site];
-  // A flat model is a sample of a wall or a roof, and not something that lies on the ground.
   const auto height_m = static_cast<float>(surface.header.bounds_max.y - surface.header.bounds_min.y);
+  const bool has_foot = stands(surface.header);
   const auto ground_m = static_cast<float>(surface.header.bounds_min.y) + std::max(height_m / 100, cube_m / 3);
   for (Site site = 0; site < areas_.size(); ++site) {
-    const bool is_on_ground = height_m > diagonal_m / 20 && positions[1][site] < ground_m;
+    const bool is_on_ground = has_foot && positions[1][site] < ground_m;
     standing_areas_[site] = is_on_ground ? 0 : standing_share * static_cast<float>(wholes[sets.find(site)]);
   }
 }

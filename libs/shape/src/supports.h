@@ -4,6 +4,11 @@
 
 namespace patina {
 
+/// A flat model is a sample of a wall or a roof, and not something that stands on the ground.
+inline bool stands(const SurfaceHeader& model) {
+  return model.bounds_max.y - model.bounds_min.y > model.diagonal_m() / 20;
+}
+
 /// What holds each site of a model up: its neighbours, and the sites of other shells that touch it.
 class Supports {
  public:

@@ -39,12 +39,13 @@ WornMesh displace(const Tessellation& tessellation, const WornShape& shape, floa
   return worn;
 }
 
-void add_flakes(WornMesh& mesh, const WornMesh& flakes) {
+void add_facets(WornMesh& mesh, const WornMesh& more) {
   const std::uint32_t first = mesh.positions.size();
-  mesh.positions.insert(mesh.positions.end(), flakes.positions.begin(), flakes.positions.end());
-  mesh.normals.insert(mesh.normals.end(), flakes.normals.begin(), flakes.normals.end());
-  mesh.facets.insert(mesh.facets.end(), flakes.facets.begin(), flakes.facets.end());
-  for (const auto& [a, b, c] : flakes.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+  mesh.positions.insert(mesh.positions.end(), more.positions.begin(), more.positions.end());
+  mesh.normals.insert(mesh.normals.end(), more.normals.begin(), more.normals.end());
+  mesh.facets.insert(mesh.facets.end(), more.facets.begin(), more.facets.end());
+  if (!mesh.turns.empty()) mesh.turns.resize(mesh.positions.size());
+  for (const auto& [a, b, c] : more.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
 }
 
 float sagging_edge_m(const Mesh& mesh) {

@@ -63,7 +63,7 @@ struct Recede : Operator {
     const Stride& stride = pass.stride;
     const float years = stride.is_instant() ? 1 : stride.years;
     const float from = stride.dose() > 0 ? stride.from * years / stride.dose() : 0;
-    const float rise = curve().loss_after(from, curve().loss(from), years);
+    const float rise = curve().loss(from + years) - curve().loss(from);
     Strata& strata = pass.strata;
     std::vector<float> taken_um(matter ? strata.site_count() : 0);
     pass.for_each_site([&](std::size_t site, float where) {

@@ -27,7 +27,7 @@ class Body {
   Body(const SurfaceMap& surface, const ThicknessHeader& header);
 
   /// Whether a channel of the surface map is needed here.
-  static bool needs_channel(std::string_view channel) { return channel.starts_with("body"); }
+  static bool needs_channel(std::string_view channel) { return channel.starts_with("body") || channel == "position.Y"; }
 
   BodyKind kind(Site site) const;
   /// When it was new. Infinite if there is no limit.
@@ -53,6 +53,7 @@ class Body {
   std::vector<Wall> walls_;  ///< by part
   std::span<const float> measured_mm_;
   std::span<const float> across_;
+  std::span<const float> heights_m_;
 };
 
 /// Lowers the loss, and the part of it that was washed off, to what each site had. Notes in the header whether any wall

@@ -8,6 +8,7 @@ namespace patina {
 struct Facet {
   std::uint32_t triangle = 0;
   std::array<V2f, 3> corners{V2f(0, 0), V2f(1, 0), V2f(0, 1)};  ///< their weights in it
+  bool has_fallen = false;  ///< so it is whole, though it came from a hole
 
   V2f weights(const V2f& own) const {
     return corners[0] + (corners[1] - corners[0]) * own.x + (corners[2] - corners[0]) * own.y;
@@ -57,7 +58,11 @@ WornMesh displace(const Tessellation& tessellation, const WornShape& shape, floa
 /// `most_triangles`, the largest are kept. `strength` is that of the displacement that they stand on.
 WornMesh flakes_of(const WornShape& shape, const ViewDetail& detail, std::size_t most_triangles, float strength = 1);
 
-void add_flakes(WornMesh& mesh, const WornMesh& flakes);
+/// The scraps that have fallen from its walls, on a ground under its lowest point.
+WornMesh debris_of(const WornShape& shape);
+
+/// `more` has no turns of its own.
+void add_facets(WornMesh& mesh, const WornMesh& more);
 
 /// Facets no longer than this can follow the model as it sags.
 float sagging_edge_m(const Mesh& mesh);
