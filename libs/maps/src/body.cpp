@@ -32,7 +32,7 @@ Body::Body(const SurfaceMap& surface, const ThicknessHeader& header)
     : surface_(surface),
       measured_mm_(channel_if_any(surface, body_channel)),
       across_(channel_if_any(surface, body_across_channel)),
- heights_m_(channel_if_any(surface, "position.Y")) {
+      heights_m_(channel_if_any(surface, "position.Y")) {
   for (const Stack& stack : header.stacks) walls_.push_back({stack.gauge_um, stack.is_hollow});
   walls_.resize(surface.header.parts.size());
 }

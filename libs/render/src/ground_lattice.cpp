@@ -11,8 +11,8 @@ constexpr int square_pixels = 4;
 /// The share of the light that a shadow has taken when it gets the most paths.
 constexpr float noisiest_shadow = 0.35F;
 
-/// The most that the light may bend from square to square, at 64 samples, and further for each unit of its noise. A pixel's
-/// error is a sixth of the bend.
+/// The most that the light may bend from square to square, at 64 samples, and further for each unit of its noise. A
+/// pixel's error is a sixth of the bend.
 constexpr float smooth_bend = 0.05F;
 constexpr float bend_by_noise = 4;
 
@@ -70,7 +70,8 @@ void GroundLattice::find_smooth(const Levels& levels, float tolerance) {
     const auto rise_to = [&](int across, int down) {
       const int x = std::clamp(place.x + across, 0, squares_.width - 1);
       const int y = std::clamp(place.y + down, 0, squares_.height - 1);
-      return levels[static_cast<std::size_t>(y) * squares_.width + x].value_or(*levels[square]).light - levels[square]->light;
+      return levels[static_cast<std::size_t>(y) * squares_.width + x].value_or(*levels[square]).light -
+             levels[square]->light;
     };
     const float bend = std::max(std::abs(rise_to(-1, 0) + rise_to(1, 0)), std::abs(rise_to(0, -1) + rise_to(0, 1)));
     are_smooth_[square] = bend < tolerance + bend_by_noise * levels[square]->noise;
@@ -91,7 +92,8 @@ void GroundLattice::even_out(const Levels& levels) {
       }
     };
     float change = 0;
-    for_each_beside([&](std::size_t other, float weight) { change += weight * (levels[other]->light - levels[square]->light); });
+    for_each_beside(
+        [&](std::size_t other, float weight) { change += weight * (levels[other]->light - levels[square]->light); });
     const float share = std::min(2 * levels[square]->noise / (std::abs(change) + 1e-9F), 1.0F);
     for_each_beside([&](std::size_t other, float weight) {
       for (std::size_t frame = 0; frame < frame_count_; ++frame) {

@@ -85,7 +85,9 @@ class PixelBlock {
         for (Pixel& pixel : pixels_)
           pixel.before = pixel.sums.is_filled() ? shown_brightness(pixel.sums, pixel.sums.half_over_whole()) : mean;
       }
-      if (looks_smooth(use == PictureUse::still ? 1 : frame_leniency) && (count > packet_size || pixels_.size() >= block_pixels)) return;
+      if (looks_smooth(use == PictureUse::still ? 1 : frame_leniency) &&
+          (count > packet_size || pixels_.size() >= block_pixels))
+        return;
     }
   }
 

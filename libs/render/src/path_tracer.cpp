@@ -92,12 +92,6 @@ LaneSet PathTracer::advance(LaneSet lanes, const PacketSamples& samples) {
   return on_mesh | on_ground_ | coming_out_;
 }
 
-/// The ground is quick to shade, and at the first bounce it brings more light than the mesh does.
-float PathTracer::first_chance(int lane) const {
-  if (has_lane(on_ground_, lane)) return 1;
-  return has_lane(packet_.on_ground, lane) ? 0.5F : 0.25F + 1.6F * throughputs_[lane];
-}
-
 /// Russian roulette, for the light that the paths would gather from their new stops on.
 LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
   if (depth_ > shot_.options.bounces) return coming_out_;
@@ -107,7 +101,10 @@ LaneSet PathTracer::survivors(LaneSet lanes, const Scalars& u) {
     float& throughput = throughputs_[lane];
     throughput *=
         has_lane(last.glancing, lane) ? typical_reflectance(shines_[lane]) : std::max({weight.x, weight.y, weight.z});
-    const float chance = depth_ > 1 ? 3 * throughput : first_chance(lane);
+    // A first bounce to or from the ground always goes on, since its noise would show.
+    const float chance = depth_ > 1                                       ? 3 * throughput
+                         : has_lane(on_ground_ | packet_.on_ground, lane) ? 1
+                                                                          : 0.25F + 1.6F * throughput;
     if (chance >= 1 || has_lane(coming_out_, lane)) return;
     if (u[lane] < chance) {
       throughput /= chance;

@@ -39,7 +39,6 @@ class PathTracer {
   /// Returns the paths from the ground or a catcher that end at once, since they have not met the model.
   LaneSet leave_plate(LaneSet lanes, LaneSet on_mesh);
   MeshPoint point_of(int lane) const;
-  float first_chance(int lane) const;
   LaneSet survivors(LaneSet lanes, const Scalars& u);
   void arrive(LaneSet lanes);
   LaneSet find_light(LaneSet lanes, const SamplePairs& u);

@@ -10,7 +10,11 @@ constexpr std::size_t most_flake_facets = 2'000'000;
 
 }  // namespace
 
-WornView::WornView(const Shot& whole) : model_(whole.model), camera_(whole.camera), pixel_(2.0F / whole.size.width), has_ground_(!whole.options.light.no_ground) {
+WornView::WornView(const Shot& whole)
+    : model_(whole.model),
+      camera_(whole.camera),
+      pixel_(2.0F / whole.size.width),
+      has_ground_(!whole.options.light.no_ground) {
   constexpr float probe_width = 64;
   const FilmGrid probe(whole, probe_width / std::max(whole.size.width, whole.size.height));
   samples_.assign(probe.patches().begin(), probe.patches().end());

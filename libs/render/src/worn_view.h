@@ -23,7 +23,7 @@ class WornView {
 
   const TracedMesh& model_;
   Camera camera_;
-  float pixel_;                                                  ///< on the film
+  float pixel_;  ///< on the film
   bool has_ground_;
   std::vector<SurfacePatch> samples_;                            ///< of what is in view, each a pixel wide
   std::map<std::pair<bool, bool>, Tessellation> tessellations_;  ///< by whether they are for relief, and for sagging

@@ -15,7 +15,8 @@ constexpr float largest_scrap = 0.014F;
 constexpr float straying = 0.22F;
 
 /// It looks like the wall that it came from.
-void add_scrap(const Mesh& mesh, const SurfacePatch& origin, const V3f& centre, float radius_m, std::uint32_t key, WornMesh& made) {
+void add_scrap(const Mesh& mesh, const SurfacePatch& origin, const V3f& centre, float radius_m, std::uint32_t key,
+               WornMesh& made) {
   const V3f normal = V3f(random_unit(key, 4) - 0.5F, 1.3F, random_unit(key, 5) - 0.5F).normalized();
   const std::uint32_t first = made.positions.size();
   const TrianglePlane plane(mesh, origin.triangle);
@@ -49,7 +50,8 @@ WornMesh debris_of(const WornShape& shape) {
     const Site site = key % state.strengths.size();
     const float grown = smoothstep(0, -0.8F, state.strengths[site]);
     if (grown == 0 || !state.parts[surface.parts[site]].is_wall) continue;
-    const float radius_m = grown * diagonal_m * least_scrap * std::pow(largest_scrap / least_scrap, square(random_unit(key, 0)));
+    const float radius_m =
+        grown * diagonal_m * least_scrap * std::pow(largest_scrap / least_scrap, square(random_unit(key, 0)));
     const V3f from = vector_at(positions, site);
     const float angle = 2 * pi * random_unit(key, 1);
     const V3f way = vector_at(normals, site) + V3f(std::cos(angle), 0, std::sin(angle));

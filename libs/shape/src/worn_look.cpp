@@ -89,7 +89,8 @@ void show_holes(const WornShape::State& state, const SurfacePatch& patch, const 
   const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
   if (left >= rusty_rim || onset == 0) return;
   cover_with_rust(state, patch, point, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
-  shade.shade.appearance.diffuse *= 1 - 0.6F * onset * smoothstep(dark_rim, 0, left) * smoothstep(-0.9F, -0.3F, strength);
+  shade.shade.appearance.diffuse *=
+      1 - 0.6F * onset * smoothstep(dark_rim, 0, left) * smoothstep(-0.9F, -0.3F, strength);
   shade.height_um -=
       onset * smoothstep(thin_rim, 0, left) * std::min(0.1F * state.walls.body.thickness_um(point.site), 500.0F);
 }

@@ -8,7 +8,7 @@ namespace patina {
 struct Facet {
   std::uint32_t triangle = 0;
   std::array<V2f, 3> corners{V2f(0, 0), V2f(1, 0), V2f(0, 1)};  ///< their weights in it
-  bool has_fallen = false;  ///< so it is whole, though it came from a hole
+  bool has_fallen = false;                                      ///< so it is whole, though it came from a hole
 
   V2f weights(const V2f& own) const {
     return corners[0] + (corners[1] - corners[0]) * own.x + (corners[2] - corners[0]) * own.y;
