@@ -117,8 +117,9 @@ class Benchmark:
                 f"{rms_difference('usual.exr', 'exact.exr', 'exposure.Y', baked):.4f}")
 
     def rendering(self) -> None:
-        works = {"Cycles' still": self.cycles_by_seeds("still", *self.view, *SAMPLES),
-                 "A still": partial(self.render, "aged.exr", "still.png", *SAMPLES)}
+        works: dict[str, Callable[[], Cost]] = {
+            "Cycles' still": self.cycles_by_seeds("still", *self.view, *SAMPLES),
+            "A still": partial(self.render, "aged.exr", "still.png", *SAMPLES)}
         if release := self.options.release:
             patina("preprocess", self.mesh, "-o", "earlier.exr", program=release)
             patina("grow", "earlier.exr", "-o", "earlier.aged.exr", program=release)

@@ -106,8 +106,7 @@ std::span<const Site> Baking::sites_in_space() {
 }
 
 const ShadowTree* Baking::shadow_tree() {
-  constexpr std::size_t most_triangles_a_site = 2;
-  if (mesh.triangles.size() > most_triangles_a_site * site_count()) return nullptr;
+  if (2 * mesh.triangles.size() > site_count()) return nullptr;
   return shadow_tree_ ? &*shadow_tree_ : &shadow_tree_.emplace(mesh);
 }
 

@@ -26,8 +26,8 @@ struct PointCluster {
 };
 
 /// Finds which points of a cluster a mesh shades from one direction. Since those rays are parallel, each triangle is
-/// found and projected once for all of them. That is several times as quick as tracing them, unless the triangles
-/// outnumber the points. It is watertight, and may be asked from any thread.
+/// found and projected once for all of them. That is several times as quick as tracing them, unless there are
+/// nearly as many triangles as points. It is watertight, and may be asked from any thread.
 class ShadowTree {
  public:
   explicit ShadowTree(const Mesh& mesh);

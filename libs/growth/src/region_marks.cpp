@@ -13,17 +13,18 @@ RegionMarks::RegionMarks(std::span<const PlannedMarks> families, Region& region)
 
 void RegionMarks::Field::cover(std::size_t first, std::span<const float> doses, const MarkZone& zone,
                                float* shares) const {
-  for (std::size_t i = 0; i < doses.size(); i += lane_count) {
-    const std::size_t count = std::min(lane_count, doses.size() - i);
-    Lanes dose;
-    std::copy_n(&doses[i], count, dose.values.begin());
-    Lanes covered;
-    if (dose.any_positive()) {
-      const MarkSamples samples = sites.samples(first + i);
-      covered = marks.share(samples, marks.local_dose(samples, dose), zone).cover;
+  vectorised([&] {
+    for (std::size_t i = 0; i < doses.size(); i += lane_count) {
+      const SiteRun run{i, std::min(lane_count, doses.size() - i)};
+      const Lanes dose = run.read(doses);
+      Lanes covered;
+      if (dose.any_positive()) {
+        const MarkSamples samples = sites.samples(first + i);
+        covered = marks.share(samples, marks.local_dose(samples, dose), zone).cover;
+      }
+      run.write(covered, {shares, doses.size()});
     }
-    std::copy_n(covered.values.begin(), count, shares + i);
-  }
+  });
 }
 
 void RegionMarks::restore(Strata& strata) const {

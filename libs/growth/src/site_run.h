@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "patina/core/parallel.h"
@@ -17,7 +18,7 @@ struct SiteRun {
   [[gnu::always_inline]] Lanes read(std::span<const float> values) const {
     Lanes lanes;
     if (count == lane_count) {
-      std::copy_n(&values[first], lane_count, lanes.values.begin());
+      std::memcpy(lanes.values.data(), &values[first], sizeof(lanes));
     } else {
       std::copy_n(&values[first], count, lanes.values.begin());
     }
@@ -26,7 +27,7 @@ struct SiteRun {
 
   [[gnu::always_inline]] void write(const Lanes& lanes, std::span<float> values) const {
     if (count == lane_count) {
-      std::copy_n(lanes.values.begin(), lane_count, &values[first]);
+      std::memcpy(&values[first], lanes.values.data(), sizeof(lanes));
     } else {
       std::copy_n(lanes.values.begin(), count, &values[first]);
     }

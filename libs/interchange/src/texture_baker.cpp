@@ -1,5 +1,7 @@
 #include "texture_baker.h"
 
+#include <Imath/ImathBox.h>
+
 #include "patina/core/memory.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/tiling.h"
@@ -90,6 +92,11 @@ void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, co
              needs.remaining || map.needs.remaining};
   }
 
+  const Imath::V2i size(tile.width, tile.height);
+  const Imath::V2i guard =
+      is_tiling(model_.surface.header.parameters) ? size / tiling_plane * tiling_guard : Imath::V2i(0);
+  const Imath::Box2i kept(guard, size - guard - Imath::V2i(1));
+
   const TileBlocks blocks(model_, tiles_, index);
   std::vector<std::vector<float>> rows(maps.size());
   for (int top = 0; top < tile.height; top += TileBlocks::strip_rows) {
@@ -100,6 +107,9 @@ void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, co
       TexelMaker maker = texel_maker(needs);
       std::vector<V4f> values;
       for (const TexelBlock& block : run) {
+        if (!kept.intersects(
+                {block.first + Imath::V2i(relief_margin), block.first + block.size - Imath::V2i(relief_margin + 1)}))
+          continue;
         const std::span<const Texel> texels = block.shade(maker);
         values.resize(texels.size());
         for (std::size_t i = 0; i < maps.size(); ++i) {

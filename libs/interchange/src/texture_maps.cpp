@@ -69,8 +69,12 @@ TextureMap mask_map(const std::string& name, std::span<const Layer> all, const E
     std::ranges::fill(masks, V4f(0));
     for (int channel = 0; channel < std::ssize(layers); ++channel) {
       const std::size_t layer = layers[channel];
-      for (std::size_t i = 0; i < texels.size() && layer != absent; ++i)
-        masks[i][channel] = white_um > 0 ? saturate(texels[i].thickness_um[layer] / white_um) : texels[i].masks[layer];
+      if (layer == absent || texels.empty()) continue;
+      // The texels' numbers follow one another, and are read much quicker without going by each.
+      const std::size_t stride = std::max(texels[0].masks.size(), texels[0].thickness_um.size());
+      const float* first = &(white_um > 0 ? texels[0].thickness_um : texels[0].masks)[layer];
+      for (std::size_t i = 0; i < texels.size(); ++i)
+        masks[i][channel] = white_um > 0 ? saturate(first[i * stride] / white_um) : first[i * stride];
     }
   };
   // With no mask in alpha there is no alpha, which would hide the others in a viewer.

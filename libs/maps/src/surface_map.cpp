@@ -134,9 +134,7 @@ SurfaceHeader surface_header_of(const MapHeader& header, Journal& journal) {
   return surface;
 }
 
-std::shared_ptr<const FlowGraph> read_flow(const MapHeader& header, Journal& journal) {
-  if (!header.has_side_file("flow")) return nullptr;
-  const std::string bytes = read_file(header.checked_path(header.side_files("flow")[0], journal), journal);
+std::shared_ptr<const FlowGraph> decoded_flow(const MapHeader& header, const std::string& bytes) {
   try {
     return std::make_shared<FlowGraph>(decode_flow(bytes));
   } catch (const Error& error) {
@@ -238,7 +236,14 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
   const auto is_read = [&](std::string_view name) {
     return !wanted || name == part_channel || name == joins_channel || name == link_channel || wanted(name);
   };
-  MapContent content = read_map_files(header, is_read, journal);
+  std::optional<std::string> flow;
+  if (is_read(flow_channel) && header.has_side_file("flow"))
+    flow = read_file(header.checked_path(header.side_files("flow")[0], journal), journal);
+  // Each of these has serial stretches, which the other fills.
+  give_threads_to_exr();
+  MapContent content;
+  parallel_invoke([&] { content = read_map_files(header, is_read, journal); },
+                  [&] { map.flow = flow ? decoded_flow(header, *flow) : nullptr; });
   map.layout = std::move(content.layout);
   map.channels = std::move(content.channels);
 
@@ -259,7 +264,6 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
     if (link > map.site_count()) header.damaged("a link leads off the map");
     return link - 1;
   });
-  if (is_read(flow_channel)) map.flow = read_flow(header, journal);
   return map;
 }
 

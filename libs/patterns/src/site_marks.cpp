@@ -33,15 +33,20 @@ SiteMarks::SiteMarks(const MarkField& field, const PatternSites& sites) {
 }
 
 MarkSamples SiteMarks::samples(std::size_t first) const {
-  MarkSamples found;
-  const auto columns = columns_of(found);
-  for (std::size_t column = 0; column < column_count; ++column) {
-    const std::int16_t* stored = &columns_[column][first];
-    const float unit = units_[column];
-    for (std::size_t lane = 0; lane < lane_count; ++lane)
-      (*columns[column])[lane] = static_cast<float>(stored[lane]) * unit;
-  }
-  return found;
+  return vectorised([&] {
+    MarkSamples found;
+    const auto columns = columns_of(found);
+#pragma GCC unroll 16
+    for (std::size_t column = 0; column < column_count; ++column) {
+      using Shorts [[gnu::vector_size(vector_bytes / 2), gnu::may_alias, gnu::aligned(2)]] = std::int16_t;
+      const auto* stored = reinterpret_cast<const Shorts*>(&columns_[column][first]);
+      const auto widen = [&](Lanes::Floats& to) {
+        to = __builtin_convertvector(__builtin_convertvector(*stored++, Lanes::Ints), Lanes::Floats);
+      };
+      *columns[column] = Lanes::by_vectors(widen) * units_[column];
+    }
+    return found;
+  });
 }
 
 }  // namespace patina

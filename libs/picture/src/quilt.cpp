@@ -33,13 +33,19 @@ struct FoldedView {
         [&](std::size_t row) {
           const int top = static_cast<int>(row) * side;
           const int bottom = std::min(top + side, lines);
-          for (int line = top; line < bottom; ++line) {
-            for (int x = 0; x < means.width * side; ++x) {
-              for (int c = 0; c < image.channels; ++c) {
-                const float difference = at(x, line)[c] - at(x + own.repeat, line)[c];
-                means.at(x / side, top / side)[c] +=
-                    (is_signed ? difference : std::abs(difference)) / (side * (bottom - top));
+          const std::ptrdiff_t step = at(1, 0) - at(0, 0);
+          const std::ptrdiff_t fold = own.repeat * step;
+          for (int column = 0; column < means.width; ++column) {
+            for (int c = 0; c < image.channels; ++c) {
+              float sum = 0;
+              for (int line = top; line < bottom; ++line) {
+                const float* start = at(column * side, line) + c;
+                for (int x = 0; x < side; ++x) {
+                  const float difference = start[x * step] - start[x * step + fold];
+                  sum += is_signed ? difference : std::abs(difference);
+                }
               }
+              means.at(column, static_cast<int>(row))[c] = sum / static_cast<float>(side * (bottom - top));
             }
           }
         },
@@ -124,13 +130,14 @@ Image folded(const FoldedView& view, const std::vector<float>& cut) {
   const Image tones = box_blurred(box_blurred(view.differences(true), {6, 0}), {0, 6});
   Image result(view.axis == 0 ? view.own.repeat : view.lines, view.axis == 0 ? view.lines : view.own.repeat, channels);
   const auto fold_row = [&](std::size_t row) {
-    for (int column = 0; column < result.width; ++column) {
-      const int x = view.axis == 0 ? column : static_cast<int>(row);
-      const int line = view.axis == 0 ? static_cast<int>(row) : column;
-      float* out = result.at(column, static_cast<int>(row));
+    const auto y = static_cast<int>(row);
+    std::copy_n(view.axis == 0 ? view.at(0, y) : view.at(y, 0), result.width * channels, result.at(0, y));
+    const int blended = view.axis == 0 ? view.own.overlap : y < view.own.overlap ? result.width : 0;
+    for (int column = 0; column < blended; ++column) {
+      const int x = view.axis == 0 ? column : y;
+      const int line = view.axis == 0 ? y : column;
+      float* out = result.at(column, y);
       const float* start = view.at(x, line);
-      std::copy_n(start, channels, out);
-      if (x >= view.own.overlap) continue;
       const float* overlap = view.at(x + view.own.repeat, line);
       const float sharp = smoothstep(-feather, feather, x + 0.5F - cut[line]);
       const float wide = smoothstep(0, static_cast<float>(view.own.overlap), x + 0.5F);

@@ -107,10 +107,10 @@ struct Marks : Operator {
   }
 
   /// Takes some sites from one dose to a greater.
-  void advance(const RegionMarks::Field& field, std::size_t first, std::size_t count, const Lanes& before,
-               const Lanes& after, Strata& strata) const {
+  [[gnu::always_inline]] void advance(const RegionMarks::Field& field, const SiteRun& run, const Lanes& before,
+                                      const Lanes& after, Strata& strata) const {
     const std::vector<MarkZone>& zones = field.planned.family.zones;
-    const MarkSamples samples = field.sites.samples(first);
+    const MarkSamples samples = field.sites.samples(run.first);
     const LocalDose later = field.marks.local_dose(samples, after);
     std::optional<LocalDose> earlier;
     const MarkZone* last = nullptr;
@@ -134,24 +134,20 @@ struct Marks : Operator {
       if (!gain.any_positive()) continue;
       const std::optional<LayerId> id = field.planned.layers[i];
       if (id && zone.is_hole) {
-        const Lanes kept =
-            Lanes::zip(now, then, [](float to, float from) { return to > from ? (1 - to) / (1 - from) : 1; });
+        const Lanes kept = where_positive(gain, (1 - now) / (1 - then), 1);
         // A halo that came during this stride has met only about half of the hole's growth.
         const Lanes spared_um =
             filled == id
                 ? filled_um * (Lanes::zip(kept, kept, [](float a, float /*b*/) { return std::sqrt(a); }) - kept)
                 : 0;
-        for (std::size_t lane = 0; lane < count; ++lane) {
-          float& thickness_um = strata.thickness_um[*id][first + lane];
-          thickness_um = thickness_um * kept[lane] + spared_um[lane];
-          strata.remaining[*id][first + lane] *= kept[lane];
-        }
+        run.write(run.read(strata.thickness_um[*id]) * kept + spared_um, strata.thickness_um[*id]);
+        run.write(run.read(strata.remaining[*id]) * kept, strata.remaining[*id]);
       } else if (id) {
         filled = id;
         filled_um = gain * fills_um[i];
-        for (std::size_t lane = 0; lane < count; ++lane) strata.add(*id, first + lane, filled_um[lane]);
+        strata.add(*id, run, filled_um);
       } else {
-        for (std::size_t lane = 0; lane < count; ++lane) strata.loss_um[first + lane] += fills_um[i] * gain[lane];
+        run.write(run.read(strata.loss_um) + fills_um[i] * gain, strata.loss_um);
       }
     }
   }
@@ -162,18 +158,12 @@ struct Marks : Operator {
     };
     const auto added = static_cast<float>(dose_at(pass.stride.to) - dose_at(pass.stride.from));
     std::vector<float>& doses = pass.strata.doses[family];
-    parallel_blocks(doses.size(), 8192, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t first = begin; first < end; first += lane_count) {
-        const std::size_t count = std::min(lane_count, end - first);
-        Lanes before;
-        Lanes where;
-        std::copy_n(&doses[first], count, before.values.begin());
-        std::copy_n(&pass.where[first], count, where.values.begin());
-        const Lanes after = max(min(before + max(where, 0) * added, full_dose), before);
-        if (!(after - before).any_positive()) continue;
-        std::copy_n(after.values.begin(), count, &doses[first]);
-        advance(pass.marks.field(family), first, count, before, after, pass.strata);
-      }
+    for_each_site_run(doses.size(), [&](const SiteRun& run) {
+      const Lanes before = run.read(doses);
+      const Lanes after = max(min(before + max(run.read(pass.where), 0) * added, full_dose), before);
+      if (!(after - before).any_positive()) return;
+      run.write(after, doses);
+      advance(pass.marks.field(family), run, before, after, pass.strata);
     });
   }
 };
