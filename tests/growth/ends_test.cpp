@@ -40,6 +40,11 @@ TEST(Strip, TakesItsMaterialsFromUnderOthers) {
   EXPECT_EQ(layer_of(map, "wax")[0], 2);
 }
 
+TEST(Strip, AndExpressionsRefuseAMaterialThatThereIsNoneOf) {
+  for (const char* steps : {"strip --materials mud,sot", "coat --layer wax --thickness 1um --where layers_of('sot')"})
+    EXPECT_NE(error_of([&] { grown(lattice(2), steps); }).find("soot"), std::string::npos) << steps;
+}
+
 TEST(Strip, RenewsTheStepsThatStartAfresh) {
   const std::string steps =
       "coat --layer paint --thickness 90um --at 0 --afresh true thicken --layer soot --rate 1um "

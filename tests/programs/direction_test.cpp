@@ -129,6 +129,15 @@ TEST(Regions, EachLooksAsItsRecipeDoesAlone) {
   }
 }
 
+TEST(Strokes, AnAgeMayBeInMonths) {
+  const Scratch folder;
+  const std::string flags =
+      "--recipe painted-steel --set wear=0 --strokes " +
+      folder.write("s.obj", "o Scratch@6months_9cm\nv 0.2 0.01 0.5\nv 0.8 0.01 0.5\nl 1 2\n").string();
+  const auto paint_um = [&](double years) { return mean(layer_of(grown(lattice(30), flags, years), "paint")); };
+  EXPECT_LT(paint_um(0.6), 0.98 * paint_um(0.4));
+}
+
 TEST(Strokes, AScratchOpensAtItsAgeAndThenRustsAndSpreads) {
   const Scratch folder;
   const SurfaceMap surface = lattice(100);

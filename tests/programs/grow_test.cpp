@@ -134,5 +134,16 @@ TEST(Grow, RefusesALateFramesMistakeBeforeWritingTheFirst) {
   shop.expect_refusal(grow + "-o one.exr polish", 2, "%04d");
 }
 
+TEST(Grow, APartsOwnRecipeFileIsNotTakenFromAnotherFolderWhenItGrowsOn) {
+  const Workshop shop;
+  shop.must("mkdir looks\npatina preprocess ball.obj -o surface.exr" + small_bake);
+  shop.write("looks/mine.toml", "include = 'zinc'");
+  shop.must("patina grow surface.exr -o a.exr --recipe copper --part Ball=looks/mine.toml --years 2");
+  const std::string further = "patina grow a.exr -o b.exr --recipe copper --years 4";
+  shop.write("mine.toml", "include = 'lead'");
+  shop.expect_refusal(further, 2, "give it with --part");
+  shop.must("cp looks/mine.toml .\n" + further);
+}
+
 }  // namespace
 }  // namespace patina::test

@@ -19,9 +19,7 @@ template <class Visit>
 void for_each_touch(const Mesh& mesh, const Atlas& atlas, const Layout& layout, const Visit& visit) {
   for (std::size_t index = 0; index < atlas.tiles.size(); ++index) {
     const Tile& tile = atlas.tiles[index];
-    std::vector<Site> sites(tile.texel_count(), no_site);
-    for (Site site = layout.first_sites[index]; site < layout.first_sites[index + 1]; ++site)
-      sites[layout.texels[site]] = site;
+    const std::vector<Site> sites = covered_sites(layout, index);
     for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
       if (!owns_texels(mesh, t) || mesh.triangle_tiles[t] != index) continue;
       const PlaneTriangle plane = in_texels(mesh, atlas, t);

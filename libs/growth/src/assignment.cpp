@@ -2,6 +2,8 @@
 
 #include "painted_place.h"
 #include "part_names.h"
+#include "patina/core/hash.h"
+#include "patina/core/presets.h"
 #include "patina/core/text.h"
 #include "patina/recipe/releases.h"
 
@@ -160,10 +162,19 @@ std::vector<PartRule> kept_rules(const ThicknessHeader* start, const Recipe& gen
     const std::size_t sign = rule.rfind('=');
     if (sign == std::string::npos) continue;
     const std::string glob = rule.substr(0, sign);
-    if (std::ranges::none_of(given, [&](const PartRule& other) {
+    if (std::ranges::any_of(given, [&](const PartRule& other) {
           return other.glob.text == glob || place_label(other.glob.text) == glob;
         }))
-      rules.push_back({{glob, origin}, {{rule.substr(sign + 1) + "?", origin}}});
+      continue;
+    // The map has a file's name and hash, but not its folder.
+    for (const std::string& name : split(rule.substr(sign + 1), "+")) {
+      const auto is_same = [&](const auto& input) { return input.second == hash_file(name); };
+      if (name == "typed" ||
+          (is_path(name) && (!std::filesystem::is_regular_file(name) || std::ranges::none_of(start->inputs, is_same))))
+        fail_usage("the map's parts '{}' were grown with a recipe that is not here ({}); give it with --part", glob,
+                   name);
+    }
+    rules.push_back({{glob, origin}, {{rule.substr(sign + 1) + "?", origin}}});
   }
   return rules;
 }

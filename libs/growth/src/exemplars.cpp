@@ -76,20 +76,13 @@ Weathering weathering_of(const std::vector<Material>& materials) {
   return std::hypot(base.a, base.b) > 12 ? Weathering::turns_green : Weathering::rusts;
 }
 
-/// The colour that a --set has given to a coat, or to the base.
-std::optional<V3f> given_paint(const std::vector<std::string>& settings, const std::vector<Material>& materials) {
-  for (auto material = materials.rbegin(); material != materials.rend(); ++material) {
-    if (!has_colour(*material) || (material->barrier_um == 0 && material + 1 != materials.rend())) continue;
-    const V3f colour = own_colour(*material);
-    for (const std::string& setting : settings) {
-      const std::size_t sign = setting.find('#');
-      if (sign != std::string::npos && setting.size() == sign + 7 &&
-          delta_e76(lab_from_rgb(parse<Colour>(setting.substr(sign)).rgb), lab_from_rgb(colour)) < 3)
-        return colour;
-    }
-    if (material->barrier_um > 0) break;
-  }
-  return std::nullopt;
+/// The colour that a parameter has given to the top coat, or else to the base.
+std::optional<V3f> given_paint(const Settings& tints, const std::vector<Material>& materials) {
+  if (materials.empty()) return std::nullopt;
+  const Material& top = *std::find_if(materials.rbegin(), materials.rend() - 1,
+                                      [](const Material& layer) { return layer.barrier_um > 0 && has_colour(layer); });
+  const bool is_recoloured = top.name.find('#') != std::string::npos && !top.name.ends_with("#own");
+  return has_colour(top) && (is_recoloured || tints.contains(top.name)) ? std::optional(own_colour(top)) : std::nullopt;
 }
 
 struct Lesson {
@@ -201,7 +194,7 @@ void add_exemplars(const GrowthOptions& options, const PlannedParts& planned, Th
       if (std::ranges::count(summaries, lesson->second.summary) == 0) summaries.push_back(lesson->second.summary);
       use.name = hash_bytes(lesson->second.key).substr(0, 12);
       header.exemplars[use.name] = lesson->second.packed;
-      if (const auto paint = given_paint(options.settings, materials)) use.paint = {paint->x, paint->y, paint->z};
+      if (const auto paint = given_paint(planned.tints, materials)) use.paint = {paint->x, paint->y, paint->z};
     }
     if (use.name.empty()) {
       use = {};

@@ -10,6 +10,7 @@ void declare_exemplars(Parameters& p, GrowthOptions& options);
 struct PlannedParts {
   const std::vector<PartInfo>& parts;
   const std::list<PartGroup>& groups;
+  const Settings& tints;  ///< the materials whose colours were set
   const Settings& layer_materials;
 };
 

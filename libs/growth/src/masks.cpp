@@ -84,13 +84,13 @@ void Mask::find_sheets(const std::vector<PartInfo>& parts, Inputs& inputs) {
     if (has_sets && !part.occluder) materials.insert(part.material);
   }
   for (const std::string& material : has_sets ? materials : std::set<std::string>{""}) {
-    for (int udim = 1001; udim < (has_tiles ? 2000 : 1002); ++udim) {
-      const std::string name = with_token(with_udim(file_, udim), set_token, material);
-      std::error_code unreadable;
-      if ((has_tiles || has_sets) && !std::filesystem::exists(name, unreadable)) continue;
-      inputs.note("mask", name);
+    const std::filesystem::path name = with_token(file_, set_token, material);
+    std::error_code unreadable;
+    if (has_sets && !has_tiles && !exists(name, unreadable)) continue;
+    for (const auto& [udim, file] : has_tiles ? udim_files(name) : std::map<int, std::filesystem::path>{{0, name}}) {
+      inputs.note("mask", file);
       sheets_.push_back(
-          {name, has_tiles ? std::optional(udim) : std::nullopt, has_sets ? std::optional(material) : std::nullopt});
+          {file, has_tiles ? std::optional(udim) : std::nullopt, has_sets ? std::optional(material) : std::nullopt});
     }
   }
   if (sheets_.empty() && has_sets) {

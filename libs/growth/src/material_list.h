@@ -1,7 +1,9 @@
 #pragma once
 
 #include "patina/core/parameters.h"
+#include "patina/core/presets.h"
 #include "patina/core/text.h"
+#include "patina/maps/thickness_map.h"
 #include "strata.h"
 
 namespace patina {
@@ -10,6 +12,18 @@ namespace patina {
 class MaterialList {
  public:
   explicit MaterialList(std::string_view text) : names_(split(lower_case(text), ",")) {}
+
+  /// Throws unless each is a preset, or is one of the map's.
+  const MaterialList& checked(const std::vector<Stack>& stacks, const Settings& layer_materials) const {
+    std::vector<std::string> known = preset_names("material");
+    for (const Stack& stack : stacks) known.push_back(stack.base);
+    for (const auto& [layer, material] : layer_materials) known.insert(known.end(), {layer, material});
+    for (std::string& name : known) name = name.substr(0, name.find('#'));
+    for (const std::string& name : names_) {
+      if (std::ranges::count(known, name) == 0) throw Error(unknown_name("material", name, known));
+    }
+    return *this;
+  }
 
   bool has(const std::string& material) const {
     return std::ranges::count(names_, material.substr(0, material.find('#'))) > 0;

@@ -62,6 +62,8 @@ class Planner {
   /// A layer that an earlier step made. It is 0 thick on parts that don't have it.
   virtual LayerId existing(const std::string& name, std::string_view key = "layer") = 0;
 
+  /// Says that a key lists materials, which must each be a preset or be in the map.
+  virtual void lists_materials(std::string_view key, const std::string& names) = 0;
   /// Says that the operator reads these channels of the surface map.
   virtual void reads(std::initializer_list<const char*> channels) = 0;
   virtual float metres(PatternLength length) const = 0;

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "exemplars.h"
+#include "material_list.h"
 #include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
@@ -119,6 +120,8 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
     if (!holds(catalogue.layers, wanted.text)) wanted.reject(unknown_name("layer", wanted.text, catalogue.layers));
   }
   set_stacks(options.look);
+  for (const SourceText& wanted : catalogue.wanted_materials)
+    wanted.blame([&] { MaterialList(wanted.text).checked(header.stacks, catalogue.layer_materials); });
   find_carried();
 
   std::set<std::string> used_masks;
@@ -131,7 +134,8 @@ Growth::Plan::Plan(const GrowthOptions& options, SurfaceHeader surface_header,
   for (const auto& [material, resolved] : catalogue.tints) {
     if (header.materials.contains(material)) header.materials[material] = resolved;
   }
-  add_exemplars(options, {surface.parts, groups, catalogue.layer_materials}, header, inputs, assignment.verdicts);
+  add_exemplars(options, {surface.parts, groups, catalogue.tints, catalogue.layer_materials}, header, inputs,
+                assignment.verdicts);
   for (Stack& stack : header.stacks) combine_regions(stack, catalogue);
   header.materials.insert(catalogue.materials.begin(), catalogue.materials.end());
   header.marks = catalogue.marks;

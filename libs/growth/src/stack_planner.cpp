@@ -134,6 +134,10 @@ class StackPlanner : public Planner {
     return plan_.names.size() - 1;
   }
 
+  void lists_materials(std::string_view key, const std::string& names) override {
+    catalogue_.wanted_materials.emplace_back(step_.place_of(key)).text = names;
+  }
+
   void reads(std::initializer_list<const char*> channels) override {
     graph_.channels.insert(channels.begin(), channels.end());
   }

@@ -36,6 +36,7 @@ class Catalogue {
   Settings layer_materials;                   ///< by the layer's name
   std::vector<std::string> layers;            ///< in the order that they came
   std::vector<SourceText> wanted_layers;      ///< that a step needs, and that its own parts lack
+  std::vector<SourceText> wanted_materials;
 
  private:
   std::set<std::string> planned_families_;

@@ -7,6 +7,7 @@
 #include "patina/core/files.h"
 #include "patina/core/quantities.h"
 #include "patina/core/text.h"
+#include "patina/core/text_reading.h"
 #include "patina/growth/timeline.h"
 
 namespace patina {
@@ -26,7 +27,7 @@ Stroke stroke_called(const std::string& name) {
   const std::size_t kind = std::ranges::find(stroke_names, found[1].str()) - stroke_names.begin();
   Stroke stroke{name, static_cast<StrokeKind>(kind), std::nullopt, usual_stroke_widths_m.at(kind), {}};
   const std::string number = R"((\d+(?:\.(?!\d{3})\d+)?))";
-  if (std::regex_search(lower, found, std::regex("@" + number)) ||
+  if (std::regex_search(lower, found, std::regex("@(" + number + " ?(?:months?|weeks?|days?)?)")) ||
       std::regex_search(lower, found, std::regex(number + " ?y(?:ears?|rs?)?(?![a-z])")))
     stroke.years = parse<Age>(found[1].str()).years;
   if (std::regex_search(lower, found, std::regex(R"(\d+(?:\.\d+)?[cm]?m(?![a-z]))")))
@@ -125,10 +126,10 @@ std::vector<Stroke> read_strokes(const std::filesystem::path& file, Inputs& inpu
   StrokeReader reader(file.stem());
   std::size_t number = 0;
   try {
-    for (const std::string& line : split(text, text.find('\n') == std::string::npos ? "\r" : "\n")) {
-      ++number;
-      reader.read(line);
-    }
+    for_each_line(text, [&](std::size_t own, std::string_view line) {
+      number = own;
+      reader.read(trim(line));
+    });
     number = 0;
     return std::move(reader).finish();
   } catch (const Error& error) {

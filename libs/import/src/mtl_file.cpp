@@ -1,11 +1,10 @@
 // Wavefront's MTL format, with the PBR keys that came later, and with the meanings that Blender gives the older ones.
 #include "mtl_file.h"
 
-#include <charconv>
-
 #include "classic_material.h"
 #include "patina/core/files.h"
 #include "patina/core/text.h"
+#include "patina/core/text_reading.h"
 #include "patina/scene/gltf_file.h"
 #include "patina/scene/side_files.h"
 
@@ -25,13 +24,9 @@ std::string_view take_mtl_word(std::string_view& line) {
 std::vector<float> take_mtl_numbers(std::string_view& line, std::size_t most) {
   std::vector<float> numbers;
   for (std::string_view rest = line; numbers.size() < most; line = rest) {
-    std::string word(take_mtl_word(rest));
-    std::ranges::replace(word, ',', '.');
-    float number = 0;
-    const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number);
-    if (error != std::errc() || stop != end || !std::isfinite(number)) break;
-    numbers.push_back(number);
+    const std::optional<double> number = read_number(take_mtl_word(rest));
+    if (!number || !std::isfinite(static_cast<float>(*number))) break;
+    numbers.push_back(static_cast<float>(*number));
   }
   return numbers;
 }

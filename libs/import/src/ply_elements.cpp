@@ -8,6 +8,7 @@
 
 #include "patina/core/error.h"
 #include "patina/core/text.h"
+#include "patina/core/text_reading.h"
 
 namespace patina {
 namespace {
@@ -26,14 +27,11 @@ struct PlyCursor {
 double take_text_number(std::string_view& rest) {
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n+"), rest.size()));
   if (rest.empty()) fail_short_ply();
-  std::string word(rest.substr(0, rest.find_first_of(" \t\r\n")));
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n"));
   rest.remove_prefix(word.size());
-  std::replace(word.begin(), word.end(), ',', '.');
-  double value = NAN;
-  if (std::from_chars(word.data(), word.data() + word.size(), value).ptr != word.data() + word.size()) {
-    fail("'{}' is not a number", word.substr(0, 20));
-  }
-  return value;
+  const std::optional<double> value = read_number(word);
+  if (!value) fail("'{}' is not a number", word.substr(0, 20));
+  return *value;
 }
 
 template <class T>

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "patina/core/text_reading.h"
 #include "patina/core/vectors.h"
 
 // The lines and words of OBJ and STL files.
@@ -43,16 +44,6 @@ inline std::optional<V3d> take_point(std::string_view& line) {
     if (error != std::errc() || (stop != end && stop[-1] == '.')) point[axis] = NAN;
   }
   return point;
-}
-
-/// Calls `visit(number, line)`, without the line's end.
-template <class Visit>
-void for_each_line(std::string_view text, const Visit& visit) {
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    visit(number, text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
 }
 
 inline std::string as_one_word(std::string_view name) {

@@ -1,14 +1,13 @@
 #include "table_text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
-#include <sstream>
 
 #include "patina/core/error.h"
 #include "patina/core/files.h"
 #include "patina/core/text.h"
+#include "patina/core/text_reading.h"
 
 namespace patina {
 namespace {
@@ -51,23 +50,16 @@ Cells cells_of(std::string_view line) {
   return cells;
 }
 
-std::optional<double> cell_number(std::string cell) {
-  std::replace(cell.begin(), cell.end(), ',', '.');
-  if (cell.ends_with('%')) cell = std::string(trim(cell.substr(0, cell.size() - 1)));
-  double number = 0;
-  const char* end = cell.data() + cell.size();
-  const auto [stop, error] = std::from_chars(cell.data(), end, number);
-  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
-  return number;
+std::optional<double> cell_number(std::string_view cell) {
+  const std::optional<double> number = read_number(cell.ends_with('%') ? trim(cell.substr(0, cell.size() - 1)) : cell);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::vector<std::string> table_lines(std::string text, const std::string& file) {
   if (text.find('\0') != std::string::npos) fail("{}: this is not plain text; save it as CSV in UTF-8", file);
   strip_byte_order_mark(text);
-  const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
-  std::istringstream stream(text);
   std::vector<std::string> lines;
-  for (std::string line; std::getline(stream, line, line_end);) lines.push_back(line);
+  for_each_line(text, [&](std::size_t, std::string_view line) { lines.emplace_back(line); });
   return lines;
 }
 

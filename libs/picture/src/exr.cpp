@@ -36,6 +36,14 @@ Imf::Header exr_header(int width, int height, Primaries primaries, const ImageNo
   return header;
 }
 
+/// What is too large for a half is the largest that it holds, and not infinite.
+std::vector<Imath::half> as_halves(std::span<const float> values) {
+  std::vector<Imath::half> halves(values.size());
+  std::ranges::transform(values, halves.begin(),
+                         [](float value) { return std::clamp<float>(value, -HALF_MAX, HALF_MAX); });
+  return halves;
+}
+
 class ExrEncoder final : public RowEncoder {
  public:
   ExrEncoder(const ImageShape& shape, bool is_half, const ImageNotes& notes, Primaries primaries)
@@ -46,8 +54,7 @@ class ExrEncoder final : public RowEncoder {
   }
 
   void add_rows(std::span<const float> values) override {
-    std::vector<Imath::half> halves;
-    if (type_ == Imf::HALF) halves.assign(values.begin(), values.end());
+    const std::vector<Imath::half> halves = as_halves(values.first(type_ == Imf::HALF ? values.size() : 0));
     const int rows = static_cast<int>(values.size() / shape_.channels / shape_.width);
     const std::size_t stride = (type_ == Imf::HALF ? sizeof(Imath::half) : sizeof(float)) * shape_.channels;
     Imf::FrameBuffer frame;
@@ -85,11 +92,7 @@ std::string encode_exr(const std::vector<ExrLayer>& layers, Primaries primaries,
   std::vector<std::vector<Imath::half>> halves(layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Image& image = *layers[i].image;
-    if (layers[i].is_half) {
-      halves[i].resize(image.values.size());
-      std::ranges::transform(image.values, halves[i].begin(),
-                             [](float value) { return std::min<float>(value, HALF_MAX); });
-    }
+    if (layers[i].is_half) halves[i] = as_halves(image.values);
     for (std::size_t c = 0; c < layers[i].names.size(); ++c) {
       const Imf::Slice slice = layers[i].is_half ? channel_slice(&halves[i][c], image, header.dataWindow())
                                                  : channel_slice(&image.values[c], image, header.dataWindow());

@@ -57,7 +57,7 @@ std::map<std::filesystem::path, std::string> ReplacedTextures::replaced_images(
     const std::optional<Stamp> stamp = texture_stamp(file);
     if (!stamp || std::ranges::count(kept, stamp->hash) > 0) continue;
     replaced.insert(stamp->hash);
-    are_named = has_word(file.stem(), name);
+    are_named = are_named || has_word(file.stem(), name);
   }
   std::map<std::filesystem::path, std::string> found;
   for (const std::string& hash : replaced) {

@@ -27,7 +27,7 @@ bool is_whole_glb(const std::filesystem::path& file) {
 
 /// Decodes every row, and keeps none. Throws if it can't.
 void read_through_exr(const std::filesystem::path& file) {
-#if OPENEXR_VERSION_MINOR >= 3  // which prints its errors as well as throwing them
+#if OPENEXR_VERSION_MAJOR * 100 + OPENEXR_VERSION_MINOR >= 303  // which prints its errors as well as throwing them
   Imf::InputFile exr(file.c_str(), Imf::ContextInitializer().setErrorHandler([](auto...) {}), 0);
 #else
   Imf::InputFile exr(file.c_str(), 0);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <numeric>
 
 #include "patina/core/error.h"
 #include "patina/core/text.h"
+#include "patina/core/text_reading.h"
 
 namespace patina {
 namespace {
@@ -61,14 +61,11 @@ class EpwLine {
   std::string_view text(std::size_t number) const { return number <= fields_.size() ? fields_[number - 1] : ""; }
 
   std::optional<double> value(const EpwField& field) const {
-    std::string typed(text(field.number));
+    const std::string_view typed = text(field.number);
     if (typed.empty()) return std::nullopt;
-    std::ranges::replace(typed, ',', '.');
-    double number = 0;
-    const char* end = typed.data() + typed.size();
-    const auto [stop, error] = std::from_chars(typed.data() + (typed[0] == '+' ? 1 : 0), end, number);
-    if (stop != end || error != std::errc())
-      fail("the {} in field {} is '{}', which is no number", field.name, field.number, typed.substr(0, 40));
+    const std::optional<double> read = read_number(typed);
+    if (!read) fail("the {} in field {} is '{}', which is no number", field.name, field.number, typed.substr(0, 40));
+    const double number = *read;
     // Some converters mark a gap with -999 or -9999.
     if (number >= field.missing || number <= -99) return std::nullopt;
     if (!(number >= field.least && number <= field.most)) {
@@ -164,19 +161,16 @@ class EpwReader {
 }  // namespace
 
 EpwRows parse_epw_rows(std::string_view text, const std::string& name) {
-  // An old Mac ends its lines with a return alone.
-  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   EpwReader reader;
   EpwLine line;
   std::size_t number = 0;
   try {
-    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-      end = std::min(text.find(line_end, start), text.size());
-      ++number;
-      line.read(text.substr(start, end - start));
+    for_each_line(text, [&](std::size_t own, std::string_view letters) {
+      number = own;
+      line.read(letters);
       // DOS ends a file with control-Z.
       if (!line.is_blank() && line.text(1) != "\x1a") reader.add(line);
-    }
+    });
     return std::move(reader).finish();
   } catch (const Error& error) {
     fail("{}:{}: {}", name, std::max<std::size_t>(number, 1), error.what());

@@ -57,8 +57,12 @@ NodeId add_marked(const Call& call) {
                          .follows_marks = true});
 }
 
+MaterialList materials_of(const Call& call) {
+  return MaterialList(call.text).checked(call.scope.stacks, call.scope.layer_materials);
+}
+
 NodeId add_layers_of(const Call& call) {
-  const std::vector<LayerId> layers = MaterialList(call.text).among(call.scope.layers, call.scope.layer_materials);
+  const std::vector<LayerId> layers = materials_of(call).among(call.scope.layers, call.scope.layer_materials);
   if (layers.empty()) return call.graph.constant(0, Dimension::micrometres);
   return of_strata(call, "layers of " + call.text, [layers](const Strata& strata, std::size_t site) {
     float sum_um = 0;
@@ -68,7 +72,7 @@ NodeId add_layers_of(const Call& call) {
 }
 
 NodeId add_base_is(const Call& call) {
-  return call.graph.constant(MaterialList(call.text).has(call.scope.base) ? 1 : 0);
+  return call.graph.constant(materials_of(call).has(call.scope.base) ? 1 : 0);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "expression/builtins.h"
+#include "material_list.h"
 #include "part_names.h"
-#include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
 
@@ -167,19 +167,13 @@ NodeId add_part_random(const Call& call) {
 
 NodeId add_runoff_from(const Call& call) {
   const Scope& scope = call.scope;
-  std::vector<std::string> known = preset_names("material");
+  const MaterialList wanted = MaterialList(call.text).checked(scope.stacks, scope.layer_materials);
+  const auto is_wanted = [&](const std::string& layer) {
+    return wanted.has(layer) || wanted.has(scope.layer_materials.at(layer));
+  };
   std::vector<bool> is_source;
-  for (const Stack& stack : scope.stacks) {
-    std::vector<std::string> names = stack.layers;
-    for (const std::string& layer : stack.layers) names.push_back(scope.layer_materials.at(layer));
-    names.push_back(stack.base);
-    for (std::string& name : names) name = name.substr(0, name.find('#'));  // in any colour
-    is_source.push_back(std::count(names.begin(), names.end(), lower_case(call.text)) > 0);
-    known.insert(known.end(), names.begin(), names.end());
-  }
-  if (std::count(known.begin(), known.end(), lower_case(call.text)) == 0) {
-    throw Error(unknown_name("material", call.text, known));
-  }
+  for (const Stack& stack : scope.stacks)
+    is_source.push_back(wanted.has(stack.base) || std::ranges::any_of(stack.layers, is_wanted));
   if (std::count(is_source.begin(), is_source.end(), true) == 0) return call.graph.constant(0);
 
   auto kernel = [is_source](const Block& block) {

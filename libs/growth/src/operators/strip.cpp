@@ -16,6 +16,8 @@ struct Strip : Operator {
 
   bool renews() const override { return is_renewal; }
 
+  void plan(Planner& planner) override { planner.lists_materials("materials", materials.value_or("")); }
+
   void apply(const Pass& pass) override {
     Strata& strata = pass.strata;
     const MaterialList wanted(materials.value_or(""));
