@@ -127,7 +127,7 @@ TEST(Body, LosesNoMoreThanItHadAndAHollowOneIsDryInsideButForItsFoot) {
     return Body(drum.surface, drum.map.header).consumption(height - heights.begin(), drum.map.loss_um);
   };
   EXPECT_NEAR(consumption(std::ranges::max_element(heights)), 0.24, 1e-6);
-  EXPECT_NEAR(consumption(std::ranges::min_element(heights)), 0.5, 1e-6);
+  EXPECT_NEAR(consumption(std::ranges::min_element(heights)), 0.64, 1e-6);
   std::ranges::fill(drum.map.loss_um, 5000.0F);
   limit_loss(drum.surface, drum.map);
   EXPECT_THAT(drum.map.loss_um, testing::Each(1000));

@@ -52,7 +52,7 @@ TEST(Slump, ATyreGoesFlatAndAPostBesideItStands) {
   yard.map.header.stacks[0].base = "rubber";
   Structure{.slack = 1}.record(yard.map.header.parameters, "rubber");
   yard.lose(0);
-  EXPECT_NEAR(top_m(yard, [](const V3f&, std::size_t part) { return part == 0; }), 1 - 0.9 * 0.22, 0.03);
+  EXPECT_NEAR(top_m(yard, [](const V3f&, std::size_t part) { return part == 0; }), 1 - 0.9 * 0.28, 0.03);
   EXPECT_EQ(top_m(yard, [](const V3f&, std::size_t part) { return part == 1; }), 1);
 }
 

@@ -64,10 +64,10 @@ float Body::consumption(Site site, std::span<const float> loss_um) const {
   const float own = loss_um[site] * per_um;
   if (kind(site) == BodyKind::hollow) {
     // The inside starts dry, and takes the weather more as the wall gives way. But water stands in its foot.
-    constexpr float standing_water = 1.3F;
+    constexpr float standing_water = 2;
     const auto foot_m = static_cast<float>(surface_.header.bounds_min.y);
     const float tall_m = static_cast<float>(surface_.header.bounds_max.y) - foot_m + 1e-9F;
-    const float wet = heights_m_.empty() ? 0 : smoothstep(0.33F, 0.08F, (heights_m_[site] - foot_m) / tall_m);
+    const float wet = heights_m_.empty() ? 0 : smoothstep(0.36F, 0.12F, (heights_m_[site] - foot_m) / tall_m);
     return own * (1 + own + standing_water * wet);
   }
   const Site other = across(site);

@@ -183,7 +183,7 @@ BudgetedMesh budgeted_mesh(const WornShape& shape, std::span<const std::uint32_t
   };
   const double spare = static_cast<double>(most_triangles - std::min(own_count, most_triangles * 2 / 3));
   const SplitFacets flakes(mesh,
-                           sagged(flakes_of(shape, detail_for(std::sqrt(area / 2e6) / 16),
+                           sagged(flakes_of(shape, detail_for(std::sqrt(area / 2e6) / 22),
                                             static_cast<std::size_t>(flake_budget * spare) / std::ranges::max(copies)),
                                   shape),
                            groups, is_worn);

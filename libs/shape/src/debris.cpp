@@ -11,7 +11,7 @@ constexpr std::size_t most_scraps = 10'000;
 constexpr std::uint32_t scrap_corners = 5;
 /// Artistic: the radii of scraps in diagonals, and how far they stray over the height that they fell from.
 constexpr float least_scrap = 0.0012F;
-constexpr float largest_scrap = 0.014F;
+constexpr float largest_scrap = 0.034F;
 constexpr float straying = 0.22F;
 
 /// It looks like the wall that it came from.
@@ -50,12 +50,13 @@ WornMesh debris_of(const WornShape& shape) {
     const Site site = key % state.strengths.size();
     const float grown = smoothstep(0, -0.8F, state.strengths[site]);
     if (grown == 0 || !state.parts[surface.parts[site]].is_wall) continue;
-    const float radius_m =
-        grown * diagonal_m * least_scrap * std::pow(largest_scrap / least_scrap, square(random_unit(key, 0)));
+    const float size = std::pow(random_unit(key, 0), 2.6F);
+    const float radius_m = grown * diagonal_m * least_scrap * std::pow(largest_scrap / least_scrap, size);
     const V3f from = vector_at(positions, site);
     const float angle = 2 * pi * random_unit(key, 1);
     const V3f way = vector_at(normals, site) + V3f(std::cos(angle), 0, std::sin(angle));
-    V3f centre = from + way * (straying * square(random_unit(key, 2)) * (from.y - ground_m + diagonal_m / 8));
+    V3f centre = from + way * (straying * square(random_unit(key, 2)) * (from.y - ground_m + diagonal_m / 8) *
+                               (1 - 0.6F * size));
     centre.y = ground_m + 0.2F * radius_m;
     add_scrap(state.model.mesh, state.model.evaluator.patch_of(site), centre, radius_m, key, made);
   }

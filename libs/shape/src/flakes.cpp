@@ -13,8 +13,8 @@ namespace {
 constexpr float flake_lips = 150;
 constexpr float least_flaking_lip_um = 50;
 /// Flakes come into view as their usual length goes from one to the other of these, in pixels.
-constexpr float hidden_flake_pixels = 14;
-constexpr float shown_flake_pixels = 20;
+constexpr float hidden_flake_pixels = 20;
+constexpr float shown_flake_pixels = 28;
 
 constexpr int flake_rows = 4;
 constexpr int flake_columns = 3;

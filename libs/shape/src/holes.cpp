@@ -8,7 +8,7 @@ namespace {
 
 /// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker. But not in a sill,
 /// which holds water: that is the lowest share of the model.
-constexpr float fold_thickening = 1.4F;
+constexpr float fold_thickening = 1.05F;
 constexpr float sill_share = 0.25F;
 
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
@@ -89,7 +89,45 @@ void WornShape::State::find_holes() {
     const float left = strength_when_loose(strengths[site], links[site]);
     levels[site] += std::exchange(strengths[site], left) - left;
   });
+  drop_fittings();
   find_fates();
+}
+
+// A fitting is a small part off the ground that doesn't rust, such as a window's seal. It can't stand by itself, so it
+// goes where the wall round it has gone.
+void WornShape::State::drop_fittings() {
+  constexpr double largest_share = 0.1;
+  const SurfaceMap& surface = model.surface;
+  const SiteVectors positions = surface.vectors("position");
+  const std::vector<float>& areas = surface.channel("area.Y");
+  const double ground_m = std::lerp(surface.header.bounds_min.y, surface.header.bounds_max.y, 0.02);
+  std::vector<double> part_areas(parts.size());
+  std::vector<bool> can_stand(parts.size());
+  double wall_area = 0;
+  for (Site site = 0; site < areas.size(); ++site) {
+    const std::size_t part = surface.parts[site];
+    (parts[part].is_wall ? wall_area : part_areas[part]) += areas[site];
+    if (parts[part].is_wall || positions[1][site] < ground_m) can_stand[part] = true;
+  }
+  const auto is_fitting = [&](std::size_t part) {
+    return !can_stand[part] && part_areas[part] > 0 && part_areas[part] < largest_share * wall_area;
+  };
+  if (std::ranges::none_of(surface.parts, is_fitting)) return;
+
+  const LocalMean gone(surface, [&](Site site) {
+    return LocalMean::Sample{parts[surface.parts[site]].is_wall ? 1U : 0U, smoothstep(0.3F, -0.3F, strengths[site])};
+  });
+  std::vector<float> held = strengths;
+  parallel_for(held.size(), [&](std::size_t site) {
+    if (is_fitting(surface.parts[site]))
+      held[site] = std::min(held[site], 12 * (0.65F - gone.at(1, vector_at(positions, site))));
+  });
+  const std::vector<float> links = model.supports().weakest_links(held, -2);
+  parallel_for(held.size(), [&](std::size_t site) {
+    if (!is_fitting(surface.parts[site])) return;
+    const float left = strength_when_loose(held[site], links[site]);
+    levels[site] += std::exchange(strengths[site], left) - left;
+  });
 }
 
 // Detail that is finer than the map makes no specks far from what stands, since nothing says what would hold them.

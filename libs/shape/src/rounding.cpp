@@ -7,12 +7,16 @@ namespace {
 
 /// Artistic: the width of the smoothing, and the most that a ridge loses beyond the loss and a groove short of it, all
 /// in losses.
-constexpr float smoothing_width = 3.2F;
+constexpr float smoothing_width = 4.2F;
 constexpr float ridge_excess = 2.5F;
 constexpr float groove_relief = 0.9F;
 
 /// Below this share of the finest width that is known, nothing is rounded.
 constexpr float faintest_rounding = 0.05F;
+
+/// The loss is evened out as the smoothing's width goes from one to the other of these shares of the model's diagonal.
+constexpr float first_easing = 0.003F;
+constexpr float full_easing = 0.018F;
 
 }  // namespace
 
@@ -30,6 +34,21 @@ void WornShape::State::find_rounding() {
     if (parts[part].is_rounded) widest_m = std::max(widest_m, width_m);
   }
   if (widest_m > 0) model.smoothed.prepare(1.01F * widest_m);
+  if (widest_m <= first_easing * model.surface.header.diagonal_m()) return;
+  mean_loss.emplace(model.surface, [&](Site site) {
+    return LocalMean::Sample{model.surface.parts[site], loss_at(map, {{site, site, site, site}, {1}})};
+  });
+}
+
+float WornShape::State::eased_loss_um(const SurfacePatch& patch, float loss_um) const {
+  // A spall keeps its sharp edges, and its depth.
+  if (!mean_loss || part_of(patch.triangle).structure.bar_pitch_m > 0) return loss_um;
+  const std::size_t part = model.mesh.triangle_parts[patch.triangle];
+  const V3f point = interpolate(model.mesh.positions, model.mesh.triangles[patch.triangle], patch.weights);
+  const float mean_um = mean_loss->at(model.owners[part], point * model.to_owners[part]);
+  const float width_m = smoothing_width * mean_um * shader.metres_per_um(model.owners[part]);
+  const auto diagonal_m = static_cast<float>(model.surface.header.diagonal_m());
+  return mix(loss_um, mean_um, 0.88F * smoothstep(first_easing, full_easing, width_m / diagonal_m));
 }
 
 bool WornShape::is_rounded() const {
@@ -43,7 +62,8 @@ Rounding WornShape::rounding(const SurfacePatch& patch, const V3f& normal) const
   if (sites.sites[0] == no_site) return {};
   const ShapeModel::Data& model = state.model;
   const std::size_t part = model.mesh.triangle_parts[patch.triangle];
-  const float loss_m = loss_at(state.map, sites) * state.shader.metres_per_um(model.owners[part]);
+  const float loss_m =
+      state.eased_loss_um(patch, loss_at(state.map, sites)) * state.shader.metres_per_um(model.owners[part]);
   const float width_m = smoothing_width * loss_m;
   const float finest_m = model.smoothed.finest_m();
   const float share = saturate((width_m / finest_m - faintest_rounding) / (1 - faintest_rounding));

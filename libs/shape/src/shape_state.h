@@ -1,5 +1,6 @@
 #pragma once
 
+#include "local_mean.h"
 #include "patina/maps/structure.h"
 #include "patina/mesh/measures.h"
 #include "patina/shape/worn_shape.h"
@@ -58,12 +59,16 @@ struct WornShape::State {
   enum class Fate : std::uint8_t { gone, lacy, whole, sound };
   std::vector<Fate> fates;
   std::optional<Slump> slump;
+  std::optional<LocalMean> mean_loss;  ///< if a solid has lost enough for that to matter
 
   State(const ShapeModel::Data& data, const SurfaceShader& surface_shader, const ThicknessMap& thickness);
 
   const WornPart& part_of(std::uint32_t triangle) const { return parts[model.mesh.triangle_parts[triangle]]; }
   /// The first is `no_site` where there are none.
   SiteBlend sites_at(std::uint32_t triangle, const V2f& weights) const;
+  /// A solid's loss at a patch, where the map has `loss_um`. Deep loss evens out its own detail, as it does the
+  /// carving.
+  float eased_loss_um(const SurfacePatch& patch, float loss_um) const;
   /// Empty where there are no sites.
   std::optional<Fate> fate_at(std::uint32_t triangle, const V2f& weights) const;
   /// The point is a hole if its pitting lies below this.
@@ -75,6 +80,7 @@ struct WornShape::State {
   void find_rust();
   std::vector<float> holed_shares() const;
   void find_holes();
+  void drop_fittings();
   void find_fates();
   void find_rounding();
 };

@@ -23,9 +23,9 @@ constexpr float span_shortening = 0.3F;
 constexpr float leaning = 0.55F;
 /// In diagonals: the length of the folds, and their depth.
 constexpr float fold_length = 0.26F;
-constexpr float fold_depth = 0.0055F;
+constexpr float fold_depth = 0.0035F;
 /// The share of a slack part's height that flattens.
-constexpr float flattening_share = 0.22F;
+constexpr float flattening_share = 0.28F;
 
 /// The area that stands at a node, and how much of that has gone, has thinned and is slack.
 using Load = V4f;

@@ -136,6 +136,7 @@ void WornShape::wear(std::span<const SurfacePatch> patches, std::span<PatchShade
       if (part.is_wall) {
         shade.height_um += std::max(loss_um - deepest_sinking * state.walls.body.thickness_um(sites.sites[0]), 0.0F);
       } else {
+        shade.height_um += loss_um - state.eased_loss_um(patch, loss_um);
         const V3f smooth = interpolate(mesh.normals, mesh.triangles[patch.triangle], patch.weights).normalized();
         shade.source.normal = mix(smooth, shade.source.normal, std::exp(-loss_um / textured_carving_um)).normalized();
       }

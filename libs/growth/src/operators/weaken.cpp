@@ -26,7 +26,7 @@ struct Weaken : Operator {
     const auto failed = [&](const std::optional<Age>& age, double lead) {
       return age ? holed_share(static_cast<float>(lead * pace * years / age->years)) : 0;
     };
-    constexpr float most_broken = 0.9F;
+    constexpr float most_broken = 0.98F;
     constexpr double lead_of_cracks = 1.6;
     const Structure structure{.broken = most_broken * failed(shatters, 1),
                               .cracked = failed(shatters, lead_of_cracks),
