@@ -126,8 +126,9 @@ const Weathered& sheltering_block() {
 
 TEST(Ends, NoLayerPassesItsLimitInAThousandYearsOfAnyClimate) {
   const std::map<std::string, float> limits_um{
-      {"goethite", 8000},     {"moss", 3100},       {"soil-moss", 2100}, {"grey-wood", 1600},
-      {"water-shells", 1600}, {"black-crust", 900}, {"faded", 900},      {"soot", 10}};
+      {"goethite", 8000},     {"moss", 3100},       {"soil-moss", 2100},     {"grey-wood", 1600},
+      {"water-shells", 1600}, {"black-crust", 900}, {"faded", 900},          {"soot", 10},
+      {"soil", 18100},        {"turf", 3400},       {"broken-concrete", 610}};
   constexpr float other_limit_um = 600;
   for (const std::string& recipe : preset_names("recipe")) {
     for (const std::string& climate : preset_names("climate")) {
