@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 import numpy
 
-from addon_case import AddonCase, coat, date_of, rendered, shown_materials
+from addon_case import AddonCase, coat, date_of, rendered, shown_materials, write_recipe
 
 
 def all_names() -> list[list[str]]:
@@ -50,6 +50,16 @@ class Updates(AddonCase):
         names, baked = all_names(), date_of("surface.exr")
         bpy.ops.patina.update()
         self.assertEqual((all_names(), date_of("surface.exr")), (names, baked))
+
+    def test_only_the_climate_of_a_place_is_baked_with(self) -> None:
+        self.paint.patina.file = coat("soot")
+        dates = []
+        for climate in ("marine", write_recipe("humidity = 60", "dry.toml"), write_recipe("latitude = -30", "s.toml")):
+            self.settings.climate = climate
+            bpy.ops.patina.update()
+            dates.append(date_of("surface.exr"))
+        self.assertEqual(dates[0], dates[1])
+        self.assertNotEqual(dates[1], dates[2])
 
     def test_update_sees_any_edit(self) -> None:
         self.paint.patina.file = coat("soot")

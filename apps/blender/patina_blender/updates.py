@@ -1,5 +1,6 @@
 """Brings the aged model up to date, in the background."""
 import hashlib
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -59,6 +60,14 @@ def _object_mode() -> Iterator[None]:
         yield None
 
 
+def _is_place(climate: Path) -> bool:
+    """Whether it has a wind or a latitude. Any other climate is nothing to the bake."""
+    if not climate.suffix or not climate.is_file():
+        return False
+    has_place = re.search(rb"^\s*(weather|place|latitude|wind.rose)\s*=", climate.read_bytes(), re.MULTILINE)
+    return climate.suffix.lower() != ".toml" or has_place is not None
+
+
 def _bake(flags: list[str], folder: Path) -> Iterator[Command]:
     wanted = [hashlib.sha256((folder / "source.glb").read_bytes()).hexdigest(), *flags]
     if wanted != _work.baked:
@@ -101,8 +110,8 @@ def _steps(is_watched: bool) -> Iterator[Command | None]:
     baking = [f"--resolution={settings.resolution}", f"--scale={scene.unit_settings.scale_length:.6g}"]
     growth = [*write_recipes(source.materials, folder), *write_strokes(scene, folder), f"--seed={settings.seed}",
               f"--look={settings.look}"]
-    if settings.climate.strip():
-        growth.append(f"--climate={bpy.path.abspath(settings.climate)}")
+    climate = bpy.path.abspath(settings.climate)
+    weather = [f"--climate={climate}"] if climate.strip() else []
     years, size, is_live = f"--years={settings.years:.6g}", f"--texture-size={settings.texture_size}", settings.is_live
     if source.outline != _work.exported:
         _work.exported = ""
@@ -110,12 +119,12 @@ def _steps(is_watched: bool) -> Iterator[Command | None]:
         _work.exported = source.outline
     # One age is much the quicker, so it is shown meanwhile.
     if is_watched or not is_live:
-        yield from _bake(baking, folder)
-        yield from _run("Growing", folder, "grow", "surface.exr", "-o", "aged.exr", years, *growth)
+        yield from _bake(baking + weather if _is_place(Path(climate)) else baking, folder)
+        yield from _run("Growing", folder, "grow", "surface.exr", "-o", "aged.exr", years, *growth, *weather)
         yield from _run("Making textures", folder, "export", "aged.exr", "-o", "aged.glb", size)
         yield from _show_result(source, folder)
     if is_live:
-        yield from _every_age([*baking, *growth, size], source, folder)
+        yield from _every_age([*baking, *growth, *weather, size], source, folder)
 
 
 def _advance(is_watched: bool = True) -> None:
