@@ -4,11 +4,11 @@
 #include "patina/core/files.h"
 #include "patina/core/frames.h"
 #include "patina/picture/image_files.h"
+#include "patina/pipeline/whole_run.h"
 #include "patina/report/contact_sheet.h"
 #include "patina/report/mark_table.h"
 #include "patina/report/pages.h"
 #include "patina/report/summary.h"
-#include "patina/studio/trials.h"
 
 namespace {
 

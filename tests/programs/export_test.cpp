@@ -126,6 +126,18 @@ TEST(Export, AFrameIsTheSameHoweverItIsMadeAndARerunSkipsIt) {
   EXPECT_THAT(scratch.run(again + " --packing unreal").err, testing::Not(HasSubstr("skipped")));
 }
 
+TEST(Export, PackedMasksThatLeaveOutAnEmptyLayerSetAsideTheSetThatTheyReplace) {
+  const Workshop shop;
+  shop.must("patina preprocess ball.obj -o s.exr --resolution 32 --maps incline");
+  const auto export_masks = [&](const std::string& layers) {
+    std::string grow = "patina grow s.exr -o aged.exr --base steel coat --layer a --material dust --thickness 0um";
+    for (const char layer : layers) grow += fmt::format(" coat --layer {} --material soot --thickness 1um", layer);
+    return shop.must(grow + "\npatina export aged.exr -o t/ --masks-only --pack-masks rgba\nls t | grep 'png$'");
+  };
+  EXPECT_EQ(export_masks("bcdef"), "aged_masks_b+c+d+e.png\naged_masks_f.png\n");
+  EXPECT_EQ(export_masks("bcde"), "aged_masks_b+c+d+e.png\n");
+}
+
 TEST(Export, SequenceMistakesAreRefusedBeforeAnythingIsWritten) {
   const Workshop shop;
   bake_plain_wall(shop);

@@ -81,6 +81,14 @@ TEST(Render, ASwatchGoesFromMetalToGreen) {
   }
 }
 
+TEST(Render, ASwatchTakesRecipesThatAreJoinedOrIncluded) {
+  const Workshop shop;
+  shop.write("both.toml", "include = ['bronze', 'dust']");
+  const std::string swatch = "\npatina render --size 16 --samples 1 --years 9 --swatch ";
+  shop.must(swatch + "bronze+dust -o joined.png" + swatch + "both.toml -o included.png");
+  EXPECT_EQ(shop.read("included.png"), shop.read("joined.png"));
+}
+
 TEST(Render, RefusesFlagsThatCantBeMet) {
   const Workshop shop;
   shop.bake_and_grow();

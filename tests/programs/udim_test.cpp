@@ -84,6 +84,14 @@ TEST(Udim, ATileThatGoesOrChangesOrIsDamagedStopsTheRun) {
                         "paint.1012.png: this tile of the asset's texture is missing");
 }
 
+TEST(Udim, AReviewDoesNotKeepItsPictureOfATileThatHasChanged) {
+  const Panels panels;
+  panels.age();
+  const std::string review = "patina inspect out -o review.html" + small_picture;
+  panels.must("mv out/t.exr out/aged.exr\n" + review + "\ncp asset/maps/paint.1001.png asset/maps/paint.1012.png");
+  panels.expect_refusal(review, 1, "paint.1012.png: this tile of the asset's texture has changed");
+}
+
 TEST(Udim, ColoursGoInAndOutAsAcescg) {
   const Panels panels;
   // Rec.709's red at half strength, in a file that says so only by its name.

@@ -47,6 +47,14 @@ TEST(Wedge, BakesAMeshWithTheFlagsThatItIsGiven) {
   shop.expect_refusal("patina wedge surface.exr -o no.png --up z" + wedge, 2, "--up: surface.exr is baked already");
 }
 
+TEST(Wedge, TakesTheClimatesFiguresForAMapThatIsBakedAlready) {
+  const Workshop shop;
+  const std::string wedge = "\npatina wedge surface.exr --recipe copper --vary years=2,8" + small_picture;
+  shop.must("patina preprocess ball.obj -o surface.exr" + small_bake + wedge + " -o usual.png" + wedge +
+            " -o dry.png --temperature 20 --humidity 45");
+  EXPECT_NE(shop.read("dry.png"), shop.read("usual.png"));
+}
+
 TEST(Companions, OfAgeNeverReplaceAUsersFiles) {
   const Workshop shop;
   for (const std::string name : {"ball.aged.png", "ball.aged.glb"}) {

@@ -74,8 +74,7 @@ PartMaterial measure_look(const Baking& baking, std::size_t part, std::span<cons
 void record_own_material(Baking& baking) {
   const Mesh& mesh = baking.mesh;
   std::vector<PartInfo>& parts = baking.map.header.parts;
-  std::vector<std::vector<std::uint32_t>> triangles(parts.size());
-  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) triangles[mesh.triangle_parts[t]].push_back(t);
+  const PartTriangles triangles = triangles_by_part(mesh);
   parallel_for(
       parts.size(),
       [&](std::size_t part) {

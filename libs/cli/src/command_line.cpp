@@ -20,6 +20,7 @@ std::string flag_of(const Parameter& parameter) {
 // CLI11 only sorts the words. They stay text, which the parameters parse, so that flags and TOML keys agree.
 void add_option(CLI::App& app, const Parameter& parameter) {
   std::string names = flag_of(parameter);
+  // Stages of one command may share a flag, as growth and the camera do --first-frame. Each gets its value.
   if (app.get_option_no_throw(names) != nullptr) return;
   if (!parameter.former_name.empty()) names += ",--" + parameter.former_name;
   if (parameter.letter != 0) names += fmt::format(",-{}", parameter.letter);

@@ -14,14 +14,10 @@ constexpr double contrast_weight = 1;
 /// A contrast that can't be seen, in ΔE76.
 constexpr double least_contrast = 0.5;
 
-V3d as_vector(const Lab& colour) {
-  return {colour.l, colour.a, colour.b};
-}
-
 /// The colours' lengths along a direction are sorted, and averaged in equal runs.
 std::vector<double> quantiles_along(const V3d& direction, const std::vector<Lab>& colours) {
   std::vector<float> values(colours.size());
-  std::ranges::transform(colours, values.begin(), [&](const Lab& colour) { return as_vector(colour).dot(direction); });
+  std::ranges::transform(colours, values.begin(), [&](const Lab& colour) { return direction.dot(lab_vector(colour)); });
   std::ranges::sort(values);
   std::vector<double> quantiles(quantile_count);
   for (std::size_t i = 0; i < quantile_count; ++i) {
@@ -52,7 +48,7 @@ struct PlaceMean {
 std::vector<PlaceMean> place_means(const ColourSample& sample) {
   std::vector<PlaceMean> means(sample.places.empty() ? 0 : std::ranges::max(sample.places) + 1);
   for (std::size_t i = 0; i < sample.places.size(); ++i) {
-    means[sample.places[i]].colour += as_vector(sample.colours[i]);
+    means[sample.places[i]].colour += V3d(lab_vector(sample.colours[i]));
     ++means[sample.places[i]].share;
   }
   for (PlaceMean& mean : means)

@@ -19,10 +19,6 @@ constexpr float pace_price = 2.5F;
 constexpr float thickness_price = 0.7F;
 constexpr int refining_rounds = 4;
 
-V3f lab_vector(const Lab& colour) {
-  return {colour.l, colour.a, colour.b};
-}
-
 /// The thicknesses that a layer has at any of the ages. Its variable is the logarithm of its thickness plus `knee_um`,
 /// so that it can come and go.
 struct LayerRange {

@@ -1,6 +1,6 @@
 #include "search.h"
 
-#include "patina/studio/trials.h"
+#include "patina/studio/grown_maps.h"
 #include "unknowns.h"
 
 namespace patina {

@@ -5,6 +5,10 @@
 
 namespace patina {
 
+inline V3f lab_vector(const Lab& colour) {
+  return {colour.l, colour.a, colour.b};
+}
+
 /// Colours, as a fit compares them.
 struct ColourSample {
   std::vector<Lab> colours;

@@ -60,7 +60,7 @@ TextureMap veiled_map(const Mesh& mesh, const SourceMaterials& source, const Vei
             for (int k = 0; k < thing.channel_count; ++k) value[thing.first_channel + k] *= texel.bare;
             // The glow's hue goes in its texture, since Blender 3.4 drops a factor that is not grey beside one.
             const V3f& glow = material_at(mesh, texel).emission;
-            const float most = thing.extension == nullptr ? std::max({glow.x, glow.y, glow.z}) : 0;
+            const float most = thing.extension == nullptr ? emission_strength(material_at(mesh, texel)) : 0;
             return most > 0 ? value * V4f(glow.x, glow.y, glow.z, most) / most : value;
           })};
 }

@@ -7,29 +7,8 @@
 namespace patina {
 namespace {
 
-/// Adds a node. Returns an input that it feeds, which has no name yet.
-GraphInput add_node(OpenPbrGraph& graph, GraphNode node) {
-  graph.textures.push_back(std::move(node));
-  return {.name = "", .type = graph.textures.back().type, .node = graph.textures.back().name};
-}
-
-GraphInput as_input(const char* name, GraphInput input) {
-  input.name = name;
-  return input;
-}
-
 GraphInput key_image(OpenPbrGraph& graph, const char* kind, std::size_t key, const std::string& type) {
-  const std::string map = key_map_name(kind, key);
-  const char* space = type.starts_with("color") ? "srgb_texture" : "";
-  return add_node(graph,
-                  {"image", map, type, {{.name = "file", .type = "filename", .map = map, .colour_space = space}}});
-}
-
-GraphInput channel_node(OpenPbrGraph& graph, const GraphInput& from, int index) {
-  return add_node(graph, {"extract",
-                          fmt::format("{}_{}", from.node, "rgba"[index]),
-                          "float",
-                          {as_input("in", from), {"index", "integer", index}}});
+  return image_node(graph, key_map_name(kind, key), type, type.starts_with("color") ? "srgb_texture" : "");
 }
 
 GraphInput mix_node(OpenPbrGraph& graph, const GraphInput& from, const GraphInput& to, const GraphInput& weight) {
@@ -86,9 +65,8 @@ OpenPbrGraph ages_graph(std::span<const double> years, double size, bool has_opa
   inputs.push_back(as_input("base_color", colour));
   inputs.push_back(as_input("specular_roughness", channel_node(graph, surface, 1)));
   inputs.push_back(as_input("base_metalness", channel_node(graph, surface, 2)));
-  inputs.push_back(
-      as_input("geometry_normal", add_node(graph, {"normalmap", "bent_normal", "vector3", {as_input("in", normal)}})));
-  add_sheen_nodes(graph, channel_node(graph, surface, 0).node);
+  add_normal_nodes(graph, normal);
+  add_sheen_nodes(graph, channel_node(graph, surface, 0));
   return graph;
 }
 

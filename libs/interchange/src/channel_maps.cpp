@@ -71,8 +71,7 @@ TextureMap ChannelChoice::map(std::span<const Layer> layers, const ExportOptions
       made.scale = TextureMap::Scale::colour;
     }
     made.channels += run.count;
-    made.needs = {made.needs.masks || run.map.needs.masks, made.needs.thickness || run.map.needs.thickness,
-                  made.needs.remaining || run.map.needs.remaining};
+    made.needs = made.needs | run.map.needs;
   }
   if (made.channels > 4)
     fail_usage("--channels {}: a texture has four channels, and these are {}", name, made.channels);

@@ -11,7 +11,8 @@
 namespace patina {
 namespace {
 
-std::vector<std::filesystem::path> files_of_variant(const ExportModel& model, const ExportTarget& target,
+std::vector<std::filesystem::path> files_of_variant(const Layout& layout, const Mesh& mesh,
+                                                    const ExportOptions& options, const ExportTarget& target,
                                                     const ThicknessHeader& header) {
   const ExportKind kind = export_kind(target.output);
   if (kind == ExportKind::age_textures) {
@@ -20,7 +21,7 @@ std::vector<std::filesystem::path> files_of_variant(const ExportModel& model, co
   }
   std::vector<std::filesystem::path> paths;
   if (has_texture_files(kind))
-    paths = TextureNames(target, *model.surface.layout, model.options).files(map_names(model, kind, header));
+    paths = TextureNames(target, layout, options).files(map_names(mesh, options, kind, header));
   if (kind != ExportKind::textures && !target.is_time_sample) paths.push_back(target.output);
   return paths;
 }
@@ -36,13 +37,16 @@ std::string encode_glb(ExportModel& model, const ExportTarget& target, const Thi
   return encode_scene(with_each_variant(model, export_scene), target);
 }
 
-void write_variant(ExportModel& model, const ExportTarget& target, const ThicknessMap& thickness,
-                   const Settings& side_files) {
-  if (!target.time_samples.empty()) return write_usd_samples(model, target, thickness);
+std::vector<std::filesystem::path> write_variant(ExportModel& model, const ExportTarget& target,
+                                                 const ThicknessMap& thickness, const Settings& side_files) {
+  if (!target.time_samples.empty()) {
+    write_usd_samples(model, target, thickness);
+    return {};
+  }
+  const ThicknessHeader header = without_empty_masks(thickness, model.options, target.frame.has_value());
+  auto files = files_of_variant(*model.surface.layout, model.mesh, model.options, target, header);
   std::deque<PendingFile> pending;
-  for (const std::filesystem::path& file :
-       files_of_variant(model, target, without_empty_masks(thickness, model.options, target.frame.has_value())))
-    pending.emplace_back(file, model.journal);
+  for (const std::filesystem::path& file : files) pending.emplace_back(file, model.journal);
 
   const ExportKind kind = export_kind(target.output);
   if (has_texture_files(kind)) {
@@ -55,6 +59,7 @@ void write_variant(ExportModel& model, const ExportTarget& target, const Thickne
     pending.back().fill(encode_glb(model, target, thickness));
   }
   for (PendingFile& file : pending) file.commit();
+  return files;
 }
 
 }  // namespace
@@ -70,19 +75,22 @@ bool Exporter::needs_channel(std::string_view channel) {
 
 std::vector<std::filesystem::path> Exporter::files(const ExportTarget& target, const ThicknessHeader& header) const {
   std::vector<std::filesystem::path> paths;
-  for_each_variant(*model_, target, [&](const ExportModel& model, const ExportTarget& own) {
-    std::ranges::move(files_of_variant(model, own, header), std::back_inserter(paths));
+  for_each_variant_mesh(*model_, target, [&](const Mesh& mesh, const ExportOptions& options, const ExportTarget& own) {
+    std::ranges::move(files_of_variant(*model_->surface.layout, mesh, options, own, header), std::back_inserter(paths));
   });
   return paths;
 }
 
-void Exporter::write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh) {
+std::vector<std::filesystem::path> Exporter::write(const ExportTarget& target, const ThicknessMap& thickness,
+                                                   WithMesh with_mesh) {
   Transaction together(model_->journal);
   if (with_mesh == WithMesh::yes) write_mesh(target);
+  std::vector<std::filesystem::path> written;
   for_each_variant(*model_, target, [&](ExportModel& model, const ExportTarget& own) {
-    write_variant(model, own, thickness, side_files_);
+    std::ranges::move(write_variant(model, own, thickness, side_files_), std::back_inserter(written));
   });
   together.commit();
+  return written;
 }
 
 std::vector<std::filesystem::path> Exporter::write_ages(const ExportTarget& target, const AgeSeries& series) {

@@ -121,8 +121,8 @@ Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportMode
   return scene;
 }
 
-void for_each_variant(ExportModel& model, const ExportTarget& target,
-                      const std::function<void(ExportModel&, const ExportTarget&)>& visit) {
+void for_each_variant_mesh(const ExportModel& model, const ExportTarget& target,
+                           const std::function<void(const Mesh&, const ExportOptions&, const ExportTarget&)>& visit) {
   const ExportKind kind = export_kind(target.output);
   const bool has_sets = (has_texture_files(kind) || is_usd(kind)) && !model.options.masks_only;
   const Json variants = has_sets ? variants_of(model.mesh) : Json();
@@ -136,11 +136,18 @@ void for_each_variant(ExportModel& model, const ExportTarget& target,
     own.name += suffix;
     if (std::string file = target.output.filename(); kind != ExportKind::textures)
       own.output.replace_filename(file.insert(file.starts_with(target.name) ? target.name.size() : 0, suffix));
-    const Mesh mesh = mesh_in_variant(model.mesh, i);
+    visit(mesh_in_variant(model.mesh, i), options, own);
+  }
+  visit(model.mesh, model.options, target);
+}
+
+void for_each_variant(ExportModel& model, const ExportTarget& target,
+                      const std::function<void(ExportModel&, const ExportTarget&)>& visit) {
+  for_each_variant_mesh(model, target, [&](const Mesh& mesh, const ExportOptions& options, const ExportTarget& own) {
+    if (&mesh == &model.mesh) return visit(model, own);
     ExportModel in_variant(model.surface, mesh, options, model.journal);
     visit(in_variant, own);
-  }
-  visit(model, target);
+  });
 }
 
 }  // namespace patina

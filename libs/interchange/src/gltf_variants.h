@@ -16,4 +16,8 @@ Scene with_each_variant(ExportModel& model, const std::function<Scene(ExportMode
 void for_each_variant(ExportModel& model, const ExportTarget& target,
                       const std::function<void(ExportModel&, const ExportTarget&)>& visit);
 
+/// Likewise but much quicker, for what needs no shading.
+void for_each_variant_mesh(const ExportModel& model, const ExportTarget& target,
+                           const std::function<void(const Mesh&, const ExportOptions&, const ExportTarget&)>& visit);
+
 }  // namespace patina

@@ -22,7 +22,7 @@ KeyTexel key_texel(const Texel& texel, const Timing& timing) {
           key_byte(texel.occlusion),
           key_byte(texel.pallor * neutral_pallor / 255),
           key_byte(timing.mean),
-          key_byte(std::sqrt(3 * std::max(timing.mean_square - square(timing.mean), 0.0F)))};
+          key_byte(timing.half_ramp())};
 }
 
 V4f plain_key_look(const KeyTexel& texel) {

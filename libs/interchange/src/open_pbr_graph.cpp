@@ -4,56 +4,24 @@
 namespace patina {
 namespace {
 
-GraphInput fed_by(const std::string& name, const std::string& type, const std::string& node) {
-  return {.name = name, .type = type, .node = node};
-}
-
-void add_image_node(OpenPbrGraph& graph, const std::string& map, const std::string& type,
-                    const std::string& colour_space = "") {
-  graph.textures.push_back(
-      {"image", map, type, {{.name = "file", .type = "filename", .map = map, .colour_space = colour_space}}});
-}
-
-/// Feeds the surface with the last node.
-void connect_last(OpenPbrGraph& graph, const std::string& input) {
-  graph.surface.inputs.push_back(fed_by(input, graph.textures.back().type, graph.textures.back().name));
-}
-
-void connect_image(OpenPbrGraph& graph, const std::string& map, const std::string& input) {
-  add_image_node(graph, map, "float");
-  connect_last(graph, input);
-}
-
-void add_surface_nodes(OpenPbrGraph& graph, const ExportOptions& options) {
-  const char* linear = options.texture_primaries == Primaries::acescg ? "acescg" : "lin_rec709";
-  add_image_node(graph, "basecolor", "color3", options.texture_format == TextureFormat::exr ? linear : "srgb_texture");
-  connect_last(graph, "base_color");
-  connect_image(graph, "metalness", "base_metalness");
-  connect_image(graph, "roughness", "specular_roughness");
-  add_image_node(graph, "normal", "vector3");
-  graph.textures.push_back({"normalmap", "bent_normal", "vector3", {fed_by("in", "vector3", "normal")}});
-  connect_last(graph, "geometry_normal");
+void feed_surface(OpenPbrGraph& graph, const char* name, const GraphInput& from) {
+  graph.surface.inputs.push_back(as_input(name, from));
 }
 
 void add_film_nodes(OpenPbrGraph& graph, float index) {
-  add_image_node(graph, "film", "vector3");
-  for (const auto& [channel, input] : {std::pair{0, "thin_film_weight"}, std::pair{1, "thin_film_thickness"}}) {
-    graph.textures.push_back(
-        {"extract", input, "float", {fed_by("in", "vector3", "film"), {"index", "integer", channel}}});
-    connect_last(graph, input);
-  }
+  const GraphInput film = image_node(graph, "film", "vector3");
+  feed_surface(graph, "thin_film_weight", channel_node(graph, film, 0));
+  feed_surface(graph, "thin_film_thickness", channel_node(graph, film, 1));
   graph.surface.inputs.push_back({"thin_film_ior", "float", index});
 }
 
 void add_height_nodes(OpenPbrGraph& graph, const ExportOptions& options, double micrometre) {
   const bool is_in_micrometres = options.texture_format == TextureFormat::exr;
-  add_image_node(graph, "height", "float");
-  graph.textures.push_back({"subtract",
-                            "signed_height",
-                            "float",
-                            {fed_by("in1", "float", "height"), {"in2", "float", is_in_micrometres ? 0 : 0.5}}});
+  const GraphInput stored = as_input("in1", image_node(graph, "height", "float"));
+  const GraphInput height =
+      add_node(graph, {"subtract", "signed_height", "float", {stored, {"in2", "float", is_in_micrometres ? 0 : 0.5}}});
   const double scale = micrometre * (is_in_micrometres ? 1 : 2 * options.height_range.micrometres);
-  graph.displacement.inputs = {fed_by("displacement", "float", "signed_height"), {"scale", "float", scale}};
+  graph.displacement.inputs = {as_input("displacement", height), {"scale", "float", scale}};
 }
 
 }  // namespace
@@ -66,21 +34,51 @@ std::string GraphNode::definition() const {
   return "ND_" + category + "_" + taken;
 }
 
+GraphInput add_node(OpenPbrGraph& graph, GraphNode node) {
+  graph.textures.push_back(std::move(node));
+  return {.name = "", .type = graph.textures.back().type, .node = graph.textures.back().name};
+}
+
+GraphInput as_input(const char* name, GraphInput input) {
+  input.name = name;
+  return input;
+}
+
+GraphInput image_node(OpenPbrGraph& graph, const std::string& map, const std::string& type, const char* colour_space) {
+  return add_node(
+      graph, {"image", map, type, {{.name = "file", .type = "filename", .map = map, .colour_space = colour_space}}});
+}
+
+GraphInput channel_node(OpenPbrGraph& graph, const GraphInput& from, int index) {
+  return add_node(graph, {"extract",
+                          fmt::format("{}_{}", from.node, "rgba"[index]),
+                          "float",
+                          {as_input("in", from), {"index", "integer", index}}});
+}
+
+void add_normal_nodes(OpenPbrGraph& graph, const GraphInput& normal) {
+  feed_surface(graph, "geometry_normal",
+               add_node(graph, {"normalmap", "bent_normal", "vector3", {as_input("in", normal)}}));
+}
+
 /// OpenPBR's specular_weight would dim the metal in a texel too. So the sheen sets the index instead, whose excess over
 /// 1 goes nearly as the root of the reflectance.
-void add_sheen_nodes(OpenPbrGraph& graph, const std::string& sheen_node) {
-  graph.textures.push_back({"sqrt", "sheen", "float", {fed_by("in", "float", sheen_node)}});
-  graph.textures.push_back(
-      {"mix", "sheen_index", "float", {{"bg", "float", 1.01}, {"fg", "float", 1.5}, fed_by("mix", "float", "sheen")}});
-  connect_last(graph, "specular_ior");
+void add_sheen_nodes(OpenPbrGraph& graph, const GraphInput& sheen) {
+  const GraphInput root = as_input("mix", add_node(graph, {"sqrt", "sheen", "float", {as_input("in", sheen)}}));
+  feed_surface(graph, "specular_ior",
+               add_node(graph, {"mix", "sheen_index", "float", {{"bg", "float", 1.01}, {"fg", "float", 1.5}, root}}));
 }
 
 OpenPbrGraph open_pbr_graph(const ExportOptions& options, const GraphFeatures& features) {
   OpenPbrGraph graph;
-  add_surface_nodes(graph, options);
-  add_image_node(graph, "specular", "float");
-  add_sheen_nodes(graph, "specular");
-  if (features.has_opacity) connect_image(graph, "opacity", "geometry_opacity");
+  const char* linear = options.texture_primaries == Primaries::acescg ? "acescg" : "lin_rec709";
+  const char* space = options.texture_format == TextureFormat::exr ? linear : "srgb_texture";
+  feed_surface(graph, "base_color", image_node(graph, "basecolor", "color3", space));
+  feed_surface(graph, "base_metalness", image_node(graph, "metalness", "float"));
+  feed_surface(graph, "specular_roughness", image_node(graph, "roughness", "float"));
+  add_normal_nodes(graph, image_node(graph, "normal", "vector3"));
+  add_sheen_nodes(graph, image_node(graph, "specular", "float"));
+  if (features.has_opacity) feed_surface(graph, "geometry_opacity", image_node(graph, "opacity", "float"));
   if (features.film_index > 0) add_film_nodes(graph, features.film_index);
   add_height_nodes(graph, options, features.micrometre);
   return graph;

@@ -40,8 +40,16 @@ struct GraphFeatures {
 
 OpenPbrGraph open_pbr_graph(const ExportOptions& options, const GraphFeatures& features);
 
-/// Feeds the surface with the sheen that a node gives.
-void add_sheen_nodes(OpenPbrGraph& graph, const std::string& sheen_node);
+/// Each adds a node, and returns an input that it feeds, which has no name until `as_input` gives it one.
+GraphInput add_node(OpenPbrGraph& graph, GraphNode node);
+GraphInput image_node(OpenPbrGraph& graph, const std::string& map, const std::string& type,
+                      const char* colour_space = "");
+GraphInput channel_node(OpenPbrGraph& graph, const GraphInput& from, int index);
+GraphInput as_input(const char* name, GraphInput input);
+
+/// Each feeds the surface with what a texture stores.
+void add_normal_nodes(OpenPbrGraph& graph, const GraphInput& normal);
+void add_sheen_nodes(OpenPbrGraph& graph, const GraphInput& sheen);
 
 /// The maps that it points to.
 std::vector<std::string> materialx_maps(bool with_opacity);

@@ -5,6 +5,7 @@
 #include "patina/picture/image_files.h"
 #include "patina/scene/references.h"
 #include "patina/texturing/bump.h"
+#include "texels.h"
 
 namespace patina {
 namespace {
@@ -51,9 +52,8 @@ Json factors_of(const SourceMaterial& material) {
   if (const float sheen = material.specular; sheen != 1) {
     item["extensions"]["KHR_materials_specular"]["specularColorFactor"] = {sheen, sheen, sheen};
   }
-  const V3f& light = material.emission;
-  if (const float strength = std::max({light.x, light.y, light.z}); strength > 0) {
-    const V3f glow = light / std::max(strength, 1.0F);
+  if (const float strength = emission_strength(material); strength > 0) {
+    const V3f glow = material.emission / std::max(strength, 1.0F);
     item["emissiveFactor"] = {saturate(glow.x), saturate(glow.y), saturate(glow.z)};
     if (strength > 1) item["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength;
   }

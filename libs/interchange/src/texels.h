@@ -29,6 +29,10 @@ struct LayerNeeds {
   bool masks = false;
   bool thickness = false;
   bool remaining = false;
+
+  LayerNeeds operator|(const LayerNeeds& other) const {
+    return {masks || other.masks, thickness || other.thickness, remaining || other.remaining};
+  }
 };
 
 /// Reduces what the shader says of some patches to texels. One thread uses it. Its arguments must outlive it.

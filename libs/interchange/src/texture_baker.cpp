@@ -87,10 +87,7 @@ void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, co
                          const std::function<void(std::size_t map, std::span<const float> rows)>& take) {
   const Tile& tile = tiles_[index];
   LayerNeeds needs;
-  for (const TextureMap& map : maps) {
-    needs = {needs.masks || map.needs.masks, needs.thickness || map.needs.thickness,
-             needs.remaining || map.needs.remaining};
-  }
+  for (const TextureMap& map : maps) needs = needs | map.needs;
 
   const Imath::V2i size(tile.width, tile.height);
   const Imath::V2i guard =

@@ -18,7 +18,7 @@ void encode_textures(ExportModel& model, const ExportTarget& target, const Thick
   const ExportOptions& options = model.options;
   std::vector<TextureMap> maps;
   for (const std::string& name :
-       map_names(model, kind, without_empty_masks(thickness, options, target.frame.has_value())))
+       map_names(model.mesh, options, kind, without_empty_masks(thickness, options, target.frame.has_value())))
     maps.push_back(texture_map(name, thickness.layers, options));
   tell_of_absent_layers(options, thickness, model.journal);
 
@@ -44,18 +44,19 @@ FileContents usd_contents(const ExportModel& model, const ExportTarget& target, 
 
 }  // namespace
 
-std::vector<std::string> map_names(const ExportModel& model, ExportKind kind, const ThicknessHeader& header) {
-  check_options(model.options, kind);
+std::vector<std::string> map_names(const Mesh& mesh, const ExportOptions& options, ExportKind kind,
+                                   const ThicknessHeader& header) {
+  check_options(options, kind);
   // One USD file may hold all frames, and then even those before the first hole need the opacity that it names.
   const auto has_gauge = [](const Stack& stack) { return stack.gauge_um > 0; };
-  const bool with_opacity = has_opacity(model.mesh) || has_rusted_through(header) ||
+  const bool with_opacity = has_opacity(mesh) || has_rusted_through(header) ||
                             (kind == ExportKind::usd && std::ranges::any_of(header.stacks, has_gauge));
-  if (kind == ExportKind::usd_package) return preview_maps(model.mesh, with_opacity);
+  if (kind == ExportKind::usd_package) return preview_maps(mesh, with_opacity);
   if (!has_texture_files(kind)) return {};
-  ExportOptions asked = model.options;
+  ExportOptions asked = options;
   if (kind != ExportKind::textures) {
     std::vector<std::string> names = materialx_maps(with_opacity);
-    if (kind == ExportKind::usd) std::ranges::copy(preview_maps(model.mesh, with_opacity), std::back_inserter(names));
+    if (kind == ExportKind::usd) std::ranges::copy(preview_maps(mesh, with_opacity), std::back_inserter(names));
     const std::vector<std::string> others = asked.textures.value_or(std::vector<std::string>{"masks"});
     names.insert(names.end(), others.begin(), others.end());
     asked.textures = names;
@@ -94,7 +95,8 @@ std::string encode_usd_package(ExportModel& model, const ExportTarget& target, c
   constexpr ExportKind kind = ExportKind::usd_package;
   TextureBaker textures = model.baker(kind, thickness);
   const std::vector<std::filesystem::path> names =
-      TextureNames(target, *model.surface.layout, model.options).files(map_names(model, kind, thickness.header));
+      TextureNames(target, *model.surface.layout, model.options)
+          .files(map_names(model.mesh, model.options, kind, thickness.header));
   FileContents packed;
   encode_textures(model, target, thickness, textures,
                   [&](std::string bytes) { packed.emplace_back(names[packed.size()], std::move(bytes)); });

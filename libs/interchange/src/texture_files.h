@@ -9,7 +9,8 @@
 namespace patina {
 
 /// The maps that an output of this kind has files for.
-std::vector<std::string> map_names(const ExportModel& model, ExportKind kind, const ThicknessHeader& header);
+std::vector<std::string> map_names(const Mesh& mesh, const ExportOptions& options, ExportKind kind,
+                                   const ThicknessHeader& header);
 
 /// Fills a pending file for each texture, and last the document if that is the target. Any others go in front.
 /// `side_files` are the hashes of other files that the document goes with, by name.

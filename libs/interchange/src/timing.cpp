@@ -60,8 +60,7 @@ void Timing::add(float share, float start, float end) {
 float Timing::weight_at(float time) const {
   constexpr float shortest = 0.01F;
   const float middle = std::clamp(mean, shortest, 1 - shortest);
-  const float spread = std::sqrt(3 * std::max(mean_square - square(mean), 0.0F));
-  const float half = std::clamp(spread, shortest, std::max(std::min(middle, 1 - middle), shortest));
+  const float half = std::clamp(half_ramp(), shortest, std::max(std::min(middle, 1 - middle), shortest));
   return saturate((time - middle) / (2 * half) + 0.5F);
 }
 

@@ -19,7 +19,10 @@ struct Timing {
   /// A share of the change comes at an even rate between two times.
   void add(float share, float start, float end);
 
-  /// The share that has come by a time, as engines have it: on the straight ramp that has these moments.
+  /// Half the length of the straight ramp that has these moments.
+  float half_ramp() const { return std::sqrt(3 * std::max(mean_square - square(mean), 0.0F)); }
+
+  /// The share that has come by a time, as engines have it: on that ramp.
   float weight_at(float time) const;
 };
 

@@ -82,7 +82,8 @@ void AgeJob::declare(Parameters& p) {
   p.add("no-picture", no_picture, "don't render");
   p.add("no-glb", no_glb, "don't export");
   declare_overwrite(p, overwrite);
-  declare_bake_and_growth(p, preprocess, grow);
+  declare_bake_without_climate(p, preprocess);
+  grow.declare(p);
   render.declare(p);
   export_asset.declare(p);
   drop_flags(
@@ -99,17 +100,13 @@ AgedFiles check_age_job(const AgeJob& job, Journal& journal) {
   const RenderOptions& shot = job.render.options;
   check_texture_flags(job);
   if (!files.picture.empty()) passes_for(files.picture, shot.film);
-  check_map_names(job.preprocess.bake);
-  check_before_baking(job.grow, shot, journal);
+  check_before_baking(job.preprocess.bake, job.grow, shot, journal);
   check_aged_files(job, files, journal);
   return files;
 }
 
 void fit_asset_to_job(Asset& asset, const AgeJob& job, const AgedFiles& files, Journal& journal) {
-  const Growth growth(job.grow.growth, describe_surface(asset.mesh), nullptr, journal);
-  const std::optional<AgeRange>& given = job.grow.timeline.years;
-  growth.header_at(given ? given->from : growth.default_years());
-  spare_unaged_parts(asset, job.grow.growth, journal);
+  plan_growth(asset, job.grow.growth, job.grow.timeline, journal);
   check_aged_files(job, files, journal);  // now against the asset's own files
 }
 

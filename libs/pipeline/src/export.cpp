@@ -173,8 +173,9 @@ void export_asset(const ExportJob& job, Journal& journal) {
       ++skipped;
     } else {
       Transaction together(journal);
-      model->levels.write(target, read_thickness_map(map, journal), is_new_model ? WithMesh::yes : WithMesh::no);
-      replaced.commit(together, files, name, stamps, journal);
+      const auto written =
+          model->levels.write(target, read_thickness_map(map, journal), is_new_model ? WithMesh::yes : WithMesh::no);
+      replaced.commit(together, written, name, stamps, journal);
     }
     journal.progress("exporting", static_cast<double>(++done) / static_cast<double>(input.numbers.size()));
   }

@@ -108,4 +108,18 @@ void grow(const GrowJob& job, Journal& journal) {
   tell_skipped_frames(skipped, frames.size(), journal);
 }
 
+void take_climate(SurfaceHeader& surface, const ThicknessHeader& grown) {
+  const std::optional<Climate> climate = stored_climate(grown.parameters);
+  if (!climate || !grown.parameters.contains("climate")) return;
+  store_climate(*climate, surface.parameters);
+  surface.parameters["climate"] = grown.parameters.at("climate");
+}
+
+ThicknessMap unaged(const SurfaceMap& surface) {
+  GrowthOptions options;
+  options.steps = {{"polish", {{"where", "0"}}}};
+  Journal unheard;
+  return grow_layers(options, surface, 0, unheard);
+}
+
 }  // namespace patina

@@ -166,9 +166,10 @@ ThicknessMap LevelledSurface::on_all_levels(const ThicknessMap& layers) const {
   return all;
 }
 
-void LevelledSurface::write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh) {
+std::vector<std::filesystem::path> LevelledSurface::write(const ExportTarget& target, const ThicknessMap& layers,
+                                                          WithMesh with_mesh) {
   if (levels_.empty()) return exporter().write(target, layers, with_mesh);
-  exporter().write(target, on_all_levels(layers), with_mesh);
+  return exporter().write(target, on_all_levels(layers), with_mesh);
 }
 
 void LevelledSurface::write_ages(const ExportTarget& target, const AgeSeries& series) {

@@ -16,8 +16,8 @@ class LevelledSurface {
   LevelledSurface(const PreparedSurface& finest, const ExportOptions& options, ExportKind kind, Journal& journal);
 
   Exporter& exporter() { return exporter_.value(); }
-  /// `layers` are the finest level's.
-  void write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh);
+  /// `layers` are the finest level's. Returns the files.
+  std::vector<std::filesystem::path> write(const ExportTarget& target, const ThicknessMap& layers, WithMesh with_mesh);
   /// What is left of an earlier set of that name, which had more keys, is set aside.
   void write_ages(const ExportTarget& target, const AgeSeries& series);
 

@@ -10,10 +10,9 @@ namespace patina {
 /// Writes the maps that --keep-maps asks for, as the stages would take them.
 class MapKeeper {
  public:
+  /// Throws if the maps may not be written.
   MapKeeper(const TimelapseJob& job, const std::filesystem::path& folder, Journal& journal)
-      : job_(job), stem_(folder / job.input.stem()), journal_(journal) {}
-
-  void check_outputs() const {
+      : job_(job), stem_(folder / job.input.stem()), journal_(journal) {
     check_surface_output(surface_file(), journal_);
     if (!job_.overwrite) check_same_mesh(surface_file(), job_.input);
   }

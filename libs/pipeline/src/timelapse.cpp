@@ -72,7 +72,8 @@ void TimelapseJob::declare(Parameters& p) {
   p.add("caption", caption, "write the age in the corner of each frame");
   p.add("keep-maps", keep_maps, "also write the surface map and each frame's thickness map here").shown_as("FOLDER");
   declare_overwrite(p, overwrite);
-  declare_bake_and_growth(p, preprocess, grow);
+  declare_bake_without_climate(p, preprocess);
+  grow.declare(p);
   render.declare(p);
   export_options.declare(p);
   drop_flags(p, {"surface", "masks-only", "pack-masks", "mask-layers", "mask-thickness", "channels", "textures",
@@ -83,18 +84,14 @@ void timelapse(const TimelapseJob& job, Journal& journal) {
   const CancellationScope scope(&journal);
   if (is_asset_output(job.output)) return timelapse_asset(job, timeline_to_film(job.grow.timeline), journal);
   const WithPasses passes = check_film_output(job);
-  check_map_names(job.preprocess.bake);
-  check_before_baking(job.grow, job.render, journal);
+  check_before_baking(job.preprocess.bake, job.grow, job.render, journal);
   std::optional<VideoWriter> video;
   if (is_video_file(job.output)) video.emplace(job.output, job.render.camera.frames_a_second, journal);
 
   Asset asset = import_asset(job.input, job.preprocess.import, journal);
   const Timeline timeline = timeline_to_film(job.grow.timeline);
-  const Growth planned(job.grow.growth, describe_surface(asset.mesh), nullptr, journal);
-  const double default_years = planned.default_years();
+  const double default_years = plan_growth(asset, job.grow.growth, timeline, journal);
   const std::vector<FrameAge> whole = timeline.all_frames(default_years);
-  planned.header_at(std::ranges::max(whole, {}, &FrameAge::years).years);  // throws now, and not after the bake
-  spare_unaged_parts(asset, job.grow.growth, journal);
   std::map<int, double> years_of;
   std::vector<int> frames;
   for (const FrameAge& frame : timeline.chosen_frames(default_years)) {
@@ -103,7 +100,7 @@ void timelapse(const TimelapseJob& job, Journal& journal) {
     years_of[frame.frame] = frame.years;
   }
   std::optional<MapKeeper> keeper;
-  if (job.keep_maps) keeper.emplace(job, *job.keep_maps, journal).check_outputs();
+  if (job.keep_maps) keeper.emplace(job, *job.keep_maps, journal);
 
   const PreparedSurface surface = bake_for_growth(std::move(asset), job.preprocess, job.grow, journal);
   Growth growth(job.grow.growth, surface.map.header, nullptr, journal);

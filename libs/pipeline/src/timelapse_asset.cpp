@@ -60,21 +60,17 @@ void timelapse_asset(const TimelapseJob& job, const Timeline& timeline, Journal&
   ExportOptions options = job.export_options;
   choose_sizes(preprocess.atlas, options);
   check_ages_output(output, options);
-  check_map_names(preprocess.bake);
-  check_before_baking(job.grow, job.render, journal);
+  check_before_baking(preprocess.bake, job.grow, job.render, journal);
 
   Asset asset = import_asset(job.input, preprocess.import, journal);
-  const Growth planned(job.grow.growth, describe_surface(asset.mesh), nullptr, journal);
-  const std::vector<FrameAge> frames = timeline.all_frames(planned.default_years());
+  const std::vector<FrameAge> frames = timeline.all_frames(plan_growth(asset, job.grow.growth, timeline, journal));
   std::map<double, std::vector<int>> frames_of;
   for (const FrameAge& frame : frames) frames_of[frame.years].push_back(frame.frame);
   if (frames_of.size() < 2) fail_usage("{} is for a range of ages; give one, such as --years 0:40", output.string());
   const auto [first, last] = std::pair{frames_of.begin()->first, frames_of.rbegin()->first};
-  planned.header_at(last);  // throws now, and not after the bake
-  spare_unaged_parts(asset, job.grow.growth, journal);
   journal.check_output(output);
   std::optional<MapKeeper> keeper;
-  if (job.keep_maps) keeper.emplace(job, *job.keep_maps, journal).check_outputs();
+  if (job.keep_maps) keeper.emplace(job, *job.keep_maps, journal);
 
   const PreparedSurface surface = bake_for_growth(std::move(asset), preprocess, job.grow, journal);
   Growth growth(job.grow.growth, surface.map.header, nullptr, journal);

@@ -29,10 +29,13 @@ void drop_flags(Parameters& p, std::initializer_list<std::string_view> names) {
   std::erase_if(p.list(), [&](const Parameter& parameter) { return std::ranges::count(names, parameter.name) > 0; });
 }
 
-void declare_bake_and_growth(Parameters& p, PreprocessJob& preprocess, GrowJob& grow) {
+void drop_sequence_flags(Parameters& p) {
+  drop_flags(p, {"turntable", "first-frame", "fps", "shutter", "colour-space", "no-passes"});
+}
+
+void declare_bake_without_climate(Parameters& p, PreprocessJob& preprocess) {
   preprocess.declare(p);
   drop_flags(p, {"climate", "temperature", "humidity", "rainfall"});
-  grow.declare(p);
 }
 
 PreparedSurface bake_for_growth(Asset asset, PreprocessJob preprocess, const GrowJob& grow, Journal& journal) {
@@ -40,11 +43,19 @@ PreparedSurface bake_for_growth(Asset asset, PreprocessJob preprocess, const Gro
   return bake_in_climate(std::move(asset), preprocess, journal);
 }
 
-void check_before_baking(const GrowJob& grow, const RenderOptions& render, Journal& journal) {
+void check_before_baking(const BakeOptions& bake, const GrowJob& grow, const RenderOptions& render, Journal& journal) {
+  check_map_names(bake);
   if (grow.surface) fail_usage("--surface: this command bakes its own surface map; to reuse one, run patina-grow");
   render.check();
   if (const auto panorama = render.light.environment_file()) require_file(*panorama, journal);
   if (render.camera.file) read_gltf_camera(*render.camera.file, render.camera.name.value_or(""), journal);
+}
+
+double plan_growth(Asset& asset, const GrowthOptions& options, const Timeline& timeline, Journal& journal) {
+  const Growth growth(options, describe_surface(asset.mesh), nullptr, journal);
+  growth.header_at(std::ranges::max(timeline.all_frames(growth.default_years()), {}, &FrameAge::years).years);
+  spare_unaged_parts(asset, options, journal);
+  return growth.default_years();
 }
 
 void check_same_mesh(const std::filesystem::path& surface_file, const std::filesystem::path& mesh) {

@@ -4,6 +4,7 @@
 #include "patina/core/text.h"
 #include "patina/pipeline/grow.h"
 #include "setting_keys.h"
+#include "without_folders.h"
 
 namespace patina {
 namespace {

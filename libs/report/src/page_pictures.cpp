@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "panels.h"
+#include "patina/picture/lossy_encoders.h"
 #include "stains.h"
 
 namespace patina {
@@ -64,9 +66,7 @@ V3f stain_colour(float delta_e) {
   // Each is darker than the last, so they keep their order in grey print.
   static const std::array<V3f, 5> stops{
       {{1, 0.95F, 0.6F}, {1, 0.75F, 0.2F}, {0.92F, 0.35F, 0.12F}, {0.65F, 0.08F, 0.3F}, {0.25F, 0.03F, 0.4F}}};
-  const float place = saturate(delta_e / strongest_stain) * 3.999F;
-  const auto stop = static_cast<std::size_t>(place);
-  return mix(V3f(0.88F), mix(stops[stop], stops[stop + 1], place - static_cast<float>(stop)),
+  return mix(V3f(0.88F), colour_ramp(stops, delta_e / strongest_stain),
              smoothstep(0.7F * least_stain, least_stain, delta_e));
 }
 
@@ -92,6 +92,20 @@ Image stain_picture(const Design& design, RenderOptions view, Journal& journal) 
     }
   }
   return shown;
+}
+
+std::string page_jpeg(const Image& picture, const std::map<std::string, std::string>& notes) {
+  constexpr int quality = 88;
+  std::vector<float> values;
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      const V4f pixel = picture.rgba(x, y);
+      for (int c = 0; c < 3; ++c) values.push_back(mix(1.0F, pixel[c], pixel.w));
+    }
+  }
+  const std::unique_ptr<RowEncoder> encoder = jpeg_encoder({picture.width, picture.height, 3}, quality, notes);
+  encoder->add_rows(values);
+  return encoder->finish();
 }
 
 }  // namespace patina

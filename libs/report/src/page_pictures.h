@@ -21,4 +21,7 @@ V3f stain_colour(float delta_e);
 /// The oldest map's stains in false colour, on a plainly lit model.
 Image stain_picture(const Design& design, RenderOptions view, Journal& journal);
 
+/// An sRGB picture as a JPEG file, over white.
+std::string page_jpeg(const Image& picture, const std::map<std::string, std::string>& notes = {});
+
 }  // namespace patina

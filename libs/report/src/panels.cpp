@@ -77,16 +77,19 @@ std::vector<Panel> thickness_panels(const Inspection& map, const ThicknessMap& t
 
 }  // namespace
 
+V3f colour_ramp(const std::array<V3f, 5>& stops, float share) {
+  const float place = saturate(share) * 4;
+  const int stop = std::min(static_cast<int>(place), 3);
+  return mix(stops[stop], stops[stop + 1], place - static_cast<float>(stop));
+}
+
 V3f ColourScale::colour(float share) const {
   // Lightness rises all along the first, so it reads in grey too.
   static const std::array<V3f, 5> rising{
       {{0.05F, 0.05F, 0.25F}, {0.15F, 0.3F, 0.55F}, {0.15F, 0.58F, 0.55F}, {0.6F, 0.78F, 0.35F}, {1, 0.97F, 0.7F}}};
   static const std::array<V3f, 5> diverging{
       {{0.1F, 0.25F, 0.65F}, {0.5F, 0.65F, 0.88F}, {0.95F, 0.95F, 0.93F}, {0.93F, 0.58F, 0.42F}, {0.65F, 0.1F, 0.1F}}};
-  const std::array<V3f, 5>& stops = low < 0 ? diverging : rising;
-  const float place = saturate(share) * 4;
-  const int stop = std::min(static_cast<int>(place), 3);
-  return mix(stops[stop], stops[stop + 1], place - static_cast<float>(stop));
+  return colour_ramp(low < 0 ? diverging : rising, share);
 }
 
 std::vector<Panel> panels_of(const Inspection& map) {

@@ -6,6 +6,9 @@
 
 namespace patina {
 
+/// Between evenly spaced stops, the first at 0 and the last at 1.
+V3f colour_ramp(const std::array<V3f, 5>& stops, float share);
+
 /// Values as sRGB colours.
 struct ColourScale {
   float low = 0;

@@ -5,6 +5,7 @@
 #include "patina/core/text.h"
 #include "patina/report/pages.h"
 #include "survey_chart.h"
+#include "without_folders.h"
 
 namespace patina {
 namespace {

@@ -2,14 +2,17 @@
 
 #include "assumptions.h"
 #include "html.h"
+#include "page_pictures.h"
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
+#include "patina/pipeline/grow.h"
 #include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/report/pages.h"
+#include "patina/scene/prepared.h"
 #include "patina/stamps/stamp.h"
-#include "patina/studio/trials.h"
+#include "without_folders.h"
 
 namespace patina {
 namespace {
@@ -47,8 +50,10 @@ std::vector<std::string> stage_warnings(const std::filesystem::path& map, Journa
 std::string before_and_after(const std::filesystem::path& map, const std::filesystem::path& surface_file,
                              const RenderOptions& view, Journal& journal) {
   const std::filesystem::path kept = std::filesystem::path(map).replace_extension(".review.jpg");
-  const std::string stamp = hash_of_shot(view, journal).add(hash_file(map)).text();
   Journal unheard;
+  const std::string tiles =
+      hash_of_changed_tiles(decode_mesh(read_prepared_mesh(surface_file, unheard), surface_file), journal);
+  const std::string stamp = hash_of_shot(view, journal).add(hash_file(map)).add(tiles).text();
   const std::optional<Stamp> found = read_stamp(kept);
   if (found && found->hash == stamp) return read_file(kept, unheard);
   if (!found && exists(kept)) fail("{}: this would be replaced, and Patina didn't make it; move it", kept.string());

@@ -2,6 +2,7 @@
 
 #include "design.h"
 #include "patina/core/parallel.h"
+#include "patina/pipeline/grow.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/studio/trials.h"
 #include "surveyor.h"

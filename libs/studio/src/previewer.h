@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kept.h"
+#include "patina/studio/grown_maps.h"
 #include "patina/studio/trials.h"
 
 namespace patina {

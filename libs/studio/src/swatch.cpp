@@ -25,9 +25,12 @@ struct SwatchSample {
 /// Some names, such as "copper", are both; then it is the recipe.
 bool names_a_recipe(const std::string& subject, Journal& journal) {
   if (MaterialName(subject).colour) return false;
+  std::error_code unreadable;
+  if (subject.find('+') != std::string::npos && !std::filesystem::is_regular_file(subject, unreadable)) return true;
   if (is_path(subject)) {
     const TomlNode file = read_toml(subject, journal);
-    return file.find("step") != nullptr || file.find("base") != nullptr;
+    return std::ranges::any_of(std::array{"step", "base", "include", "choice", "parts"},
+                               [&](const char* key) { return file.find(key) != nullptr; });
   }
   std::vector<std::string> names = preset_names("recipe");
   if (std::ranges::count(names, lower_case(subject)) > 0) return true;

@@ -7,6 +7,7 @@
 #include "patina/core/parallel.h"
 #include "patina/growth/timeline.h"
 #include "patina/picture/captioned_sheet.h"
+#include "patina/pipeline/whole_run.h"
 #include "previewer.h"
 #include "variations.h"
 

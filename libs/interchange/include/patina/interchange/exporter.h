@@ -40,8 +40,9 @@ class Exporter {
   /// among them, since all frames share it.
   std::vector<std::filesystem::path> files(const ExportTarget& target, const ThicknessHeader& header) const;
 
-  /// No file is replaced unless all could be written.
-  void write(const ExportTarget& target, const ThicknessMap& thickness, WithMesh with_mesh = WithMesh::no);
+  /// No file is replaced unless all could be written. Returns the files, whose packed masks leave out empty layers.
+  std::vector<std::filesystem::path> write(const ExportTarget& target, const ThicknessMap& thickness,
+                                           WithMesh with_mesh = WithMesh::no);
 
   /// Writes one asset that holds every age. All its files appear together. Returns those of its textures.
   std::vector<std::filesystem::path> write_ages(const ExportTarget& target, const AgeSeries& series);

@@ -24,4 +24,10 @@ struct GrowJob {
 /// Writes a thickness map for each chosen frame. In a sequence, a frame that is already up to date is skipped.
 void grow(const GrowJob& job, Journal& journal);
 
+/// Growth takes its surface's climate unless it is given another. This puts a thickness map's in the place of that.
+void take_climate(SurfaceHeader& surface, const ThicknessHeader& grown);
+
+/// A map that leaves the asset as it is.
+ThicknessMap unaged(const SurfaceMap& surface);
+
 }  // namespace patina
