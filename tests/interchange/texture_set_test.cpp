@@ -62,14 +62,14 @@ TEST(TextureSet, TheNormalsFollowTheRealSlopeAcrossBlocksAndStrips) {
   shape.coat("dust", [](const V3f& at) { return 100'000 * at.y; });
   smoothen(shape);
   shape.options.texture_format = TextureFormat::exr;
-  shape.options.texture_size = 256;
+  shape.options.texture_size = 640;  // a smaller one has the mean of a finer one's normals
   shape.write("t");
   const Image normals = decode_image(shape.scratch.read("t/aged_normal.exr"), "normals");
   const Image heights = decode_image(shape.scratch.read("t/aged_height.exr"), "heights");
-  for (int y = 1; y < 255; ++y) {
+  for (int y = 1; y < 639; ++y) {
     const V4f normal = normals.rgba(y, y) * 2 - V4f(1);
-    const float slope = (*heights.at(y, y - 1) - *heights.at(y, y + 1)) * 1e-6F * 128;
-    const float across = (*heights.at(y + 1, y) - *heights.at(y - 1, y)) * 1e-6F * 128;
+    const float slope = (*heights.at(y, y - 1) - *heights.at(y, y + 1)) * 1e-6F * 320;
+    const float across = (*heights.at(y + 1, y) - *heights.at(y - 1, y)) * 1e-6F * 320;
     // Steep relief is eased towards a slope of 1.6, so that no normal lies along the surface.
     EXPECT_NEAR(-normal.y / normal.z, slope / std::sqrt(1 + (square(slope) + square(across)) / square(1.6F)), 0.005)
         << y;
