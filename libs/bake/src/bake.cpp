@@ -19,7 +19,9 @@ bool asks_for(const BakeOptions& options, std::string_view map) {
 void BakeOptions::declare(Parameters& p) {
   p.begin_group("Baking");
   p.add("maps", maps, "which maps to bake: all, or some of " + join(baked_map_names(), ", "));
-  p.add("rays", rays, "rays a texel for exposure; rain and sun each take a third as many").range(1, 4096);
+  p.add("rays", rays,
+        "rays a texel for exposure; rain and sun take a third as many, and an intricate mesh half of each")
+      .range(1, 4096);
   p.add("probe-radius", probe_radius,
         "the radius of the ball that accessibility probes with; by default twice the curvature's")
       .range(1e-6, 1e4);

@@ -99,6 +99,12 @@ class SiteCluster {
   std::vector<V3f> origins_;
 };
 
+/// A direction costs several times as much on such a mesh, and neighbouring texels differ by more than sampling's
+/// noise.
+bool is_intricate(const Baking& baking) {
+  return baking.mesh.triangles.size() > std::max<std::size_t>(100'000, baking.site_count() / 4);
+}
+
 }  // namespace
 
 std::vector<SkySample> sample_sky(const Sky& sky, int count) {
@@ -114,7 +120,7 @@ std::vector<SkySample> sample_sky(const Sky& sky, int count) {
 }
 
 std::vector<float> gather_sky(Baking& baking, const Sky& sky) {
-  const std::vector<SkySample> samples = sample_sky(sky, sky.samples);
+  const std::vector<SkySample> samples = sample_sky(sky, is_intricate(baking) ? (sky.samples + 1) / 2 : sky.samples);
   const std::vector<SkySample> fine_samples = sample_sky(sky, 4 * sky.samples);
   const Tracer& tracer = baking.tracer();
   const ShadowTree* tree = baking.shadow_tree();
