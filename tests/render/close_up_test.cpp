@@ -126,11 +126,12 @@ struct Window : Sitting {
   }
 };
 
-TEST(SourceMaterial, EmissionAddsToWhatIsReflected) {
+TEST(SourceMaterial, EmissionAddsToWhatIsReflectedUntilACrustCoversIt) {
   Window window;
   window.material.base_colour = {0.25F, 0.25F, 0.25F, 1};
   window.material.emission = {0, 2, 0};
   EXPECT_NEAR(channel_mean(window.still()), 2.25, 0.01);
+  EXPECT_LT(channel_mean(window.renderer().still(window.crusted([](float) { return 100; })).colour), 1);
 }
 
 TEST(SourceMaterial, ABlendedPaneShowsWhatIsBehindItByItsAlpha) {

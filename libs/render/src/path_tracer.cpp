@@ -196,7 +196,7 @@ void PathTracer::go_on(int lane, const V3f& direction, bool goes_through, const 
 
   if (shot_.model.glows() && !comes_out && shot_.model.material_of(point.part).emission != V3f(0)) {
     at.glowing |= lane_bit(lane);
-    set_triple(at.glow, lane, shot_.model.source_at(point).emission * pane.gain);
+    set_triple(at.glow, lane, shot_.model.source_at(point).emission * (pane.gain * shading_.bare(point)));
   }
   const float gain = pane.gain;
 

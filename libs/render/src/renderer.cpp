@@ -224,11 +224,12 @@ void Renderer::sequence(std::span<const int> frames, const std::function<Thickne
       parts.journal.progress("Rendering", (first + share * count) / static_cast<double>(frames.size()));
     };
   };
-  // Layers dim glass, so paths through it can't be shared.
+  // Layers dim glass and whatever glows, so paths that meet those can't be shared.
   const auto transmits = [](const SourceMaterial& material) { return material.transmission > 0; };
   if (frames.empty()) return;
   const int first_frame = parts.options.camera.first_frame;
-  if (parts.rig.moves() || parts.rig.pulls_focus() || std::ranges::any_of(parts.model.mesh().materials, transmits)) {
+  if (parts.rig.moves() || parts.rig.pulls_focus() || parts.model.glows() ||
+      std::ranges::any_of(parts.model.mesh().materials, transmits)) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
       const int time = kind == SequenceKind::variations ? first_frame : frames[i];
       take(frames[i], parts.still(thickness_of(frames[i]), time, progress_of(i, 1)));
