@@ -10,7 +10,7 @@ namespace patina {
 namespace {
 
 /// Artistic: a flake's usual length in its material's lips, and the least lip that makes any.
-constexpr float flake_lips = 150;
+constexpr float flake_lips = 85;
 constexpr float least_flaking_lip_um = 50;
 /// Flakes come into view as their usual length goes from one to the other of these, in pixels.
 constexpr float hidden_flake_pixels = 20;
