@@ -106,7 +106,7 @@ NodeId add_uneven(const Call& call) {
           points[axis][i] = block.in[axis][i] * static_cast<float>(scale) - shift[axis];
       }
       const float variance =
-          normal_noise(sampled, 6, 0.55F, {points[0].data(), points[1].data(), points[2].data()}, block.out);
+          normal_noise(sampled, 6, 0.62F, {points[0].data(), points[1].data(), points[2].data()}, block.out);
       for (std::size_t i = 0; i < block_size; ++i)
         block.out[i] = std::exp(spread * (block.out[i] - spread * variance / 2));
     };
