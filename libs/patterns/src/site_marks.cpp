@@ -1,5 +1,7 @@
 #include "patina/patterns/site_marks.h"
 
+#include <cstring>
+
 #include "patina/core/parallel.h"
 
 namespace patina {
@@ -38,10 +40,12 @@ MarkSamples SiteMarks::samples(std::size_t first) const {
     const auto columns = columns_of(found);
 #pragma GCC unroll 16
     for (std::size_t column = 0; column < column_count; ++column) {
-      using Shorts [[gnu::vector_size(vector_bytes / 2), gnu::may_alias, gnu::aligned(2)]] = std::int16_t;
-      const auto* stored = reinterpret_cast<const Shorts*>(&columns_[column][first]);
+      using Shorts [[gnu::vector_size(vector_bytes / 2)]] = std::int16_t;
+      const std::int16_t* stored = &columns_[column][first];
       const auto widen = [&](Lanes::Floats& to) {
-        to = __builtin_convertvector(__builtin_convertvector(*stored++, Lanes::Ints), Lanes::Floats);
+        Shorts shorts;
+        std::memcpy(&shorts, std::exchange(stored, stored + sizeof(Shorts) / sizeof(*stored)), sizeof(Shorts));
+        to = __builtin_convertvector(__builtin_convertvector(shorts, Lanes::Ints), Lanes::Floats);
       };
       *columns[column] = Lanes::by_vectors(widen) * units_[column];
     }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <numbers>
+#include <utility>
 
 #include "patina/core/vectorised.h"
 
@@ -19,13 +20,8 @@ struct alignas(64) Lanes {
   std::array<float, lane_count> values;
 
   [[gnu::always_inline]] Lanes() : Lanes(0) {}
-  [[gnu::always_inline]] Lanes(float value) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < vector_count; ++i) vector(i) = value - Floats{};
-  }
-  [[gnu::always_inline]] Lanes(const Lanes& other) {
-    *this = other;
-  }
+  [[gnu::always_inline]] Lanes(float value) { fill(value, std::make_index_sequence<vector_bytes / sizeof(float)>()); }
+  [[gnu::always_inline]] Lanes(const Lanes& other) { *this = other; }
   [[gnu::always_inline]] Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < vector_count; ++i) vector(i) = other.vector(i);
@@ -96,6 +92,15 @@ struct alignas(64) Lanes {
 
  private:
   static constexpr std::size_t vector_count = lane_count * sizeof(float) / vector_bytes;
+
+  /// By a shuffle, since GCC would otherwise build a wide vector one number at a time.
+  template <std::size_t... Each>
+  [[gnu::always_inline]] void fill(float value, std::index_sequence<Each...> /*lanes*/) {
+    using Four [[gnu::vector_size(16)]] = float;
+    const Four four = value - Four{};
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < vector_count; ++i) vector(i) = __builtin_shufflevector(four, four, (Each * 0)...);
+  }
 
   [[gnu::always_inline]] Floats& vector(std::size_t i) {
     return reinterpret_cast<Floats*>(this)[i];
