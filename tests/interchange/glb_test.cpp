@@ -21,7 +21,13 @@ Image flat_image(const V3f& rgb, int size = 2) {
 
 /// What a viewer makes of the normal texture in the middle of a flat node.
 V3f viewed_normal(const Glb& glb, const std::string& node) {
-  const V4f texel = glb.sample_middle(node, glb.material(node).at("normalTexture"));
+  // Within a texel of the map the layers are ragged, so this is a mean of several places.
+  const std::vector<V2f> uvs = glb.attribute<V2f>(node, "TEXCOORD_0");
+  V4f texel(0);
+  for (int i = 0; i < 16; ++i) {
+    const V2f uv = mix(mean_of(uvs), uvs[i % uvs.size()], 0.04F * static_cast<float>(i));
+    texel += glb.sample(glb.material(node).at("normalTexture"), uv) / 16;
+  }
   const V3f normal = glb.attribute<V3f>(node, "NORMAL")[0];
   const V4f t = glb.attribute<V4f>(node, "TANGENT")[0];
   const V3f tangent(t.x, t.y, t.z);
