@@ -26,6 +26,7 @@ class LiveYears(AddonCase):
         numpy.testing.assert_allclose(rendered(self.cube).mean(axis=(0, 1)), exact[5], atol=0.025)
         self.assertEqual(date_of("aged.glb"), made)
 
+        self.settings.last_year = 60  # as far as the keys went, so that the same textures come again
         bpy.ops.patina.update()
         self.assertEqual(bpy.data.images.keys(), names)
         bpy.ops.patina.remove_objects()
