@@ -112,6 +112,7 @@ std::vector<std::string> Body::descriptions() const {
     listed.push_back(name);
   }
   std::vector<std::string> sentences;
+  sentences.reserve(names.size());
   for (const auto& [body, parts] : names) {
     sentences.push_back(walls_.size() == 1 ? "the body is " + body
                                            : fmt::format("the body of {} is {}", first_few(parts), body));

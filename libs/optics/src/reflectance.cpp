@@ -35,7 +35,7 @@ Lanes cover(Reflectance& reflectance, const Pigment& pigment, const Lanes& thick
       bs[band] = std::sqrt(pigment.absorption[band] * (pigment.absorption[band] + 2 * pigment.scattering[band]));
       deepest_um[band] = saturated_depth / (bs[band] + 1e-20F);
     }
-    const Lanes d = thickness_um;
+    const Lanes d = thickness_um;  // NOLINT(performance-unnecessary-copy-initialization): no store can change a copy
     for (std::size_t band = 0; band < band_count; ++band) {
       const Lanes diffuse = reflectance.diffuse[band];
       Lanes above = over_ground(pigment.absorption[band], pigment.scattering[band], bs[band], min(d, deepest_um[band]),

@@ -187,7 +187,7 @@ MarkSamples MarkField::sample(const Patches& patches, FirstMarks* first) const {
 LocalDose MarkField::sample_at(const Patches& patches, const Lanes& dose, float lead, MarkSamples& samples) const {
   const LaneVectors positions = pattern_positions(law(), patches);
   find_crowds(*tables_, patches, positions, samples);
-  const LocalDose local = local_dose(samples, dose);
+  LocalDose local = local_dose(samples, dose);
   const Lanes steps = local.mark + samples.lag * (lead * steps_a_doubling);
   find_arrivals(*tables_, patches, positions, levels_at(*tables_, steps), samples, nullptr);
   return local;
