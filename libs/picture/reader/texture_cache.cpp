@@ -3,7 +3,9 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include "oiio.h"
 #include "patina/core/error.h"
@@ -37,8 +39,7 @@ class OiioTextureCache final : public TextureCache {
               {},
               spec.tile_width > 0 && input->spec_dimensions(0, 1).width > 0,
               system_->get_texture_handle(OIIO::ustring(name))};
-    // The cache opens the file now, since two threads that both sample it first can trip an assertion in 2.4.
-    system_->imagespec(OIIO::ustring(name));
+    register_file(OIIO::ustring(name));
     file.format.width = spec.full_width;
     file.format.height = spec.full_height;
     file.format.channels = std::min(spec.nchannels, 4);
@@ -63,10 +64,20 @@ class OiioTextureCache final : public TextureCache {
     return value;
   }
 
-  void release() override { system_->invalidate_all(true); }
+  void release() override {
+    system_->invalidate_all(true);
+    for (const OIIO::ustring& name : std::exchange(registered_, {})) register_file(name);
+  }
 
  private:
   using Perthread = OIIO::TextureSystem::Perthread;
+
+  /// In OpenImageIO 2.4 a thread crashes if it meets a file whose header another is still reading. Several sets may
+  /// name one file.
+  void register_file(OIIO::ustring name) {
+    const std::lock_guard lock(mutex_);
+    if (registered_.insert(name).second) system_->imagespec(name);
+  }
 
   /// OpenImageIO remembers a thread's last two blocks of pixels, and is much slower to find any other. A material reads
   /// several images in turn, so here each thread poses as one for each of the last few.
@@ -111,6 +122,7 @@ class OiioTextureCache final : public TextureCache {
   static inline std::atomic<std::uint64_t> caches_made = 0;
   std::uint64_t number_ = ++caches_made;
   std::mutex mutex_;
+  std::set<OIIO::ustring> registered_;
   std::vector<Perthread*> readers_;
   std::map<std::thread::id, std::size_t> firsts_;  ///< of each thread's readers
   float megabytes_ = 512;
