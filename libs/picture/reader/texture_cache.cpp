@@ -3,9 +3,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <set>
 #include <thread>
-#include <utility>
 
 #include "oiio.h"
 #include "patina/core/error.h"
@@ -35,11 +33,7 @@ class OiioTextureCache final : public TextureCache {
     if (spec.deep || spec.depth > 1 || std::max(spec.full_width, spec.full_height) > max_image_size) {
       fail_to_read(name, fmt::format("it is not a flat image of at most {} pixels a side", max_image_size));
     }
-    File file{name,
-              {},
-              spec.tile_width > 0 && input->spec_dimensions(0, 1).width > 0,
-              system_->get_texture_handle(OIIO::ustring(name))};
-    register_file(OIIO::ustring(name));
+    File file{name, {}, spec.tile_width > 0 && input->spec_dimensions(0, 1).width > 0, handle_of(name)};
     file.format.width = spec.full_width;
     file.format.height = spec.full_height;
     file.format.channels = std::min(spec.nchannels, 4);
@@ -64,19 +58,19 @@ class OiioTextureCache final : public TextureCache {
     return value;
   }
 
-  void release() override {
-    system_->invalidate_all(true);
-    for (const OIIO::ustring& name : std::exchange(registered_, {})) register_file(name);
-  }
+  void release() override { system_->invalidate_all(true); }
 
  private:
   using Perthread = OIIO::TextureSystem::Perthread;
 
-  /// In OpenImageIO 2.4 a thread crashes if it meets a file whose header another is still reading. Several sets may
-  /// name one file.
-  void register_file(OIIO::ustring name) {
+  /// OpenImageIO 2.4 finds a thread's own record by the cache's address, so a new cache may get the files of one that
+  /// is gone. Hence this has a record of its own. It reads the header too, before threads share the file.
+  void* handle_of(const std::string& name) {
     const std::lock_guard lock(mutex_);
-    if (registered_.insert(name).second) system_->imagespec(name);
+    Perthread* opener = readers_.front();
+    OIIO::TextureSystem::TextureHandle* handle = system_->get_texture_handle(OIIO::ustring(name), opener);
+    system_->imagespec(handle, opener);
+    return handle;
   }
 
   /// OpenImageIO remembers a thread's last two blocks of pixels, and is much slower to find any other. A material reads
@@ -122,8 +116,7 @@ class OiioTextureCache final : public TextureCache {
   static inline std::atomic<std::uint64_t> caches_made = 0;
   std::uint64_t number_ = ++caches_made;
   std::mutex mutex_;
-  std::set<OIIO::ustring> registered_;
-  std::vector<Perthread*> readers_;
+  std::vector<Perthread*> readers_{system_->create_thread_info()};
   std::map<std::thread::id, std::size_t> firsts_;  ///< of each thread's readers
   float megabytes_ = 512;
 };
