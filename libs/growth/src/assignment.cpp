@@ -152,6 +152,13 @@ void set_parameter(const std::string& setting, std::vector<Recipe>& recipes, Jou
   if (!is_taken) fail_usage("--set: {}", unknown_name("recipe parameter", name, names_of(declared)));
 }
 
+/// Whether a recipe that a map names can be had again. The map has a file's name and hash, but not its folder.
+bool is_at_hand(const std::string& name, const Settings& stored_hashes) {
+  if (!is_path(name)) return name != "typed";
+  return std::filesystem::is_regular_file(name) &&
+         std::ranges::count(stored_hashes, hash_file(name), &Settings::value_type::second) > 0;
+}
+
 /// The rules that a map was grown with, for the parts that a recipe with a base of its own would otherwise take over.
 std::vector<PartRule> kept_rules(const ThicknessHeader* start, const Recipe& general,
                                  const std::vector<PartRule>& given) {
@@ -166,11 +173,8 @@ std::vector<PartRule> kept_rules(const ThicknessHeader* start, const Recipe& gen
           return other.glob.text == glob || place_label(other.glob.text) == glob;
         }))
       continue;
-    // The map has a file's name and hash, but not its folder.
     for (const std::string& name : split(rule.substr(sign + 1), "+")) {
-      const auto is_same = [&](const auto& input) { return input.second == hash_file(name); };
-      if (name == "typed" ||
-          (is_path(name) && (!std::filesystem::is_regular_file(name) || std::ranges::none_of(start->inputs, is_same))))
+      if (!is_at_hand(name, start->inputs))
         fail_usage("the map's parts '{}' were grown with a recipe that is not here ({}); give it with --part", glob,
                    name);
     }
