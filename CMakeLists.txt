@@ -14,6 +14,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # No fused multiply-add unless written, so that a loop's vector body and its scalar tail round alike.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# At -O2, GCC would vectorise only loops of a known length.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 # The libraries are position-independent, for plug-ins, and that would otherwise forbid inlining their functions.
 add_compile_options(-fno-semantic-interposition)
 # A program loads only the shared libraries that it calls.

@@ -17,6 +17,7 @@ dependencies:
   - openimagedenoise
   - libpng
   - zlib
+  - libdeflate
   - libjpeg-turbo
   - libwebp-base
   - freetype

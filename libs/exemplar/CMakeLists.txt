@@ -1,1 +1,1 @@
-patina_library(exemplar PUBLIC Patina::maps Patina::optics Patina::picture PRIVATE ZLIB::ZLIB)
+patina_library(exemplar PUBLIC Patina::maps Patina::optics Patina::picture)

@@ -1,1 +1,1 @@
-patina_library(scene PUBLIC Patina::mesh PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+patina_library(scene PUBLIC Patina::mesh PRIVATE nlohmann_json::nlohmann_json)

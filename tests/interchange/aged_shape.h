@@ -58,7 +58,7 @@ struct Glb {
 
   /// `uv` is glTF's, with V down.
   V4f sample(const nlohmann::json& use, const V2f& uv) const {
-    return sample_bilinear(decode_image(texture_bytes(use), "texture"), {uv.x, 1 - uv.y}, Wrap::clamp);
+    return sample_bilinear(decode_image(texture_bytes(use), "texture"), {uv.x, 1 - uv.y}, TextureWrap::clamp);
   }
 
   /// At the mean of the node's UVs, in the set that the texture names.
@@ -122,7 +122,7 @@ struct AgedShape {
   }
 
   V4f texel(const std::string& file, const V2f& uv = V2f(0.5F)) const {
-    return sample_bilinear(decode_image(scratch.read(file), file), uv, Wrap::clamp);
+    return sample_bilinear(decode_image(scratch.read(file), file), uv, TextureWrap::clamp);
   }
 };
 

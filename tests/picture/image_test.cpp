@@ -26,7 +26,7 @@ TEST(Image, SamplesAPixelAtItsCentreWithVUp) {
 TEST(Image, RepeatsOrClampsPastItsEdges) {
   EXPECT_EQ(sample_bilinear(four_greys(), {0, 0.75F}).x, 1.5F);
   EXPECT_EQ(sample_bilinear(four_greys(), {-2.75F, 5.75F}).x, 1);
-  EXPECT_EQ(sample_bilinear(four_greys(), {-3, 0.75F}, Wrap::clamp).x, 1);
+  EXPECT_EQ(sample_bilinear(four_greys(), {-3, 0.75F}, TextureWrap::clamp).x, 1);
   EXPECT_TRUE(std::isfinite(sample_bilinear(four_greys(), {NAN, INFINITY}).x));
 }
 

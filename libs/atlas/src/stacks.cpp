@@ -2,6 +2,7 @@
 
 #include "copies.h"
 #include "patina/core/parallel.h"
+#include "patina/mesh/measures.h"
 #include "seams.h"
 #include "texel_space.h"
 
@@ -48,8 +49,7 @@ class Places {
   Places(const Mesh& mesh, const Atlas& atlas, const Raster& raster, bool may_overlap)
       : mesh_(mesh), atlas_(atlas), raster_(raster), instances_(mesh.parts.size()) {
     for (std::size_t part = 0; part < mesh.parts.size(); ++part) {
-      std::vector<std::size_t>& all =
-          instances_[mesh.parts[part].shares_with < 0 ? part : mesh.parts[part].shares_with];
+      std::vector<std::size_t>& all = instances_[texel_owner(mesh.parts, part)];
       all.push_back(part);
       passes = std::max(passes, all.size());
     }

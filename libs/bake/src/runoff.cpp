@@ -58,16 +58,10 @@ void gather_into_runs(const Baking& baking, const Catchment& catchment, std::spa
   const float wide = 40 * catchment.sizes.streak_width / catchment.flow.cube_m;
   const V3f cell(cell_along(0, wide), cell_along(1, 0), cell_along(2, wide));
   const Imath::V3i size = Imath::V3i(bounds.size() / cell) + Imath::V3i(2);
-  const auto for_each_corner = [&](std::size_t site, const auto& visit) {
-    const V3f place = (places[site] - bounds.min) / cell;
-    const Imath::V3i low(place);
-    const V3f past = place - V3f(low);
-    for (int corner = 0; corner < 8; ++corner) {
-      const Imath::V3i side(corner & 1, corner >> 1 & 1, corner >> 2);
-      const V3f weights = V3f(Imath::V3i(1) - side) - past;
-      visit(((low.x + side.x) * size.z + low.z + side.z) * size.y + low.y + side.y,
-            std::abs(weights.x * weights.y * weights.z));
-    }
+  const auto for_each_sum = [&](std::size_t site, const auto& visit) {
+    for_each_corner((places[site] - bounds.min) / cell, [&](const Imath::V3i& corner, float weight) {
+      visit((corner.x * size.z + corner.z) * size.y + corner.y, weight);
+    });
   };
   const auto factor_at = [&](std::size_t site) { return run_factor(gathering, runs[site], baking.normal(site).y); };
 
@@ -77,13 +71,13 @@ void gather_into_runs(const Baking& baking, const Catchment& catchment, std::spa
     const float volume = drained_m[site] * areas[site] * run_steepness(baking.normal(site).y);
     if (volume == 0) continue;
     const V2f volumes(volume, volume * factor_at(site));
-    for_each_corner(site, [&](int corner, float weight) { sums[corner] += volumes * weight; });
+    for_each_sum(site, [&](int corner, float weight) { sums[corner] += volumes * weight; });
   }
   parallel_for(runs.size(), [&](std::size_t site) {
     const float steepness = run_steepness(baking.normal(site).y);
     if (drained_m[site] * steepness == 0) return;
     float scale = 0;
-    for_each_corner(site, [&](int corner, float weight) { scale += weight * sums[corner].x / sums[corner].y; });
+    for_each_sum(site, [&](int corner, float weight) { scale += weight * sums[corner].x / sums[corner].y; });
     drained_m[site] *= mix(1.0F, scale * factor_at(site), steepness);
   });
 }

@@ -1,7 +1,6 @@
-#include <zlib.h>
-
 #include <cstring>
 
+#include "patina/core/deflate.h"
 #include "patina/core/error.h"
 #include "patina/exemplar/exemplar.h"
 
@@ -22,21 +21,6 @@ std::uint8_t predicted(const PixelGrid<std::uint8_t>& plane, int x, int y) {
   return x > 0 && y > 0 ? (plane(x - 1, y) + plane(x, y - 1)) / 2 : 0;
 }
 
-/// Looking for runs alone is several times as quick as the usual search, which finds nothing in a photograph.
-std::string deflated(std::vector<std::uint8_t>& bytes) {
-  z_stream stream{};
-  if (deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK) throw std::bad_alloc();
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = bytes.data();
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
-
 [[noreturn]] void fail_damaged_exemplar() {
   fail("the thickness map's exemplar is damaged; grow the map again");
 }
@@ -51,7 +35,7 @@ std::string pack_exemplar(const Exemplar& exemplar) {
     const auto plane = grid_of(head.width, head.height, [&](int x, int y) { return pixels(x, y)[channel]; });
     auto differences = grid_of(head.width, head.height,
                                [&](int x, int y) -> std::uint8_t { return plane(x, y) - predicted(plane, x, y); });
-    streams[channel] = deflated(differences.values);
+    streams[channel] = deflated(std::as_bytes(std::span(differences.values)));
     head.stream_sizes[channel] = streams[channel].size();
   };
   parallel_for(streams.size(), pack_channel, 1);
@@ -78,10 +62,7 @@ Exemplar unpack_exemplar(std::string_view bytes) {
   std::array<PixelGrid<std::uint8_t>, ExemplarPixel::channel_count> planes;
   const auto unpack_channel = [&](std::size_t channel) {
     PixelGrid<std::uint8_t>& plane = planes[channel] = {head.width, head.height};
-    uLongf size = plane.values.size();
-    const auto* stream = reinterpret_cast<const Bytef*>(streams[channel].data());
-    if (uncompress(plane.values.data(), &size, stream, streams[channel].size()) != Z_OK || size != plane.values.size())
-      fail_damaged_exemplar();
+    if (!inflate_into(streams[channel], std::as_writable_bytes(std::span(plane.values)))) fail_damaged_exemplar();
     for (int y = 0; y < head.height; ++y) {
       for (int x = 0; x < head.width; ++x) plane(x, y) += predicted(plane, x, y);
     }

@@ -97,7 +97,7 @@ Image read_cut_out(const std::filesystem::path& photograph, const std::optional<
     for (int x = 0; x < cut_out.width; ++x) {
       const V4f colour = colours.rgba(x, y);
       const V4f cover =
-          sample_bilinear(outline, {(x + 0.5F) / cut_out.width, 1 - (y + 0.5F) / cut_out.height}, Wrap::clamp);
+          sample_bilinear(outline, {(x + 0.5F) / cut_out.width, 1 - (y + 0.5F) / cut_out.height}, TextureWrap::clamp);
       float* out = cut_out.at(x, y);
       for (int c = 0; c < 3; ++c) out[c] = srgb_from_linear(saturate(colour[c]));
       out[3] = colour.w >= least_alpha && std::max({cover.x, cover.y, cover.z}) * cover.w > 0.5F ? 1 : 0;

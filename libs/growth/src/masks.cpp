@@ -118,8 +118,8 @@ std::vector<float> Mask::sample_images(const SurfaceMap& surface) const {
       if (sheet.udim && !is_inside) return;
       if (sheet.material && surface.header.parts[surface.parts[site]].material != sheet.material) return;
       // Repeating within the first tile would bleed one edge of the image into the other.
-      values[site] =
-          mask_value(sample_bilinear(image, uv, is_inside ? Wrap::clamp : Wrap::repeat), channel, unpainted_);
+      values[site] = mask_value(sample_bilinear(image, uv, is_inside ? TextureWrap::clamp : TextureWrap::repeat),
+                                channel, unpainted_);
     });
   }
   if (id_colour_ && std::ranges::none_of(values, [](float value) { return value > 0; })) {

@@ -5,6 +5,7 @@
 #include "patina/core/presets.h"
 #include "patina/core/random.h"
 #include "patina/core/text.h"
+#include "patina/optics/material.h"
 #include "patina/optics/recolour.h"
 #include "patina/recipe/releases.h"
 #include "region_stacks.h"
@@ -281,7 +282,9 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
 }
 
 void Growth::Plan::plan_strokes(PartGroup& group, const Strokes& placed) {
-  for (Step& step : placed.steps_after(group.steps, group.layers.base)) {
+  const std::string& base = group.layers.base;
+  const std::string stain = base.empty() ? "soot" : parse_material(base, catalogue.materials.at(base)).stain;
+  for (Step& step : placed.steps_after(group.steps, stain)) {
     plan_step(step, true, {catalogue, climate, pattern_size_m, surface.detail_scale, header.seed}, group.layers,
               group.graph);
     group.steps.push_back(std::move(step));

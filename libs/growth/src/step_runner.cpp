@@ -25,11 +25,11 @@ Stride stride_within(const AgeRange& span, double from, double to) {
 
 /// Strides through time leave noise in the last digits, which would double the time that a map takes to write.
 void keep_significant_digits(Strata& strata) {
-  std::vector<std::span<float>> channels{strata.loss_um, strata.washed_um};
+  std::vector<std::span<float>> channels{strata.loss_um, strata.washed_um, strata.polish};
   channels.insert(channels.end(), strata.thickness_um.begin(), strata.thickness_um.end());
   channels.insert(channels.end(), strata.doses.begin(), strata.doses.end());
   const auto round = [&](std::size_t channel) {
-    for (float& value : channels[channel]) value = with_leading_bits(value, 19);
+    for (float& value : channels[channel]) value = with_leading_bits(value, compact_bits);
   };
   parallel_for(channels.size(), round, 1);
 }

@@ -20,14 +20,6 @@ const StepText* deepest_wound(std::span<const Step> steps) {
   return deepest != steps.end() && depth(*deepest).first > 0 ? &deepest->text : nullptr;
 }
 
-/// What water brings out of a base.
-std::string leak_material(const std::string& base) {
-  const auto is = [&](const char* name) { return base.starts_with(name); };
-  return is("steel") || is("iron")                     ? "rust-stain"
-         : is("copper") || is("bronze") || is("brass") ? "copper-stain"
-                                                       : "soot";
-}
-
 /// The steps of one set, as if they were typed.
 class StrokeSteps {
  public:
@@ -36,10 +28,9 @@ class StrokeSteps {
   StrokeSteps(const StrokeSet& set, const StepText* wound, std::vector<Step>& steps)
       : kind_(set.kind), age_(fmt::format("{}", set.years)), wound_(wound), steps_(steps) {}
 
-  void add(const std::string& field, const std::string& base) {
+  void add(const std::string& field, const std::string& stain) {
     const std::string damp = " * (0.2 + 0.8 * min(raininess, 1))";
     if (kind_ == StrokeKind::leak) {
-      const std::string stain = leak_material(base);
       add_step("accrue", {{"name", "leak"},
                           {"layer", "leak"},
                           {"material", stain},
@@ -107,10 +98,10 @@ Strokes::Strokes(const std::filesystem::path& file, const ThicknessHeader& start
   }
 }
 
-std::vector<Step> Strokes::steps_after(std::span<const Step> own, const std::string& base) const {
+std::vector<Step> Strokes::steps_after(std::span<const Step> own, const std::string& stain) const {
   std::vector<Step> steps;
   for (std::size_t i = 0; i < sets_.size(); ++i)
-    StrokeSteps(sets_[i], deepest_wound(own), steps).add(stroke_field_name(i), base);
+    StrokeSteps(sets_[i], deepest_wound(own), steps).add(stroke_field_name(i), stain);
   for (Step& step : steps) step.key = random_bits(seed_, name_key(step.text.name()));
   return steps;
 }

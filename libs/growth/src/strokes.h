@@ -13,8 +13,9 @@ class Strokes {
   /// A stroke with no age of its own is as old as the surface that `start` describes.
   Strokes(const std::filesystem::path& file, const ThicknessHeader& start, Inputs& inputs);
 
-  /// For a recipe with these steps, on that base. A wound goes through the coats that the recipe's own marks do.
-  std::vector<Step> steps_after(std::span<const Step> own, const std::string& base) const;
+  /// For a recipe with these steps, whose base leaks that stain. A wound goes through the coats that the recipe's own
+  /// marks do.
+  std::vector<Step> steps_after(std::span<const Step> own, const std::string& stain) const;
   /// Gives those steps' expressions their names. It must outlive the graph.
   void bind(Compiler& compiler) const;
 

@@ -2,8 +2,8 @@
 
 #include "export_kinds.h"
 #include "gltf_scene.h"
-#include "mesh_queries.h"
 #include "patina/core/memory.h"
+#include "patina/mesh/measures.h"
 #include "patina/mesh/normals.h"
 #include "patina/mesh/tiling.h"
 #include "texture_sizes.h"

@@ -1,6 +1,6 @@
 // For a mesh that was made in memory, or stored in version 1.
 #include "gltf_scene.h"
-#include "mesh_queries.h"
+#include "patina/mesh/measures.h"
 
 namespace patina {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "mesh_queries.h"
+#include "patina/mesh/measures.h"
 #include "patina/scene/references.h"
 
 namespace patina {
@@ -163,7 +163,7 @@ void rebind_parts(Scene& scene, const Mesh& mesh, const std::vector<V4f>& map_ta
   std::map<int, std::map<int, std::vector<std::size_t>>> nodes;
   for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
     const Part& part = mesh.parts[i];
-    const std::size_t owner = texel_owner(mesh, i);
+    const std::size_t owner = texel_owner(mesh.parts, i);
     if (!part.occluder && binding.changed_parts[owner]) nodes[part.origin.node][part.origin.instance].push_back(owner);
   }
   Rebinder rebinder(scene, mesh, map_tangents, binding);

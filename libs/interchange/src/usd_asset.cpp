@@ -1,8 +1,8 @@
 #include <unordered_map>
 
 #include "gltf_scene.h"
-#include "mesh_queries.h"
 #include "patina/core/error.h"
+#include "patina/mesh/measures.h"
 #include "patina/scene/packed_numbers.h"
 #include "usd_model.h"
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "gltf_scene.h"
-#include "mesh_queries.h"
+#include "patina/mesh/measures.h"
 #include "patina/mesh/normals.h"
 #include "patina/scene/usd_translator.h"
 #include "usd_model.h"
@@ -52,7 +52,7 @@ std::optional<std::string> prim_aged_apart(const UsdModel& model) {
   std::map<std::pair<std::string, int>, std::size_t> owners;
   std::optional<std::string> found;
   for_each_aged_primitive(model, [&](std::size_t part, const std::string& path, const Json& primitive, std::size_t) {
-    const std::size_t owner = texel_owner(model.mesh, part);
+    const std::size_t owner = texel_owner(model.mesh.parts, part);
     if (owners.try_emplace({path, primitive.at("extras").at(usd_group_key)}, owner).first->second != owner)
       found = path;
   });

@@ -2,10 +2,10 @@
 
 #include "gltf_images.h"
 #include "gltf_scene.h"
-#include "mesh_queries.h"
 #include "patina/core/asset_folder.h"
 #include "patina/core/files.h"
 #include "patina/maps/body.h"
+#include "patina/mesh/measures.h"
 #include "patina/scene/usd_translator.h"
 #include "patina/texturing/bump.h"
 #include "texture_names.h"
@@ -23,7 +23,7 @@ std::string anchored(const std::filesystem::path& relative) {
 std::vector<bool> parts_with_our_look(const Mesh& mesh, const ThicknessHeader& header) {
   std::vector<bool> aged;
   for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
-    const Stack& stack = header.stacks[texel_owner(mesh, i)];
+    const Stack& stack = header.stacks[texel_owner(mesh.parts, i)];
     aged.push_back(!mesh.parts[i].occluder &&
                    !(stack.keeps_look && stack.base.empty() && stack.layers.empty() && stack.marks.empty()));
   }
@@ -51,7 +51,7 @@ class UsdMaterials {
 
   int aged(std::size_t part, double micrometre) {
     const Part& own = model_.mesh.parts[part];
-    const std::size_t owner = texel_owner(model_.mesh, part);
+    const std::size_t owner = texel_owner(model_.mesh.parts, part);
     SourceMaterial source = model_.mesh.materials[own.material];
     const bool has_holes = has_rusted_through(header_) && baker_.shape().has_holes(part);
     if (has_holes && source.alpha_mode == AlphaMode::opaque) source.alpha_mode = AlphaMode::mask;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "gltf_scene.h"
-#include "mesh_queries.h"
+#include "patina/mesh/measures.h"
 #include "patina/mesh/normals.h"
 #include "patina/scene/origins.h"
 #include "patina/scene/pose.h"
@@ -97,7 +97,7 @@ class SceneWearer {
     std::vector<bool> was_used = referenced_items(scene_, "meshes");
     std::map<int, std::vector<std::size_t>> owners;
     for (const auto& [node, parts] : nodes) {
-      for (const std::size_t part : parts) owners[node].push_back(texel_owner(mesh, part));
+      for (const std::size_t part : parts) owners[node].push_back(texel_owner(mesh.parts, part));
       if (made.contains(owners[node])) continue;
       Json item = scene_.item("meshes", scene_.item("nodes", node).at("mesh"));
       for (const std::size_t owner : owners[node]) wear_part(pose, owner, item["primitives"]);

@@ -1,18 +1,17 @@
 #include <Imath/half.h>
+#include <OpenEXR/IexBaseExc.h>
 #include <OpenEXR/ImfChannelList.h>
 #include <OpenEXR/ImfFloatAttribute.h>
-#include <OpenEXR/ImfFrameBuffer.h>
 #include <OpenEXR/ImfHeader.h>
-#include <OpenEXR/ImfInputPart.h>
 #include <OpenEXR/ImfIntAttribute.h>
 #include <OpenEXR/ImfMatrixAttribute.h>
-#include <OpenEXR/ImfMultiPartInputFile.h>
-#include <OpenEXR/ImfMultiPartOutputFile.h>
-#include <OpenEXR/ImfOutputPart.h>
 #include <OpenEXR/ImfPartType.h>
 #include <OpenEXR/ImfStdIO.h>
 
-#include "map_file.h"
+#include <cstring>
+#include <sstream>
+
+#include "exr_chunks.h"
 #include "patina/core/error.h"
 #include "patina/core/parallel.h"
 #include "patina/maps/flow_graph.h"
@@ -73,6 +72,16 @@ void for_each_flow_channel(RunPixel& pixel, Visit visit) {
 /// One part of the file: a list, row by row.
 template <class Pixel>
 struct PixelList {
+  struct Field {
+    std::string name;
+    Imf::PixelType type;
+    char* first;  ///< in the first pixel
+
+    void copy(const void* from, void* to) const {
+      type == Imf::HALF ? std::memcpy(to, from, 2) : std::memcpy(to, from, 4);
+    }
+  };
+
   explicit PixelList(std::size_t size)
       : count(static_cast<int>(size)), pixels(static_cast<std::size_t>(rows()) * flow_row) {}
 
@@ -84,37 +93,53 @@ struct PixelList {
       fail("its flow has a wrong size");
     }
     PixelList list(count);
-    Imf::InputPart input(file, part);
-    input.setFrameBuffer(list.frame());
-    input.readPixels(0, list.rows() - 1);
+    const std::vector<Field> fields = list.fields();
+    if (!(file.header(part).channels() == list.channels())) fail("its flow has wrong channels");
+    read_exr(file, part, [&](const ExrBand& band) {
+      const auto take_row = [&](int row) {
+        std::array<std::uint32_t, flow_row> bits{};
+        for (std::size_t channel = 0; channel < fields.size(); ++channel) {
+          band.get(band.top + row, channel, bits);
+          for (int x = 0; x < flow_row; ++x)
+            fields[channel].copy(&bits[x], list.address(fields[channel], x, band.top + row));
+        }
+      };
+      parallel_for(band.bottom - band.top, take_row, 4);
+    });
     return list;
   }
 
-  Imf::Header header(const char* name, const char* count_name) {
-    Imf::Header made(Imath::Box2i({0, 0}, {flow_row - 1, 0}), Imath::Box2i({0, 0}, {flow_row - 1, rows() - 1}));
-    made.setName(name);
-    made.setType(Imf::SCANLINEIMAGE);
-    made.compression() = Imf::ZIP_COMPRESSION;
-    made.zipCompressionLevel() = 1;
-    made.insert(count_name, Imf::IntAttribute(count));
-    for_each_flow_channel(pixels.front(), [&](const std::string& channel, Imf::PixelType type, void* /*address*/) {
-      made.channels().insert(channel, Imf::Channel(type));
-    });
-    return made;
+  ExrPart part(const char* name, const char* count_name, Imf::Compression compression) {
+    Imf::Header header(Imath::Box2i({0, 0}, {flow_row - 1, 0}), Imath::Box2i({0, 0}, {flow_row - 1, rows() - 1}));
+    header.setName(name);
+    header.setType(Imf::SCANLINEIMAGE);
+    header.compression() = compression;
+    header.insert(count_name, Imf::IntAttribute(count));
+    header.channels() = channels();
+    return {header, [this, fields = fields()](int y, std::size_t channel, RowBits bits) {
+              std::ranges::fill(bits, 0);
+              for (int x = 0; x < flow_row; ++x) fields[channel].copy(address(fields[channel], x, y), &bits[x]);
+            }};
   }
 
-  void write(Imf::MultiPartOutputFile& file, int part) {
-    Imf::OutputPart output(file, part);
-    output.setFrameBuffer(frame());
-    output.writePixels(rows());
+  /// In the order of their names, as a file has them.
+  std::vector<Field> fields() {
+    std::vector<Field> all;
+    for_each_flow_channel(pixels.front(), [&](const std::string& name, Imf::PixelType type, void* first) {
+      all.push_back({name, type, static_cast<char*>(first)});
+    });
+    std::ranges::sort(all, {}, &Field::name);
+    return all;
   }
 
-  Imf::FrameBuffer frame() {
-    Imf::FrameBuffer slices;
-    for_each_flow_channel(pixels.front(), [&](const std::string& name, Imf::PixelType type, void* address) {
-      slices.insert(name, Imf::Slice(type, static_cast<char*>(address), sizeof(Pixel), sizeof(Pixel) * flow_row));
-    });
-    return slices;
+  Imf::ChannelList channels() {
+    Imf::ChannelList list;
+    for (const Field& field : fields()) list.insert(field.name, Imf::Channel(field.type));
+    return list;
+  }
+
+  static char* address(const Field& field, int x, int y) {
+    return field.first + (static_cast<std::size_t>(y) * flow_row + x) * sizeof(Pixel);
   }
 
   int rows() const { return count / flow_row + 1; }
@@ -211,21 +236,16 @@ std::string encode_flow(const FlowGraph& flow) {
   PixelList<RunPixel> runs(flow.runs.size());
   parallel_for(flow.runs.size(), [&](std::size_t i) { runs.pixels[i] = pixel_of(flow.runs[i], flow.cube_m); });
 
-  std::array headers{nodes.header("nodes", "patina:node_count"), runs.header("runs", "patina:point_count")};
-  headers[0].insert("patina:cube", Imf::FloatAttribute(flow.cube_m));
-  headers[0].insert("patina:to_cubes", Imf::M44fAttribute(flow.to_cubes));
-  give_threads_to_exr();
-  Imf::StdOSStream stream;
-  {
-    Imf::MultiPartOutputFile file(stream, headers.data(), headers.size());
-    nodes.write(file, 0);
-    runs.write(file, 1);
-  }
+  std::array parts{nodes.part("nodes", "patina:node_count", Imf::PXR24_COMPRESSION),
+                   runs.part("runs", "patina:point_count", Imf::ZIP_COMPRESSION)};
+  parts[0].header.insert("patina:cube", Imf::FloatAttribute(flow.cube_m));
+  parts[0].header.insert("patina:to_cubes", Imf::M44fAttribute(flow.to_cubes));
+  std::ostringstream stream;
+  write_exr(stream, parts);
   return stream.str();
 }
 
 FlowGraph decode_flow(std::string_view bytes) try {
-  give_threads_to_exr();
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   Imf::MultiPartInputFile file(stream);

@@ -17,9 +17,6 @@ struct StoredChannel {
   std::span<const float> values;
 };
 
-/// OpenEXR has a pool of its own, which is empty until then.
-void give_threads_to_exr();
-
 /// Writes `coverage.Y` and the channels, with their gutters filled. The files in `pending` and those of the other tiles
 /// get their names only when all are whole, and `file` last. Tiles that only the map's earlier self had are removed.
 /// Returns the hash of `file`.

@@ -8,6 +8,7 @@
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
 #include "patina/core/real_size.h"
+#include "patina/maps/body.h"
 #include "patina/maps/flow_graph.h"
 
 namespace patina {
@@ -28,7 +29,8 @@ Imf::PixelType stored_type(std::string_view channel, const SurfaceHeader& header
   constexpr std::size_t exact_half_integers = 2048;
   const std::string_view map = channel.substr(0, channel.find('.'));
   if (map == "part" || map == "runoff_part") return header.parts.size() <= exact_half_integers ? Imf::HALF : Imf::FLOAT;
-  const bool is_fine = map == "position" || map == "area" || map == "uv" || map == "curvature" || map == "body_across";
+  if (channel == body_across_channel) return Imf::UINT;
+  const bool is_fine = map == "position" || map == "area" || map == "uv" || map == "curvature";
   return is_fine ? Imf::FLOAT : Imf::HALF;
 }
 
@@ -222,8 +224,12 @@ std::string write_surface_map(const std::filesystem::path& file, const SurfaceMa
   std::vector<StoredChannel> channels{{part_channel, stored_type(part_channel, map.header), parts},
                                       {joins_channel, Imf::HALF, joins},
                                       {link_channel, Imf::UINT, links}};
+  std::vector<float> across;
   for (const auto& [name, values] : map.channels) {
     channels.push_back({name, stored_type(name, map.header), values});
+    if (name != body_across_channel) continue;
+    across = converted<float>(values, [](float sites) { return std::bit_cast<float>(static_cast<int>(sites)); });
+    channels.back().values = across;
   }
   return write_map_files(file, header, *map.layout, channels, pending, journal);
 }
@@ -240,7 +246,6 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
   if (is_read(flow_channel) && header.has_side_file("flow"))
     flow = read_file(header.checked_path(header.side_files("flow")[0], journal), journal);
   // Each of these has serial stretches, which the other fills.
-  give_threads_to_exr();
   MapContent content;
   parallel_invoke([&] { content = read_map_files(header, is_read, journal); },
                   [&] { map.flow = flow ? decoded_flow(header, *flow) : nullptr; });
@@ -264,6 +269,8 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
     if (link > map.site_count()) header.damaged("a link leads off the map");
     return link - 1;
   });
+  if (const auto across = map.channels.find(body_across_channel); across != map.channels.end())
+    across->second = converted<float>(across->second, [](float bits) { return std::bit_cast<int>(bits); });
   return map;
 }
 

@@ -98,6 +98,7 @@ void MaterialFile::declare(Parameters& p) {
   p.add("lip", lip, "how far a coat curls up at the rim of a hole").range(0, 1e4);
   p.add("lodging", lodging, "how far a deposit of it follows the joints, the pieces and the pores of its ground")
       .range(0, 4);
+  p.add("stain", stain, "the preset material that a leak brings out of a base; by default soot");
   p.add("translucency", translucency, "the share of its diffuse light that goes on into a base").range(0, 1);
   p.add("mean-free-path", mean_free_path,
         "between scatterings inside a solid base; without it the base is a thin sheet")

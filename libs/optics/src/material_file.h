@@ -49,6 +49,7 @@ struct MaterialFile {
   Length patch_size{0.002};
   Thickness lip{0};
   double lodging = 0;
+  std::optional<std::string> stain;
   double translucency = 0;
   std::optional<Length> mean_free_path;
   DiffuseLobe diffuse;

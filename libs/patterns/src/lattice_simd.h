@@ -125,6 +125,14 @@ HWY_INLINE Floats on_line(Floats distance, Floats width, Floats footprint) {
   return saturated(hn::Min((width + footprint) * floats(0.5F) - distance, width) / footprint);
 }
 
+/// From a cube's hash to those of its corners.
+inline constexpr auto corner_steps = [] {
+  std::array<std::uint32_t, lane_count> steps{};
+  for (unsigned corner = 0; corner < 8; ++corner)
+    steps[corner] = (corner & 1) * axis_primes[0] + (corner >> 1 & 1) * axis_primes[1] + (corner >> 2) * axis_primes[2];
+  return steps;
+}();
+
 /// The cube of a unit lattice that holds a point: its hash, and the point's place in it.
 struct Cube {
   Bits hash;
@@ -135,6 +143,12 @@ struct Cube {
     return mix_lanes(hash + bits(x * axis_primes[0] + y * axis_primes[1] + z * axis_primes[2]));
   }
   HWY_INLINE Bits corner(int index) const { return neighbour(index & 1, index >> 1 & 1, index >> 2); }
+
+  /// Close patches mostly share a cube. Then each lane can take one of its corners.
+  HWY_INLINE bool is_shared() const { return hn::AllTrue(BitsTag(), hash == bits(hn::GetLane(hash))); }
+  HWY_INLINE Bits corners_from(std::size_t first) const {
+    return mix_lanes(hash + hn::LoadU(BitsTag(), &corner_steps[first]));
+  }
 };
 
 HWY_INLINE Bits axis_hash(Floats whole, int axis) {
@@ -183,24 +197,41 @@ struct FourNoises {
 };
 
 /// Independent, smooth between the corners of a unit lattice, and with a deviation of 1.
-HWY_INLINE FourNoises value_noises(const Vectors& p, std::uint32_t key) {
+HWY_FLATTEN HWY_INLINE FourNoises value_noises(const Vectors& p, std::uint32_t key) {
   constexpr float own_deviation = 0.37F * 0x1p31F;
   const Cube cube = cube_at(p, key);
   const Floats one = floats(1);
   const Floats scale = floats(1 / own_deviation);
   const Vectors far{eased(cube.within.x), eased(cube.within.y), eased(cube.within.z) * scale};
   const Vectors near{one - far.x, one - far.y, scale - far.z};
-  FourNoises sum{vectors(V3f(0)), floats(0)};
+  const auto blended = [&](const auto& values_at) HWY_ATTR {
+    FourNoises sum{vectors(V3f(0)), floats(0)};
 #pragma GCC unroll 8
-  for (int corner = 0; corner < 8; ++corner) {
-    const Bits hash = cube.corner(corner);
-    const Floats share = ((corner & 1) != 0 ? far.x : near.x) * ((corner & 2) != 0 ? far.y : near.y) *
-                         ((corner & 4) != 0 ? far.z : near.z);
-    sum = {{hn::MulAdd(whole_field<0>(hash), share, sum.first.x), hn::MulAdd(whole_field<1>(hash), share, sum.first.y),
-            hn::MulAdd(whole_field<2>(hash), share, sum.first.z)},
-           hn::MulAdd(whole_field<3>(hash), share, sum.last)};
-  }
-  return sum;
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto [first, last] = values_at(corner);
+      const Floats share = ((corner & 1) != 0 ? far.x : near.x) * ((corner & 2) != 0 ? far.y : near.y) *
+                           ((corner & 4) != 0 ? far.z : near.z);
+      sum = {{hn::MulAdd(first.x, share, sum.first.x), hn::MulAdd(first.y, share, sum.first.y),
+              hn::MulAdd(first.z, share, sum.first.z)},
+             hn::MulAdd(last, share, sum.last)};
+    }
+    return sum;
+  };
+  const auto values_of = [](Bits hash) HWY_ATTR {
+    return FourNoises{{whole_field<0>(hash), whole_field<1>(hash), whole_field<2>(hash)}, whole_field<3>(hash)};
+  };
+  if (vector_lanes < 8 || !cube.is_shared())
+    return blended([&](int corner) HWY_ATTR { return values_of(cube.corner(corner)); });
+  const FourNoises corners = values_of(cube.corners_from(0));
+  alignas(64) float x[lane_count];
+  alignas(64) float y[lane_count];
+  alignas(64) float z[lane_count];
+  alignas(64) float last[lane_count];
+  hn::Store(corners.first.x, FloatTag(), x);
+  hn::Store(corners.first.y, FloatTag(), y);
+  hn::Store(corners.first.z, FloatTag(), z);
+  hn::Store(corners.last, FloatTag(), last);
+  return blended([&](int i) HWY_ATTR { return FourNoises{vectors({x[i], y[i], z[i]}), floats(last[i])}; });
 }
 
 /// The two nearest of one random point in each cube (Worley 1996).

@@ -21,11 +21,11 @@ struct Crowding {
   Floats coarse;  ///< the same, with no finer octaves than a stain keeps
   Floats hidden;  ///< the variance of what is too fine to show
   Floats other;   ///< an independent noise of the middle sizes
-  Vectors bend;   ///< and three of the finest
+  Vectors bend;   ///< and three of the finest, if they were asked for
 };
 
 HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const Vectors& position, const Vectors& down,
-                                Floats per_footprint) {
+                                Floats per_footprint, bool with_bend = false) {
   Crowding crowding{floats(0), floats(0), floats(1), floats(0), vectors(V3f(0))};
   for (std::size_t i = 0; i < octaves.size(); ++i) {
     const ClumpOctave& octave = octaves[i];
@@ -33,7 +33,7 @@ HWY_INLINE Crowding crowding_at(const std::vector<ClumpOctave>& octaves, const V
     if (!any_positive(shown)) break;
     const FourNoises noises =
         value_noises(placed(drawn_out(position, down, octave.stretch), octave.to_lattice), octave.key);
-    crowding.bend = noises.first * shown;
+    if (with_bend) crowding.bend = noises.first * shown;
     const Floats weight = shown * floats(octave.weight);
     crowding.value += noises.last * weight * floats(1.04F);  // its tails are a little shorter than a normal's
     if (octave.size_m >= finest_haze_m) crowding.coarse = crowding.value;
@@ -93,8 +93,10 @@ HWY_INLINE void crowd_at(const MarkField::Tables& tables, const Patches& patches
   const Floats footprint = load(patches.footprint_m, first);
   const Floats per_footprint = floats(1) / (footprint + floats(1e-9F));
   const Vectors down = vectors(follows_grain(law, patches) ? V3f(0) : patches.down);
-  Crowding here = crowding_at(tables.clumps, position, down, per_footprint);
-  if (law.clumping > flaking_from) add_flakes(tables, position, footprint, here);
+  const bool flakes = law.clumping > flaking_from;
+  Crowding here = flakes ? crowding_at(tables.clumps, position, down, per_footprint, true)
+                         : crowding_at(tables.clumps, position, down, per_footprint);
+  if (flakes) add_flakes(tables, position, footprint, here);
   const Floats flattening = floats(1) / hn::Sqrt(hn::MulAdd(here.hidden, floats(square(law.clumping)), floats(1)));
   const Floats gain = flattening * floats(std::sqrt(1 + square(law.clumping)));
   const Floats built = gain * hn::MulAdd(load(patches.near_joint, first), floats(law.joints),

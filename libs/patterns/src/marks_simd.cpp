@@ -12,14 +12,6 @@ namespace patina::HWY_NAMESPACE {
 
 constexpr float never = 1e9F;
 
-/// From a cube's hash to those of its corners.
-constexpr auto corner_steps = [] {
-  std::array<std::uint32_t, lane_count> steps{};
-  for (unsigned corner = 0; corner < 8; ++corner)
-    steps[corner] = (corner & 1) * axis_primes[0] + (corner >> 1 & 1) * axis_primes[1] + (corner >> 2) * axis_primes[2];
-  return steps;
-}();
-
 /// Ten bits of a hash, from `Shift` up, as a number between 0 and 1.
 template <int Shift>
 HWY_INLINE Floats hash_share(Bits hash) {
@@ -85,13 +77,12 @@ struct LatticePatch {
   /// ask all its corners.
   HWY_INLINE unsigned corners_born(const Cube& cube) const {
     constexpr unsigned all = 0xff;
-    if (vector_lanes < 4 || !hn::AllTrue(BitsTag(), cube.hash == bits(hn::GetLane(cube.hash)))) return all;
+    if (vector_lanes < 4 || !cube.is_shared()) return all;
     const Floats most = hn::MaxOfLanes(FloatTag(), chances);
     unsigned corners = 0;
     for (std::size_t first = 0; first < 8; first += vector_lanes) {
       std::array<std::uint8_t, 8> born{};
-      hn::StoreMaskBits(FloatTag(), birth_of(mix_lanes(cube.hash + hn::LoadU(BitsTag(), &corner_steps[first]))) < most,
-                        born.data());
+      hn::StoreMaskBits(FloatTag(), birth_of(cube.corners_from(first)) < most, born.data());
       corners |= static_cast<unsigned>(born[0]) << first;
     }
     return corners & all;

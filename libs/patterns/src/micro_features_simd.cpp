@@ -1,4 +1,4 @@
-// The kernel that draws a feature of any form, and what that does to a material.
+// The kernel that draws a feature of any form.
 #include "micro_kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,8 +17,8 @@ Pattern marks(const FeatureView& at) {
   return {value, at.marked * at.noise(at.keyed.hue), value};
 }
 
-void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& at, const ZoneShare& marked,
-                       const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail) {
+void draw_feature_lanes(const KeyedFeature& keyed, const MicroPatches& at, const ZoneShare& marked,
+                        DrawnFeature& drawn) {
   // In the order of `PatternForm`.
   constexpr std::array forms{noise, rings, facets, patches, plates, lumps, net, stamps, marks};
   const MicroFeature& feature = keyed.feature;
@@ -31,18 +31,9 @@ void add_feature_lanes(const KeyedFeature& keyed, const MicroPatches& at, const 
     const Pattern pattern = forms[static_cast<int>(kind.form)](
         {keyed, kind, at, first, load(at.footprint_m, first) * floats(1 / feature.size_m),
          root * root * floats(1 / (1 + square(spread))), load(marked.cover, first)});
-
-    const Floats share = load(strength, first);
-    const auto scale = [&](Lanes& factor, float by_value, float by_hue) HWY_ATTR {
-      const Floats change = (pattern.value * floats(by_value) + pattern.hue * floats(by_hue)) * share;
-      store(load(factor, first) * hn::Max(floats(1) + change, floats(0.03F)), factor, first);
-    };
-    for (int c = 0; c < 3; ++c) scale(detail.tint[c], feature.contrast[c], feature.hue[c]);
-    scale(detail.roughness, feature.roughness, 0);
-    scale(detail.thickness, feature.thickness, 0);
-    scale(detail.holds, feature.holds, 0);
-    const Floats height = hn::Min(floats(feature.height_um), load(tallest_um, first)) * floats(kind.sinks ? -1 : 1);
-    store(load(detail.height_um, first) + pattern.height * height * share, detail.height_um, first);
+    store(pattern.value, drawn.value, first);
+    store(pattern.hue, drawn.hue, first);
+    store(pattern.height, drawn.height, first);
   }
 }
 
@@ -52,16 +43,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace patina {
 
-HWY_EXPORT(add_feature_lanes);
+HWY_EXPORT(draw_feature_lanes);
 HWY_EXPORT(mean_stamp_lanes);
 
 StampMean mean_stamp(const PatternKind& kind) {
   return HWY_DYNAMIC_DISPATCH(mean_stamp_lanes)(kind);
 }
 
-void add_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked,
-                 const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail) {
-  HWY_DYNAMIC_DISPATCH(add_feature_lanes)(keyed, patches, marked, tallest_um, strength, detail);
+void draw_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked,
+                  DrawnFeature& drawn) {
+  HWY_DYNAMIC_DISPATCH(draw_feature_lanes)(keyed, patches, marked, drawn);
 }
 
 }  // namespace patina

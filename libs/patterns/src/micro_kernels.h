@@ -12,8 +12,7 @@ void draw_octaves(std::span<const Imath::M44f> to_lattices, std::uint32_t key, M
 StampMean mean_stamp(const PatternKind& kind);
 
 /// `marked` is what the feature's marks cover, if it has any.
-void add_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked,
-                 const Lanes& tallest_um, const Lanes& strength, MicroDetail& detail);
+void draw_feature(const KeyedFeature& keyed, const MicroPatches& patches, const ZoneShare& marked, DrawnFeature& drawn);
 
 /// How much of each patch has the noise above the level that it passes on `share` of the surface.
 Lanes share_above(const OctaveBlend& noise, const MicroPatches& patches, const Lanes& share);

@@ -76,6 +76,28 @@ ZoneShare marked_share(const MarkField& marks, const MicroFeature& feature, cons
   return marks.share(samples, dose, {});
 }
 
+bool lie_alike(const KeyedFeature& first, const KeyedFeature& second) {
+  const MicroFeature& a = first.feature;
+  const MicroFeature& b = second.feature;
+  return first.key == second.key && a.size_m == b.size_m && a.cover == b.cover && a.clustering == b.clustering &&
+         *a.kind == *b.kind;
+}
+
+const DrawnFeature& drawn_on(const MicroPatches& patches, const KeyedFeature& keyed) {
+  for (const DrawnFeature& known : patches.drawn) {
+    if (lie_alike(*known.keyed, keyed)) return known;
+  }
+  static const ZoneShare unmarked;
+  DrawnFeature& drawn = patches.drawn.emplace_back();
+  drawn.keyed = &keyed;
+  if (keyed.marks) {
+    draw_feature(keyed, patches, marked_share(*keyed.marks, keyed.feature, patches), drawn);
+  } else {
+    draw_feature(keyed, patches, unmarked, drawn);
+  }
+  return drawn;
+}
+
 }  // namespace
 
 MicroNoise::MicroNoise(std::uint32_t key) : key_(key) {
@@ -84,6 +106,7 @@ MicroNoise::MicroNoise(std::uint32_t key) : key_(key) {
 }
 
 void MicroNoise::draw(MicroPatches& patches) const {
+  patches.drawn.clear();
   draw_octaves(to_lattices_, key_, patches);
 }
 
@@ -106,12 +129,22 @@ bool Microstructure::has_grain() const {
 MicroDetail Microstructure::detail(const MicroPatches& patches, const Lanes& tallest_um,
                                    const Lanes& near_holes) const {
   MicroDetail detail;
-  const Lanes everywhere = 1;
-  ZoneShare marked;
   for (const KeyedFeature& keyed : features_) {
-    if (keyed.feature.near_holes && !near_holes.any_positive()) continue;
-    if (keyed.marks) marked = marked_share(*keyed.marks, keyed.feature, patches);
-    add_feature(keyed, patches, marked, tallest_um, keyed.feature.near_holes ? near_holes : everywhere, detail);
+    const MicroFeature& feature = keyed.feature;
+    if (feature.near_holes && !near_holes.any_positive()) continue;
+    vectorised([&, &drawn = drawn_on(patches, keyed)] {
+      const Lanes strength = feature.near_holes ? near_holes : 1;
+      const auto scale = [&](Lanes& factor, float by_value, float by_hue) {
+        if (by_value != 0 || by_hue != 0)
+          factor = factor * max(1 + (drawn.value * by_value + drawn.hue * by_hue) * strength, 0.03F);
+      };
+      for (int c = 0; c < 3; ++c) scale(detail.tint[c], feature.contrast[c], feature.hue[c]);
+      scale(detail.roughness, feature.roughness, 0);
+      scale(detail.thickness, feature.thickness, 0);
+      scale(detail.holds, feature.holds, 0);
+      const Lanes height_um = min(feature.height_um, tallest_um) * (feature.kind->sinks ? -1.0F : 1.0F);
+      detail.height_um = detail.height_um + drawn.height * height_um * strength;
+    });
   }
   return detail;
 }

@@ -5,27 +5,6 @@
 #include "patina/core/parallel.h"
 
 namespace patina {
-namespace {
-
-/// The two pixels that a coordinate in 0..1 lies between, and how far it is towards the second.
-struct PixelPair {
-  int first;
-  int second;
-  float share;
-
-  PixelPair(float coordinate, int size, Wrap wrap) {
-    if (!std::isfinite(coordinate)) coordinate = 0;
-    const float inside = wrap == Wrap::repeat ? coordinate - std::floor(coordinate) : saturate(coordinate);
-    const float position = inside * size - 0.5F;
-    first = static_cast<int>(position + 1) - 1;
-    second = first + 1;
-    share = position - first;
-    if (first < 0) first = wrap == Wrap::repeat ? size - 1 : 0;
-    if (second >= size) second = wrap == Wrap::repeat ? 0 : size - 1;
-  }
-};
-
-}  // namespace
 
 void check_image_size(int width, int height, int channels) {
   if (std::min(width, height) < 1 || std::max(width, height) > max_image_size) {
@@ -40,9 +19,9 @@ Image::Image(int columns, int rows, int channel_count, float value)
   values.assign(pixel_count() * channels, value);
 }
 
-V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap) {
-  const PixelPair x(uv.x, image.width, wrap);
-  const PixelPair y(1 - uv.y, image.height, wrap);
+V4f sample_bilinear(const Image& image, V2f uv, TextureWrap wrap) {
+  const TexelPair x(uv.x, image.width, wrap);
+  const TexelPair y(1 - uv.y, image.height, wrap);
   return mix(mix(image.rgba(x.first, y.first), image.rgba(x.second, y.first), x.share),
              mix(image.rgba(x.first, y.second), image.rgba(x.second, y.second), x.share), y.share);
 }

@@ -116,7 +116,7 @@ Camera CameraRig::from_file(double frame) const {
   };
   Camera camera;
   camera.is_parallel = file_camera_->vertical_fov_radians == 0;
-  const double scale = V3d(declared_to_model_[0][0], declared_to_model_[0][1], declared_to_model_[0][2]).length();
+  const double scale = scale_of(declared_to_model_);
   const double half_height = camera.is_parallel ? file_camera_->orthographic_height * scale / 2
                                                 : std::tan(file_camera_->vertical_fov_radians / 2);
   camera.position = V3f(to_model.translation());

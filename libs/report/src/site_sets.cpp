@@ -1,4 +1,5 @@
 #include "site_sets.h"
+#include "patina/mesh/measures.h"
 
 namespace patina {
 namespace {
@@ -23,8 +24,7 @@ std::span<const float> channel_if_baked(const SurfaceMap& surface, std::string_v
 
 std::vector<float> real_areas(const SurfaceMap& surface, const Mesh& mesh) {
   std::vector<float> counts(mesh.parts.size());
-  for (std::size_t part = 0; part < counts.size(); ++part)
-    ++counts[mesh.parts[part].shares_with < 0 ? part : mesh.parts[part].shares_with];
+  for (std::size_t part = 0; part < counts.size(); ++part) ++counts[texel_owner(mesh.parts, part)];
   std::vector<float> areas = surface.channel("area.Y");
   for (Site site = 0; site < areas.size(); ++site) areas[site] *= counts[surface.parts[site]];
   return areas;

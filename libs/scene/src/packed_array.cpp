@@ -2,10 +2,9 @@
 // first bytes are then put together, and their second, and so on, and deflated.
 #include "packed_array.h"
 
-#include <zlib.h>
-
 #include <cstring>
 
+#include "patina/core/deflate.h"
 #include "patina/core/error.h"
 #include "patina/core/parallel.h"
 
@@ -39,26 +38,19 @@ struct PieceWords {
 std::string pack_piece(std::span<const std::byte> bytes, std::size_t element_size) {
   PieceWords piece(bytes.size(), element_size);
   std::memcpy(&piece.words[piece.stride], bytes.data(), bytes.size());
-  std::vector<Bytef> planes(piece.plane_bytes());
+  std::vector<std::uint8_t> planes(piece.plane_bytes());
   piece.for_each_word([&](std::uint32_t word, std::uint32_t earlier, std::size_t place) {
     const std::uint32_t step = word - earlier;
     const std::uint32_t folded = step << 1 ^ (0 - (step >> 31));
     for (std::size_t k = 0; k < 4; ++k) planes[place + k * piece.count] = folded >> 8 * k;
   });
-  uLongf size = compressBound(planes.size());
-  std::string packed(size, 0);
-  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, planes.data(), planes.size(), 2) != Z_OK)
-    throw std::bad_alloc();
-  return packed.substr(0, size);
+  return deflated(std::as_bytes(std::span(planes)));
 }
 
 void unpack_piece(std::string_view packed, std::size_t element_size, std::span<std::byte> bytes) {
   PieceWords piece(bytes.size(), element_size);
-  std::vector<Bytef> planes(piece.plane_bytes());
-  uLongf size = planes.size();
-  if (uncompress(planes.data(), &size, reinterpret_cast<const Bytef*>(packed.data()), packed.size()) != Z_OK ||
-      size != planes.size())
-    fail("an array can't be unpacked");
+  std::vector<std::uint8_t> planes(piece.plane_bytes());
+  if (!inflate_into(packed, std::as_writable_bytes(std::span(planes)))) fail("an array can't be unpacked");
   piece.for_each_word([&](std::uint32_t& word, std::uint32_t earlier, std::size_t place) {
     std::uint32_t folded = 0;
     for (std::size_t k = 0; k < 4; ++k) folded |= std::uint32_t{planes[place + k * piece.count]} << 8 * k;

@@ -10,8 +10,10 @@ namespace {
 /// Less than this of a visible layer counts as none.
 constexpr float least_visibility = 2e-4F;
 
-/// Nor does relief that is lower than this.
-constexpr float least_relief_um = 0.05F;
+/// A layer's microstructure fades out as its visibility falls from twice this to this. Its relief does so by its slope
+/// across a patch, which is a quarter of a step of an 8-bit normal.
+constexpr float least_detailed_visibility = 3e-3F;
+constexpr float least_detailed_slope = 2e-3F;
 
 /// Gathers a thin layer into islands that hide their ground, and keeps the share of the ground that it hides in all.
 /// Returns the height that this adds.
@@ -94,13 +96,18 @@ Lanes StackInPatches::roughen(const PreparedStack& stack, std::size_t index, con
     SharedLayer& shared = layers[index];
     const Lanes tallest_um = min(shared.thick_um * 2, layer.microstructure.relief_um());
     const Lanes through = max(relief_through(tallest_um, above_um_), visibility_);
-    const Lanes shown = where_positive(max(through * tallest_um - least_relief_um, seen), through, 0);
+    const Lanes slope = through * tallest_um * 1e-6F / (patches.footprint_m + 1e-9F);
+    const Lanes strength =
+        min(max(max(seen * (1 / least_detailed_visibility), slope * (1 / least_detailed_slope)) - 1, 0), 1);
+    const Lanes shown = through * strength;
     Lanes relief_um;
     Lanes factor = layer.material->lodging > 0 ? max(blend(1, holds_, layer.material->lodging), 0.02F) : 1;
-    if (!layer.microstructure.is_empty() && shown.any_positive()) {
+    if (shared.has_detail || (!layer.microstructure.is_empty() && shown.any_positive())) {
       const MicroDetail& detail = layer_detail(stack, index, patches);
       relief_um = detail.height_um * shown;
-      factor = where_positive(seen, factor * detail.thickness, factor);
+      factor = where_positive(seen, factor * blend(1, detail.thickness, strength), factor);
+      MicroDetail& laid = points.layers[index].detail;
+      for (Lanes* own : {&laid.tint[0], &laid.tint[1], &laid.tint[2], &laid.roughness}) *own = blend(1, *own, strength);
     }
     shared.thick_um = shared.thick_um * factor;
     shared.thin_um = shared.thin_um * factor;

@@ -22,12 +22,6 @@ class CellTable {
     Value value;
   };
 
-  /// The cube that holds a point, which is given in cubes.
-  static Imath::V3i cell_of(const V3f& place) {
-    const auto below = [](float x) { return static_cast<int>(x) - (x < 0 ? 1 : 0); };
-    return {below(place.x), below(place.y), below(place.z)};
-  }
-
   /// Adds it with the value `first` if it is new.
   Value& at(const Key& key, const Value& first = {}) {
     if (2 * entries_.size() >= slots_.size()) {

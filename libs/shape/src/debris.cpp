@@ -1,8 +1,8 @@
 // Each of a fixed few of the walls' sites has a scrap on the ground below it, which grows as the wall goes there.
 #include "patina/core/random.h"
+#include "patina/mesh/triangle_plane.h"
 #include "patina/shape/worn_mesh.h"
 #include "shape_state.h"
-#include "triangle_plane.h"
 
 namespace patina {
 namespace {
@@ -25,7 +25,7 @@ void add_scrap(const Mesh& mesh, const SurfacePatch& origin, const V3f& centre, 
     const float angle = 2 * pi * (static_cast<float>(corner) + 0.8F * random_unit(key, 6, corner)) / scrap_corners;
     const float reach_m = radius_m * mix(0.45F, 1.0F, random_unit(key, 7, corner));
     const V3f offset = V3f(std::cos(angle), std::sin(angle), 0) * reach_m;
-    looks[corner] = origin.weights + plane.step(Frame(plane.normal).to_world(offset));
+    looks[corner] = origin.weights + plane.short_step(Frame(plane.normal).to_world(offset));
     made.positions.push_back(centre + Frame(normal).to_world(offset));
     made.normals.emplace_back(normal.x, normal.y, normal.z, 1);
     if (corner < 2) continue;

@@ -2,9 +2,9 @@
 // further, and shrinks to nothing as the edge passes. So it changes smoothly with age, whatever made the wound.
 #include "patina/core/parallel.h"
 #include "patina/core/random.h"
+#include "patina/mesh/triangle_plane.h"
 #include "patina/shape/worn_mesh.h"
 #include "shape_state.h"
-#include "triangle_plane.h"
 
 namespace patina {
 namespace {
@@ -115,7 +115,8 @@ class FlakeFinder {
       const TrianglePlane plane(mesh_, triangle);
       patches.push_back({triangle, weights, 0.4F * length_m});
       for (int k = 0; k < ring_size; ++k)
-        patches.push_back({triangle, weights + plane.step(ring_point(plane, k) * (0.7F * length_m)), 0.5F * length_m});
+        patches.push_back(
+            {triangle, weights + plane.short_step(ring_point(plane, k) * (0.7F * length_m)), 0.5F * length_m});
     }
     shade(patches);
     for (std::size_t i = 0; i < places.size(); ++i) {
@@ -185,7 +186,7 @@ void add_flake(const WornShape& shape, const Flake& flake, float strength, WornM
       const V3f normal = up * std::cos(angle) - flake.heading * std::sin(angle);
       made.positions.push_back(middle + spine + aside);
       made.normals.emplace_back(normal.x, normal.y, normal.z, 1);
-      looks.push_back(weights + plane.step((aside + flake.heading * ((along - 1) * length_m)) * 0.4F));
+      looks.push_back(weights + plane.short_step((aside + flake.heading * ((along - 1) * length_m)) * 0.4F));
     }
   }
   for (std::uint32_t column = 0; column + 1 < flake_columns; ++column) {

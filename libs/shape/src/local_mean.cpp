@@ -2,17 +2,6 @@
 
 namespace patina {
 
-template <class Visit>
-void LocalMean::for_each_corner(const V3f& point, const Visit& visit) const {
-  const V3f place = point / cube_m_;
-  const Imath::V3i first = CellTable<V2f>::cell_of(place);
-  for (int i = 0; i < 8; ++i) {
-    const Imath::V3i node = first + Imath::V3i(i & 1, i >> 1 & 1, i >> 2);
-    const V3f to = V3f(node) - place;
-    visit(node, (1 - std::abs(to.x)) * (1 - std::abs(to.y)) * (1 - std::abs(to.z)));
-  }
-}
-
 LocalMean::LocalMean(const SurfaceMap& surface, const std::function<Sample(Site)>& sample_at)
     : cube_m_(static_cast<float>(surface.header.diagonal_m()) / 64) {
   constexpr std::size_t most_samples = 60'000;
@@ -20,7 +9,7 @@ LocalMean::LocalMean(const SurfaceMap& surface, const std::function<Sample(Site)
   const std::vector<float>& areas = surface.channel("area.Y");
   for (std::size_t site = 0; site < areas.size(); site += areas.size() / most_samples | 1U) {
     const Sample sample = sample_at(site);
-    for_each_corner(vector_at(positions, site), [&](const Imath::V3i& node, float weight) {
+    for_each_corner(vector_at(positions, site) / cube_m_, [&](const Imath::V3i& node, float weight) {
       sums_.at({node, sample.group}, V2f(0)) += V2f(sample.value, 1) * (areas[site] * weight);
     });
   }
@@ -28,7 +17,7 @@ LocalMean::LocalMean(const SurfaceMap& surface, const std::function<Sample(Site)
 
 float LocalMean::at(std::uint32_t group, const V3f& point) const {
   V2f sum(0, 1e-30F);
-  for_each_corner(point, [&](const Imath::V3i& node, float weight) {
+  for_each_corner(point / cube_m_, [&](const Imath::V3i& node, float weight) {
     if (const V2f* found = sums_.find({node, group})) sum += *found * weight;
   });
   return sum.x / sum.y;

@@ -21,9 +21,6 @@ class LocalMean {
   float at(std::uint32_t group, const V3f& point) const;
 
  private:
-  template <class Visit>
-  void for_each_corner(const V3f& point, const Visit& visit) const;
-
   float cube_m_;
   CellTable<V2f> sums_;  ///< of the value times the area, and of the area
 };

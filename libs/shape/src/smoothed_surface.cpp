@@ -43,7 +43,7 @@ CellTable<SmoothedSurface::Moments> SmoothedSurface::make_level(int level) const
   CellTable<Moments> bins;
   for (Site site = 0; site < areas.size(); ++site) {
     const V3f place = vector_at(positions, site) * per_m;
-    const Imath::V3i bin = CellTable<Moments>::cell_of(place * bins_a_side);
+    const Imath::V3i bin = cube_of(place * bins_a_side);
     bins.at({bin, surface_.parts[site]})
         .add({.area = 1, .normal = vector_at(normals, site)}, place - V3f(bin) / bins_a_side,
              areas[site] * per_m * per_m);
@@ -53,7 +53,7 @@ CellTable<SmoothedSurface::Moments> SmoothedSurface::make_level(int level) const
     if (!(moments.area > 0)) continue;
     const V3f origin = V3f(key.cell) / bins_a_side;
     const V3f centre = origin + moments.position / moments.area;
-    const Imath::V3i nearest = CellTable<Moments>::cell_of(centre + V3f(0.5F));
+    const Imath::V3i nearest = cube_of(centre + V3f(0.5F));
     const V3f t = centre - V3f(nearest);
     const auto spline = [](int step, float x) { return step == 0 ? 0.75F - x * x : square(0.5F + step * x) / 2; };
     for (int i = 0; i < 27; ++i) {
@@ -68,15 +68,10 @@ CellTable<SmoothedSurface::Moments> SmoothedSurface::make_level(int level) const
 SmoothedSurface::Fit SmoothedSurface::fit_on(int level, std::uint32_t part, const V3f& point) const {
   const float cube_m = finest_cube_m_ * static_cast<float>(1 << level);
   const V3f place = point / cube_m;
-  const Imath::V3i first = CellTable<Moments>::cell_of(place);
   Moments sums;
-  for (int i = 0; i < 8; ++i) {
-    const Imath::V3i node = first + Imath::V3i(i & 1, i >> 1 & 1, i >> 2);
-    const Moments* moments = levels_[level].find({node, part});
-    if (moments == nullptr) continue;
-    const V3f to = V3f(node) - place;
-    sums.add(*moments, to, (1 - std::abs(to.x)) * (1 - std::abs(to.y)) * (1 - std::abs(to.z)));
-  }
+  for_each_corner(place, [&](const Imath::V3i& node, float weight) {
+    if (const Moments* moments = levels_[level].find({node, part})) sums.add(*moments, V3f(node) - place, weight);
+  });
   if (!(sums.area > 1e-6F)) return {};
 
   // The sphere is value + gradient . x + bend x . x = 0, about the point.

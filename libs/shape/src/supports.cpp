@@ -49,7 +49,7 @@ Supports::Supports(const SurfaceMap& surface)
   for (Site site = 0; site < areas_.size(); ++site) {
     for (const std::uint32_t lattice : {0U, 1U}) {
       const V3f place = vector_at(positions, site) / cube_m + V3f(0.5F * lattice);
-      const Site first = first_sites.at({CellTable<Site>::cell_of(place), lattice}, site);
+      const Site first = first_sites.at({cube_of(place), lattice}, site);
       if (sets.find(first) != sets.find(site)) pairs.emplace_back(first, site);
     }
   }

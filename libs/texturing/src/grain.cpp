@@ -6,6 +6,7 @@
 #include "patina/core/disjoint_sets.h"
 #include "patina/core/random.h"
 #include "patina/mesh/measures.h"
+#include "patina/mesh/triangle_plane.h"
 
 namespace patina {
 namespace {
@@ -46,14 +47,11 @@ V3d lightness_gradient(const Mesh& mesh, const SourceMaterials& source, std::uin
   const auto lightness = [&](const V2f& at) {
     return std::log(source.sample(use, TextureScale::colour, t, at, static_cast<float>(step_m)).y + 0.01);
   };
-  const Triangle& corners = mesh.triangles[t];
-  const V3d first(mesh.positions[corners[1]] - mesh.positions[corners[0]]);
-  const V3d second(mesh.positions[corners[2]] - mesh.positions[corners[0]]);
-  const V3d across = first.cross(second) / first.cross(second).length2();
-  const Frame frame(V3f(across.normalized()));
+  const TrianglePlane plane(mesh, t);
+  const Frame frame(plane.normal);
   V3d gradient(0);
   for (const V3d& axis : {V3d(frame.x), V3d(frame.y)}) {
-    const V2f shift(Imath::V2d(axis.cross(second).dot(across), first.cross(axis).dot(across)) * step_m);
+    const V2f shift = plane.step(V3f(axis * step_m));
     gradient += axis * (lightness(weights + shift) - lightness(weights - shift));
   }
   // One dark knot or nail must not outweigh the grain.

@@ -8,6 +8,7 @@
 #include "patina/mesh/materials.h"
 #include "patina/mesh/measures.h"
 #include "patina/mesh/normals.h"
+#include "patina/mesh/triangle_plane.h"
 #include "patina/mesh/udim.h"
 #include "patina/picture/image_files.h"
 #include "patina/texturing/bump.h"
@@ -285,10 +286,7 @@ V3f SourceMaterials::tilt(std::uint32_t triangle, const V2f& weights, float foot
   if (!material.normal_texture) return V3f(0);
   const Mesh& mesh = state_->mesh;
   const Triangle& corners = mesh.triangles[triangle];
-  const V3d first(mesh.positions[corners[1]] - mesh.positions[corners[0]]);
-  const V3d second(mesh.positions[corners[2]] - mesh.positions[corners[0]]);
-  const V3d across = first.cross(second) / (first.cross(second).length2() + 1e-60);
-  const V2f shift(Imath::V2d(V3d(shift_m).cross(second).dot(across), first.cross(V3d(shift_m)).dot(across)));
+  const V2f shift = TrianglePlane(mesh, triangle).step(shift_m);
   const V3f smooth = interpolate(mesh.normals, corners, weights).normalized();
   const V3f tilted = state_->normal(material, triangle, state_->point(triangle, weights, footprint_m), shift);
   return tilted - smooth * smooth.dot(tilted);

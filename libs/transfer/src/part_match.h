@@ -21,7 +21,7 @@ struct PartMatch {
   bool is_twin = false;       ///< it has the triangles of its donor, in this pose or another
   bool is_bent = false;       ///< it is a twin that `to_source` doesn't lay on its donor
 
-  double scale() const { return V3d(to_source[0][0], to_source[0][1], to_source[0][2]).length(); }
+  double scale() const { return scale_of(to_source); }
   bool draws_on(std::uint16_t part) const { return std::ranges::count(donors, part, &Donor::part) > 0; }
 };
 

@@ -59,14 +59,10 @@ void scatter(openvdb::FloatGrid& grid, const std::vector<openvdb::Vec3s>& voxel_
   constexpr float least_weight = 1e-6F;
   auto voxels = grid.getUnsafeAccessor();
   for (std::size_t i = 0; i < voxel_points.size(); ++i) {
-    const openvdb::Coord cell = openvdb::Coord::floor(voxel_points[i]);
-    const openvdb::Vec3s within = voxel_points[i] - cell.asVec3s();
-    for (int corner = 0; corner < 8; ++corner) {
-      const openvdb::Coord step(corner >> 2, (corner >> 1) & 1, corner & 1);
-      float weight = 1;
-      for (int axis = 0; axis < 3; ++axis) weight *= step[axis] == 1 ? within[axis] : 1 - within[axis];
-      voxels.modifyValue(cell + step, [&](float& sum) { sum += (weight + least_weight) * value(i); });
-    }
+    const openvdb::Vec3s& point = voxel_points[i];
+    for_each_corner({point.x(), point.y(), point.z()}, [&](const Imath::V3i& voxel, float weight) {
+      voxels.modifyValue({voxel.x, voxel.y, voxel.z}, [&](float& sum) { sum += (weight + least_weight) * value(i); });
+    });
   }
 }
 

@@ -61,7 +61,7 @@ NodeId add_facing(const Call& call) {
 /// Along the source file's axes. Plain numbers are in the file's own unit, and lengths are real.
 V3d point_of(const Call& call) {
   const Imath::M44d& to_model = call.scope.surface.source_to_model;
-  const double unit_m = V3d(to_model[0][0], to_model[0][1], to_model[0][2]).length();
+  const double unit_m = scale_of(to_model);
   V3d point = call.vector(0);
   for (int axis = 0; axis < 3; ++axis) {
     const Dimension dimension = call.graph[call.arguments[axis]].dimension;

@@ -20,6 +20,8 @@ struct Thickness {
 /// "46m", "2cm", "3in". The unit is required, except for 0.
 struct Length {
   double metres = 0;
+
+  bool operator==(const Length&) const = default;
 };
 
 /// A size on the object: a length, or a share of the pattern size such as "1.5%".

@@ -38,6 +38,32 @@ constexpr float smoothstep(float from, float to, float x) {
   return t * t * (3 - 2 * t);
 }
 
+/// Of a matrix that scales all axes alike.
+template <class Matrix>
+auto scale_of(const Matrix& matrix) {
+  return Imath::Vec3<typename Matrix::BaseType>(matrix[0][0], matrix[0][1], matrix[0][2]).length();
+}
+
+/// The cube of a unit lattice that holds a point.
+inline Imath::V3i cube_of(const V3f& place) {
+  const auto below = [](float x) {
+    return static_cast<int>(x) - (x < static_cast<float>(static_cast<int>(x)) ? 1 : 0);
+  };
+  return {below(place.x), below(place.y), below(place.z)};
+}
+
+/// Calls `visit(corner, weight)` on the corners of that cube, with their trilinear weights.
+template <class Visit>
+void for_each_corner(const V3f& place, const Visit& visit) {
+  const Imath::V3i first = cube_of(place);
+  const V3f past = place - V3f(first);
+  for (int i = 0; i < 8; ++i) {
+    const Imath::V3i step(i & 1, i >> 1 & 1, i >> 2);
+    const V3f weights = V3f(Imath::V3i(1) - step) - past;
+    visit(first + step, std::abs(weights.x * weights.y * weights.z));
+  }
+}
+
 /// A right-handed orthonormal frame about a unit normal, which is its local +Z (Duff et al. 2017).
 struct Frame {
   V3f x;

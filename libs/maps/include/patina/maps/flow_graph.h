@@ -68,7 +68,7 @@ void round_as_stored(FlowGraph& flow);
 /// Finds the nodes that stand for a point of the surface.
 class FlowIndex {
  public:
-  /// A point draws on the nodes within `reach` cubes, along each axis. The graph must outlive the index.
+  /// A point draws on the nodes within `reach` cubes, along each axis.
   explicit FlowIndex(const FlowGraph& flow, int reach = 1);
 
   /// Calls `visit(node, weight)` for each node of the part that is near and faces the same way. Weights are above 0,
@@ -76,42 +76,51 @@ class FlowIndex {
   template <class Visit>
   void for_each_near(const V3f& position, const V3f& normal, std::uint16_t part, const Visit& visit) const {
     V3f place;
-    flow_.to_cubes.multVecMatrix(position, place);
-    place -= V3f(0.5F);
-    const Imath::V3i below(std::floor(place.x), std::floor(place.y), std::floor(place.z));
-    const Imath::V3i low = bucket_of(below + Imath::V3i(1 - reach_));
-    const Imath::V3i high = bucket_of(below + Imath::V3i(reach_));
+    to_cubes_.multDirMatrix(position, place);
+    place += to_cubes_.translation() - V3f(0.5F);
+    const Imath::V3i low = bucket_of(cube_of(place) + Imath::V3i(1 - reach_));
+    const Imath::V3i high = bucket_of(cube_of(place) + Imath::V3i(reach_));
     const auto tent = [&](float offset) { return std::max(0.0F, 1 - std::abs(offset) * per_reach_); };
     for (int x = low.x; x <= high.x; ++x) {
       for (int z = low.z; z <= high.z; ++z) {
-        for (int y = low.y; y <= high.y; ++y) {
-          for (std::uint32_t i = heads_[slot_of({x, y, z})]; i != no_flow_node; i = links_[i]) {
-            const FlowNode& node = flow_.nodes[i];
-            if (node.part != part || bucket_of(node.cube) != Imath::V3i(x, y, z)) continue;
-            const V3f offset = V3f(node.cube) - place;
-            const float facing = std::max(0.0F, node.normal.dot(normal) - 0.15F);
-            const float weight = tent(offset.x) * tent(offset.y) * tent(offset.z) * facing * node.area;
-            if (weight > 0) visit(i, weight);
-          }
+        const std::uint32_t end = starts_[slot_of({x, high.y, z}) + 1];
+        for (std::uint32_t i = starts_[slot_of({x, low.y, z})]; i < end; ++i) {
+          const Entry& node = entries_[i];
+          if (((node.part ^ part) | (node.cube.x >> shift_ ^ x) | (node.cube.z >> shift_ ^ z)) != 0) continue;
+          const V3f offset = V3f(node.cube) - place;
+          const float facing = std::max(0.0F, node.normal.dot(normal) - 0.15F);
+          const float weight = tent(offset.x) * tent(offset.y) * tent(offset.z) * facing * node.area;
+          if (weight > 0) visit(node.number, weight);
         }
       }
     }
   }
 
  private:
+  struct Entry {
+    Imath::V3i cube;
+    V3f normal;
+    float area;
+    std::uint32_t number;
+    std::uint16_t part;
+  };
+
   Imath::V3i bucket_of(const Imath::V3i& cube) const { return {cube.x >> shift_, cube.y >> shift_, cube.z >> shift_}; }
-  /// Buckets above one another have neighbouring slots, which spares the cache.
+  /// Buckets above one another have neighbouring slots, so that their nodes are read in one run.
   std::size_t slot_of(const Imath::V3i& bucket) const {
     const std::uint32_t column = (bucket.x * 0x9e3779b1U + bucket.z * 0x85ebca77U) >> 4;
-    return (column + bucket.y) & (heads_.size() - 1);
+    return (column & column_mask_) + std::clamp<std::int64_t>(std::int64_t{bucket.y} - lowest_, 0, height_);
   }
 
-  const FlowGraph& flow_;
+  Imath::M44f to_cubes_;
   int reach_;
   float per_reach_;
   int shift_;
-  std::vector<std::uint32_t> heads_;  ///< of each slot's list of nodes
-  std::vector<std::uint32_t> links_;
+  std::uint32_t column_mask_;
+  std::int64_t lowest_ = 0;  ///< of the buckets
+  std::int64_t height_ = 0;
+  std::vector<std::uint32_t> starts_;  ///< of each slot's entries, and then their count
+  std::vector<Entry> entries_;
 };
 
 /// The reach at which sites of this mean width leave no node between them unused.

@@ -5,6 +5,9 @@
 
 namespace patina {
 
+/// A map whose floats all have no more significant bits than this is stored in a quicker and smaller packing.
+inline constexpr int compact_bits = 16;
+
 /// The nearest float that has no more than this many significant bits, which packs smaller.
 inline float with_leading_bits(float value, int bits) {
   const std::uint32_t last = 1U << (24 - bits);

@@ -18,6 +18,11 @@ inline bool is_subject(const Mesh& mesh, std::size_t triangle) {
   return ages(mesh, triangle) || mesh.parts[mesh.triangle_parts[triangle]].spared;
 }
 
+/// The part itself, or the earlier instance whose texels it shares.
+inline std::size_t texel_owner(std::span<const Part> parts, std::size_t part) {
+  return parts[part].shares_with < 0 ? part : parts[part].shares_with;
+}
+
 /// The triangle's geometric normal times its area.
 inline V3d area_vector(const Mesh& mesh, std::size_t triangle) {
   const auto& [a, b, c] = mesh.triangles[triangle];

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "patina/core/texel_pair.h"
 #include "patina/core/vectors.h"
 
 namespace patina {
@@ -38,8 +39,6 @@ struct SourceTexture {
 
   bool is_missing() const { return bytes.empty() && tiles.empty(); }
 };
-
-enum class TextureWrap { repeat, clamp, mirror };
 
 /// A texture, the channel of it to read, and how it lies on the surface.
 struct TextureUse {

@@ -48,6 +48,7 @@ struct Material {
   float bleaching = 0;            ///< 1 if it takes all the hue from what lies beneath, and leaves its lightness
   float finish_thickness_um = 0;  ///< a layer this thick has all but replaced the finish beneath with its own
   float barrier_um = 0;           ///< a layer this thick all but stops corrosion beneath it; 0 if none does
+  std::string stain;              ///< the material that a leak brings out of it
 
   std::vector<MicroFeature> microstructure;
   float patchiness = 0;    ///< how far a layer too thin to hide its ground breaks into islands that do

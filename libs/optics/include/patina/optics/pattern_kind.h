@@ -54,6 +54,7 @@ struct PatternKind {
   double joints = 0;
 
   void declare(Parameters& p);
+  bool operator==(const PatternKind&) const = default;
 };
 
 struct TomlNode;

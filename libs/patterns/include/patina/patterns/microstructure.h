@@ -20,6 +20,16 @@ constexpr float micro_octave_m(std::size_t octave) {
   return 0.256F / static_cast<float>(1U << octave);
 }
 
+struct KeyedFeature;
+
+/// A feature at some patches. Each has a mean of 0.
+struct DrawnFeature {
+  Lanes value;
+  Lanes hue;
+  Lanes height;
+  const KeyedFeature* keyed = nullptr;
+};
+
 /// Patches, and the noise on them.
 struct MicroPatches : Patches {
   LaneVectors grain;  ///< the unit direction of wood; needed only by what `has_grain`
@@ -28,6 +38,8 @@ struct MicroPatches : Patches {
   std::array<Lanes, micro_octaves> shown;  ///< how much of each octave outlasts the mean over the patch
   /// Independent, with a deviation of `shown`.
   std::array<std::array<Lanes, micro_channels>, micro_octaves> noise;
+  /// Since the noise was. The layers of a crust share most of theirs.
+  mutable std::vector<DrawnFeature> drawn;
 };
 
 class MicroNoise {

@@ -15,9 +15,7 @@ struct RestFrame {
   std::shared_ptr<const PieceField> pieces{};  ///< null if the part has no layout
 
   explicit RestFrame(const Imath::M44d& model_to_rest)
-      : from_model(model_to_rest),
-        scale(V3f(from_model[0][0], from_model[0][1], from_model[0][2]).length()),
-        down(direction({0, -1, 0})) {}
+      : from_model(model_to_rest), scale(scale_of(from_model)), down(direction({0, -1, 0})) {}
 
   V3f direction(const V3f& in_model) const {
     V3f turned;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "patina/core/srgb.h"
+#include "patina/core/texel_pair.h"
 #include "patina/core/vectors.h"
 
 namespace patina {
@@ -40,10 +41,8 @@ struct Image {
 /// Throws if an `Image` would be past the limit, or past the memory.
 void check_image_size(int width, int height, int channels);
 
-enum class Wrap { repeat, clamp };
-
 /// As `Image::rgba`, between pixels. V is up: pixel (x, y) is at u = (x + 0.5) / width, v = 1 - (y + 0.5) / height.
-V4f sample_bilinear(const Image& image, V2f uv, Wrap wrap = Wrap::repeat);
+V4f sample_bilinear(const Image& image, V2f uv, TextureWrap wrap = TextureWrap::repeat);
 
 /// Divides the colours by alpha, if the image `is_premultiplied`. Those whose alpha is 0 stay as they are.
 inline void unpremultiply(Image& image) {
