@@ -1,1 +1,1 @@
-patina_library(bake PUBLIC Patina::atlas Patina::weather PRIVATE Patina::patterns Patina::texturing Patina::trace TBB::tbb)
+patina_library(bake PUBLIC Patina::atlas Patina::weather PRIVATE hwy::hwy Patina::patterns Patina::texturing Patina::trace TBB::tbb)

@@ -1,1 +1,1 @@
-patina_library(trace PUBLIC Patina::mesh PRIVATE Patina::texturing embree)
+patina_library(trace PUBLIC Patina::mesh Patina::patterns PRIVATE Patina::texturing embree)

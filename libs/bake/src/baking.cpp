@@ -3,7 +3,7 @@
 #include "map_table.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/measures.h"
-#include "space_order.h"
+#include "patina/trace/space_order.h"
 
 namespace patina {
 namespace {
@@ -64,17 +64,17 @@ const std::vector<float>& Baking::baked(std::string_view name) {
   return map.channels[channel];
 }
 
-const Tracer& Baking::tracer() {
+const MeshTracer& Baking::tracer() {
   if (tracer_) return *tracer_;
   face_normals_.resize(mesh.triangles.size());
   parallel_for(face_normals_.size(), [&](std::size_t t) { face_normals_[t] = V3f(area_vector(mesh, t).normalized()); });
-  tracer_ = std::make_unique<Tracer>(mesh);
+  tracer_ = std::make_unique<MeshTracer>(mesh);
   return *tracer_;
 }
 
 void Baking::trace_sites(const std::function<Ray(std::size_t site)>& ray_of,
                          const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit) {
-  const Tracer& scene = tracer();
+  const MeshTracer& scene = tracer();
   const std::span<const Site> sites = sites_in_space();
   parallel_blocks(sites.size(), 64 * packet_size, [&](std::size_t begin, std::size_t end) {
     std::array<Ray, packet_size> rays;
@@ -107,7 +107,7 @@ std::span<const Site> Baking::sites_in_space() {
 
 const ShadowTree* Baking::shadow_tree() {
   if (2 * mesh.triangles.size() > site_count()) return nullptr;
-  return shadow_tree_ ? &*shadow_tree_ : &shadow_tree_.emplace(mesh);
+  return shadow_tree_ ? &*shadow_tree_ : &shadow_tree_.emplace(tracer());
 }
 
 float Baking::diagonal() {

@@ -2,7 +2,7 @@
 
 #include "patina/bake/bake.h"
 #include "patina/texturing/source_materials.h"
-#include "patina/trace/tracer.h"
+#include "patina/trace/triangle_tree.h"
 #include "rain_edges.h"
 #include "shadow_tree.h"
 #include "texture_relief.h"
@@ -37,7 +37,7 @@ class Baking {
 
   /// Another map's values, which are baked now if they have not been.
   const std::vector<float>& baked(std::string_view name);
-  const Tracer& tracer();
+  const MeshTracer& tracer();
   /// Traces a ray for each site, in parallel. It is quick if those of neighbours are alike.
   void trace_sites(const std::function<Ray(std::size_t site)>& ray_of,
                    const std::function<void(std::size_t site, const Ray&, const Hit&)>& visit);
@@ -58,7 +58,7 @@ class Baking {
  private:
   SiteVectors positions_;
   SiteVectors normals_;
-  std::unique_ptr<Tracer> tracer_;
+  std::unique_ptr<MeshTracer> tracer_;
   std::vector<V3f> face_normals_;
   std::optional<RainEdges> rain_edges_;
   std::optional<TextureRelief> relief_;

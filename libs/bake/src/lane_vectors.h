@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "patina/patterns/patches.h"
 
 namespace patina {
@@ -14,27 +12,6 @@ namespace patina {
   std::array<float, 4> sums{};
   for (std::size_t i = 0; i < 4; ++i) sums[i] = (x[i] + x[i + 4]) + (x[i + 8] + x[i + 12]);
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
-/// Bit i is set if lane i is above 0.
-[[gnu::always_inline]] inline unsigned positive_lanes(const Lanes& x) {
-  constexpr int width = vector_bytes / sizeof(float);
-  Lanes::Ints bits{};
-#pragma GCC unroll 8
-  for (int lane = 0; lane < width; ++lane) bits[lane] = 1 << lane;
-  Lanes::Ints found{};
-  Lanes::by_vectors(
-      [&](Lanes::Floats& /*to*/, const Lanes::Floats& values) {
-        found |= (values > 0) & bits;
-        bits <<= width;
-      },
-      x);
-  using Longs [[gnu::vector_size(vector_bytes)]] = unsigned long long;
-  const auto pairs = reinterpret_cast<Longs>(found);
-  unsigned long long all = 0;
-#pragma GCC unroll 4
-  for (int i = 0; i < width / 2; ++i) all |= pairs[i];
-  return static_cast<unsigned>(all | all >> 32);
 }
 
 }  // namespace patina

@@ -21,7 +21,7 @@ class Probe {
 
  private:
   const Baking& baking_;
-  const Tracer& tracer_;
+  const MeshTracer& tracer_;
   float radius_m_;
   std::function<bool(std::uint32_t triangle)> feels_;
   std::vector<std::uint8_t> is_walled_;

@@ -1,11 +1,24 @@
 #pragma once
 
-#include <Imath/ImathBox.h>
-
 #include "lane_vectors.h"
-#include "patina/mesh/mesh.h"
+#include "patina/trace/triangle_tree.h"
 
 namespace patina {
+
+/// What shadows need to know of a tree's triangles. The tree must outlive it.
+struct ShadowTree {
+  explicit ShadowTree(const TriangleTree& tree);
+
+  struct Leaf {
+    /// A ray that meets a closed shell leaves it somewhere, so only the faces by which it would leave need be asked.
+    /// This is 1 where a normal points out of such a shell, -1 where it points in, and 0 on an open one.
+    Lanes outward;
+    unsigned cut_outs = 0;
+  };
+
+  const TriangleTree& triangles;
+  std::vector<Leaf> leaves;
+};
 
 /// A number for each point of a cluster, a packet at a time.
 using ClusterLanes = std::array<Lanes, lane_count>;
@@ -27,33 +40,12 @@ struct PointCluster {
 
 /// Finds which points of a cluster a mesh shades from one direction. Since those rays are parallel, each triangle is
 /// found and projected once for all of them. That is several times as quick as tracing them, unless there are
-/// nearly as many triangles as points. It is watertight, and may be asked from any thread.
-class ShadowTree {
- public:
-  explicit ShadowTree(const Mesh& mesh);
-
-  /// `lit` is above 0 at the points to ask of, and becomes 0 at those that are shaded. `doubt` is set to 1 at those
-  /// that lie behind a material that may have holes. `direction` is a unit vector.
-  void shade(const PointCluster& cluster, const V3f& direction, ClusterLanes& lit, ClusterLanes& doubt) const;
-
- private:
-  /// The boxes of some leaves, or of some nodes of the level below.
-  struct Node {
-    LaneVectors centres;
-    LaneVectors half_sizes{-1e30F, -1e30F, -1e30F};
-  };
-
-  /// A triangle in each lane. A spare one has no area.
-  struct Leaf {
-    std::array<LaneVectors, 3> corners;
-    LaneVectors normals;
-    unsigned cut_outs = 0;
-  };
-
-  struct Search;
-
-  std::vector<Leaf> leaves_;
-  std::vector<std::vector<Node>> levels_;  ///< from the leaves' up to the root
-};
+/// nearly as many triangles as points. It is watertight.
+///
+/// `lit` is above 0 at the points to ask of, and becomes 0 at
+/// those that are shaded. `doubt` is set to 1 at those that lie behind a material that may have holes. `direction` is a
+/// unit vector.
+void cast_shadows(const ShadowTree& tree, const PointCluster& cluster, const V3f& direction, ClusterLanes& lit,
+                  ClusterLanes& doubt);
 
 }  // namespace patina

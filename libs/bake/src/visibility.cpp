@@ -52,7 +52,7 @@ class SiteCluster {
           under[packet] = under[packet] + (all - lit[packet]);
           doubt[packet] = tree_ != nullptr ? 0 : 1;
         }
-        if (tree_ != nullptr) tree_->shade(points, sample.direction, lit, doubt);
+        if (tree_ != nullptr) cast_shadows(*tree_, points, sample.direction, lit, doubt);
         for (std::size_t packet = 0; packet < lane_count; ++packet) {
           if (const Lanes asked = min(doubt[packet], lit[packet]); asked.any_positive())
             trace(packet, sample.direction, asked, lit[packet]);

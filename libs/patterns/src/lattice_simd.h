@@ -9,29 +9,13 @@
 #include <Imath/ImathMatrix.h>
 #include <hwy/contrib/math/math-inl.h>
 
-#include "patina/patterns/mix_bits_simd.h"
-#include "patina/patterns/patches.h"
+#include "patina/patterns/vectors_simd.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace patina::HWY_NAMESPACE {
 inline namespace lattice {
 
-static_assert(hn::MaxLanes(FloatTag()) <= lane_count);
-inline constexpr std::size_t vector_lanes = hn::MaxLanes(FloatTag());
 inline constexpr std::array<std::uint32_t, 3> axis_primes{0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
-
-struct Vectors {
-  Floats x, y, z;
-
-  HWY_INLINE Vectors operator+(const Vectors& b) const { return {x + b.x, y + b.y, z + b.z}; }
-  HWY_INLINE Vectors operator-(const Vectors& b) const { return {x - b.x, y - b.y, z - b.z}; }
-  HWY_INLINE Vectors operator*(Floats b) const { return {x * b, y * b, z * b}; }
-  HWY_INLINE Vectors operator*(const Vectors& b) const { return {x * b.x, y * b.y, z * b.z}; }
-};
-
-HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
-  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
-}
 
 HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -48,28 +32,6 @@ HWY_INLINE Vectors in_plane(const Vectors& v, const Vectors& normal) {
 /// Where a pattern must be read for it to be this many times as long in a unit direction.
 HWY_INLINE Vectors drawn_out(const Vectors& position, const Vectors& direction, float times) {
   return position - direction * (dot(position, direction) * floats(1 - 1 / times));
-}
-
-HWY_INLINE Vectors vectors(const V3f& v) {
-  return {floats(v.x), floats(v.y), floats(v.z)};
-}
-
-HWY_INLINE Floats load(const Lanes& lanes, std::size_t first) {
-  return hn::LoadU(FloatTag(), &lanes.values[first]);
-}
-
-HWY_INLINE Vectors load(const LaneVectors& lanes, std::size_t first) {
-  return {load(lanes[0], first), load(lanes[1], first), load(lanes[2], first)};
-}
-
-HWY_INLINE void store(Floats values, Lanes& lanes, std::size_t first) {
-  hn::StoreU(values, FloatTag(), &lanes.values[first]);
-}
-
-HWY_INLINE void store(const Vectors& values, LaneVectors& lanes, std::size_t first) {
-  store(values.x, lanes[0], first);
-  store(values.y, lanes[1], first);
-  store(values.z, lanes[2], first);
 }
 
 HWY_INLINE Floats clamped(Floats x, float low, float high) {
@@ -98,10 +60,6 @@ HWY_INLINE Floats eased(Floats t) {
 
 HWY_INLINE Floats exponential(Floats x) {
   return hn::Exp(FloatTag(), clamped(x, -20, 20));
-}
-
-HWY_INLINE bool any_positive(Floats x) {
-  return !hn::AllFalse(FloatTag(), x > floats(0));
 }
 
 /// `Matrix` is 3 by 3, or 4 by 4.

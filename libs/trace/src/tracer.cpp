@@ -111,12 +111,11 @@ void check_embree(RTCDevice device) {
 }
 
 template <class Item>
-const Item* copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                        std::span<const Item> items) {
+void copy_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                 std::span<const Item> items) {
   void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), items.size());
   check_embree(device);
   std::uninitialized_copy(items.begin(), items.end(), static_cast<Item*>(buffer));
-  return static_cast<Item*>(buffer);
 }
 
 /// The holes that the source's materials cut in their triangles.
@@ -145,50 +144,6 @@ void pass_through_holes(const RTCFilterFunctionNArguments* query) {
   }
 }
 
-/// The weights of the second and third corners at a triangle's nearest point. All is relative to the first corner.
-V2f nearest_weights(const V3f& first_side, const V3f& second_side, const V3f& point) {
-  const V3f normal = first_side.cross(second_side);
-  const V2f in_plane =
-      V2f(point.cross(second_side).dot(normal), first_side.cross(point).dot(normal)) / normal.length2();
-  if (in_plane.x >= 0 && in_plane.y >= 0 && in_plane.x + in_plane.y <= 1) return in_plane;
-
-  const auto along = [](const V3f& side, const V3f& to) { return saturate(to.dot(side) / (side.length2() + 1e-37F)); };
-  const float on_far_side = along(second_side - first_side, point - first_side);
-  const std::array on_sides{V2f(along(first_side, point), 0), V2f(0, along(second_side, point)),
-                            V2f(1 - on_far_side, on_far_side)};
-  return *std::ranges::min_element(
-      on_sides, {}, [&](const V2f& w) { return (first_side * w.x + second_side * w.y - point).length2(); });
-}
-
-struct NearestSearch {
-  const V3f* positions;
-  const Triangle* triangles;
-  const std::function<bool(std::uint32_t)>& counts;
-  Hit found{};
-};
-
-bool try_for_nearest(RTCPointQueryFunctionArguments* arguments) {
-  auto& search = *static_cast<NearestSearch*>(arguments->userPtr);
-  RTCPointQuery& query = *arguments->query;
-  const auto& [a, b, c] = search.triangles[arguments->primID];
-  const V3f first_side = search.positions[b] - search.positions[a];
-  const V3f second_side = search.positions[c] - search.positions[a];
-  const V3f point = V3f(query.x, query.y, query.z) - search.positions[a];
-  // Most of the triangles that Embree offers are too far off even by their bounds.
-  const auto gap = [&](int axis) {
-    const float low = std::min(std::min(first_side[axis], second_side[axis]), 0.0F);
-    const float high = std::max(std::max(first_side[axis], second_side[axis]), 0.0F);
-    return std::max(std::max(low - point[axis], point[axis] - high), 0.0F);
-  };
-  if (V3f(gap(0), gap(1), gap(2)).length2() > square(query.radius)) return false;
-  const V2f weights = nearest_weights(first_side, second_side, point);
-  const float distance = (first_side * weights.x + second_side * weights.y - point).length();
-  if (!(distance < query.radius) || !search.counts(arguments->primID)) return false;
-  search.found = {arguments->primID, distance, weights.x, weights.y, first_side.cross(second_side)};
-  query.radius = distance;
-  return true;
-}
-
 }  // namespace
 
 struct Tracer::Embree {
@@ -198,8 +153,6 @@ struct Tracer::Embree {
   HoleTest is_hole;
   Owner<RTCDevice> device{rtcNewDevice(nullptr), rtcReleaseDevice};
   Owner<RTCScene> scene{nullptr, rtcReleaseScene};
-  const V3f* positions = nullptr;  ///< Embree's copies
-  const Triangle* triangles = nullptr;
 };
 
 float clearance_of(const Mesh& mesh) {
@@ -231,8 +184,8 @@ Tracer::Tracer(std::span<const V3f> positions, std::span<const Triangle> triangl
   rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
 
   const Embree::Owner<RTCGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
-  embree_->positions = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
-  embree_->triangles = copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
+  copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
+  copy_buffer(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
   if (is_hole) {
     embree_->is_hole = std::move(is_hole);
     rtcSetGeometryUserData(geometry.get(), &embree_->is_hole);
@@ -254,15 +207,6 @@ Hit Tracer::intersect(const Ray& ray) const {
   const RTCHit& hit = query.hit;
   if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
   return {hit.primID, query.ray.tfar, hit.u, hit.v, {hit.Ng_x, hit.Ng_y, hit.Ng_z}};
-}
-
-Hit Tracer::nearest(const V3f& point, float reach, const std::function<bool(std::uint32_t)>& counts) const {
-  NearestSearch search{embree_->positions, embree_->triangles, counts};
-  RTCPointQuery query{point.x, point.y, point.z, 0, reach};
-  RTCPointQueryContext context;
-  rtcInitPointQueryContext(&context);
-  rtcPointQuery(embree_->scene.get(), &query, &context, try_for_nearest, &search);
-  return search.found;
 }
 
 bool Tracer::occluded(const Ray& ray) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patina/mesh/measures.h"
-#include "patina/trace/tracer.h"
+#include "patina/trace/triangle_tree.h"
 #include "patina/transfer/transfer.h"
 
 // The *source* is the mesh that has the layers, and the *target* the one that gets them.
@@ -45,7 +45,7 @@ MeshMatch match_twins(const Mesh& source, const Mesh& target);
 void unmatch_reordered(const Mesh& source, const Mesh& target, MeshMatch& match);
 
 /// Matches the remaining parts by where they lie. `tracer` is the source's. Throws if the meshes lie apart.
-void match_by_place(const Mesh& source, const Tracer& tracer, const Mesh& target, const TransferOptions& options,
+void match_by_place(const Mesh& source, const MeshTracer& tracer, const Mesh& target, const TransferOptions& options,
                     MeshMatch& match, Journal& journal);
 
 }  // namespace patina

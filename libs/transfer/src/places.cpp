@@ -47,7 +47,7 @@ std::string without_level(const std::string& object) {
 
 class PartLayer {
  public:
-  PartLayer(const Mesh& source, const Tracer& tracer) : source_(source), tracer_(tracer) {}
+  PartLayer(const Mesh& source, const MeshTracer& tracer) : source_(source), tracer_(tracer) {}
 
   PartMatch lay(std::span<const PartSample> samples, const Imath::M44d& to_source) const {
     std::vector<Hit> hits(samples.size());
@@ -83,12 +83,12 @@ class PartLayer {
   }
 
   const Mesh& source_;
-  const Tracer& tracer_;
+  const MeshTracer& tracer_;
 };
 
 }  // namespace
 
-void match_by_place(const Mesh& source, const Tracer& tracer, const Mesh& target, const TransferOptions& options,
+void match_by_place(const Mesh& source, const MeshTracer& tracer, const Mesh& target, const TransferOptions& options,
                     MeshMatch& match, Journal& journal) {
   const PartTriangles triangles = triangles_by_part(target);
   const double whole_area = ageing_area(target);

@@ -10,7 +10,7 @@ namespace {
 
 class Projector {
  public:
-  Projector(const Mesh& source, const Tracer& tracer, const PartMatch& match)
+  Projector(const Mesh& source, const MeshTracer& tracer, const PartMatch& match)
       : source_(source), tracer_(tracer), match_(match) {}
 
   /// All is in the source's model space.
@@ -32,7 +32,7 @@ class Projector {
 
  private:
   const Mesh& source_;
-  const Tracer& tracer_;
+  const MeshTracer& tracer_;
   const PartMatch& match_;
 };
 
@@ -63,7 +63,7 @@ V3f tilt_between(const EvaluatedMesh& source, const SurfacePatch& theirs, const 
 
 }  // namespace
 
-Projection project_sites(const EvaluatedMesh& source, const Tracer& tracer, const EvaluatedMesh& target,
+Projection project_sites(const EvaluatedMesh& source, const MeshTracer& tracer, const EvaluatedMesh& target,
                          const MeshMatch& match) {
   const std::size_t count = target.map.site_count();
   const bool has_new_shape =

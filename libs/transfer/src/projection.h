@@ -20,7 +20,7 @@ struct EvaluatedMesh : MappedMesh {
 };
 
 /// `tracer` is the source's.
-Projection project_sites(const EvaluatedMesh& source, const Tracer& tracer, const EvaluatedMesh& target,
+Projection project_sites(const EvaluatedMesh& source, const MeshTracer& tracer, const EvaluatedMesh& target,
                          const MeshMatch& match);
 
 }  // namespace patina

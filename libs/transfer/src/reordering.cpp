@@ -40,7 +40,7 @@ struct Overlay {
   }
 
   /// A part of the source that the triangles lie on, corner for corner.
-  std::optional<std::size_t> part_under(std::span<const std::uint32_t> triangles, const Tracer& tracer) const {
+  std::optional<std::size_t> part_under(std::span<const std::uint32_t> triangles, const MeshTracer& tracer) const {
     const auto is_asset = [&](std::uint32_t t) { return !source.parts[source.triangle_parts[t]].surroundings; };
     Hit middle;
     for (std::size_t i = 0; i < triangles.size(); i += triangles.size() / most_probes_a_part + 1) {
@@ -68,7 +68,7 @@ struct Overlay {
 void unmatch_reordered(const Mesh& source, const Mesh& target, MeshMatch& match) {
   const PartTriangles triangles = triangles_by_part(target);
   const float tolerance_m = 1e-4F * ageing_bounds(source).size().length();
-  std::optional<Tracer> tracer;
+  std::optional<MeshTracer> tracer;
   for (const Imath::M44d& way : match.ways) {
     const Overlay overlay{source, target, match, way, tolerance_m};
     std::vector<std::size_t> reordered;

@@ -107,7 +107,7 @@ Transfer::Transfer(MappedMesh from, MappedMesh onto, const TransferOptions& opti
   MeshMatch& match = links_->match = match_twins(from.mesh, onto.mesh);
   unmatch_reordered(from.mesh, onto.mesh, match);
   if (!has_same_sites(from, onto, match)) {
-    const Tracer tracer(from.mesh);
+    const MeshTracer tracer(from.mesh);
     match_by_place(from.mesh, tracer, onto.mesh, options, match, journal);
     links_->projection = project_sites(links_->source, tracer, links_->target, match);
   }

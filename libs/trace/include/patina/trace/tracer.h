@@ -78,9 +78,6 @@ class Tracer {
   /// Bit i is set if lane i is blocked.
   std::uint32_t occluded(const RayPacket& rays, Beam beam = Beam::wide) const;
 
-  /// The nearest point, holes or not, of the triangles that `counts` accepts.
-  Hit nearest(const V3f& point, float reach, const std::function<bool(std::uint32_t triangle)>& counts) const;
-
   /// Where a ray should start so as not to hit the surface that it leaves. `side` is the unit geometric normal, turned
   /// to the side that the ray goes to.
   V3f lift(const V3f& point, const V3f& side) const { return point + side * clearance_; }

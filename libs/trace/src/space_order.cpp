@@ -1,4 +1,4 @@
-#include "space_order.h"
+#include "patina/trace/space_order.h"
 
 #include <Imath/ImathBox.h>
 
