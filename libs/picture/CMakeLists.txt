@@ -1,16 +1,7 @@
 patina_library(picture PUBLIC Patina::core PRIVATE OpenEXR::OpenEXR PNG::PNG JPEG::JPEG PatinaSystem::webpmux
-               PatinaSystem::webp Freetype::Freetype ${CMAKE_DL_LIBS})
-
-# Loaded only when an image is read. The programs look for it in ../lib/patina, built or installed.
-add_library(patina_image_reader MODULE)
-patina_sources(patina_image_reader reader)
-set_target_properties(patina_image_reader PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/patina
-                                                     INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(patina_image_reader PRIVATE src include ../core/include)
-target_link_libraries(patina_image_reader PRIVATE PatinaSystem::OpenImageIO PatinaSystem::OpenImageIO_Util
-                                                  OpenEXR::OpenEXR fmt::fmt ${CMAKE_DL_LIBS})
-install(TARGETS patina_image_reader LIBRARY DESTINATION lib/patina COMPONENT programs)
-add_dependencies(patina_picture patina_image_reader)
+               PatinaSystem::webp Freetype::Freetype)
+patina_module(picture image_reader reader PatinaSystem::OpenImageIO PatinaSystem::OpenImageIO_Util OpenEXR::OpenEXR
+              fmt::fmt ${CMAKE_DL_LIBS})
 
 find_file(PATINA_FONT DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts
           share/fonts/TTF REQUIRED DOC "The font that is built into the programs")

@@ -1,1 +1,1 @@
-patina_library(shading PUBLIC Patina::optics Patina::patterns Patina::texturing PRIVATE Patina::exemplar Patina::atlas)
+patina_library(shading PUBLIC Patina::optics Patina::patterns Patina::texturing PRIVATE Patina::exemplar Patina::atlas TBB::tbb)

@@ -1,1 +1,2 @@
-patina_library(volume PUBLIC Patina::mesh PRIVATE PatinaSystem::openvdb TBB::tbb)
+patina_library(volume PUBLIC Patina::mesh)
+patina_module(volume volumes module Patina::core PatinaSystem::openvdb TBB::tbb)

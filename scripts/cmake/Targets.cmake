@@ -26,6 +26,21 @@ function(patina_library name)
   install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
 endfunction()
 
+# Declares a module of a library, from the sources in a folder. The programs look for it in ../lib/patina, built or
+# installed. The other arguments are what it links.
+function(patina_module library name folder)
+  add_library(patina_${name} MODULE)
+  patina_sources(patina_${name} ${folder})
+  set_target_properties(patina_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/patina
+                                                  INSTALL_RPATH_USE_LINK_PATH ON)
+  target_include_directories(patina_${name} PRIVATE src include ../core/include)
+  target_link_libraries(patina_${name} PRIVATE ${ARGN})
+  # What it takes from our static libraries stays its own.
+  target_link_options(patina_${name} PRIVATE LINKER:--exclude-libs,ALL)
+  install(TARGETS patina_${name} LIBRARY DESTINATION lib/patina COMPONENT programs)
+  add_dependencies(patina_${library} patina_${name})
+endfunction()
+
 macro(patina_row)
   foreach(library ${ARGN})
     add_subdirectory(libs/${library})

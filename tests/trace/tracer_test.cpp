@@ -4,6 +4,7 @@
 
 #include "patina/core/random.h"
 #include "patina/mesh/measures.h"
+#include "patina/trace/triangle_tree.h"
 #include "support/shapes.h"
 
 namespace patina {
@@ -24,6 +25,25 @@ TEST(Tracer, AHitGivesThePointAndTheOutwardNormalFromEitherSide) {
     const V3f point = interpolate(floor.positions, floor.triangles[hit.triangle], {hit.u, hit.v});
     EXPECT_LT((point - V3f(0.3F, 1, -0.6F)).length(), 1e-6);
   }
+}
+
+TEST(TriangleTree, FindsTheNearestPointOfABallAndOfABoxThatCount) {
+  const Mesh mesh = test::combined({test::sphere(V3f(0), 1, 96), test::box({4, -1, -1}, {6, 1, 1})});
+  const TriangleTree tree(mesh);
+  const auto of_part = [&](int part) { return [&, part](std::uint32_t t) { return mesh.triangle_parts[t] == part; }; };
+  const auto place = [&](const Hit& hit) {
+    return interpolate(mesh.positions, mesh.triangles[hit.triangle], {hit.u, hit.v});
+  };
+  for (std::uint32_t key = 0; key < 300; ++key) {
+    const V3f point = random_direction(key) * (0.3F + 3.5F * random_unit(key, 3));
+    const Hit ball = tree.nearest(point, unlimited, of_part(0));
+    EXPECT_NEAR(ball.distance, std::abs(point.length() - 1), 2e-3);
+    EXPECT_NEAR((place(ball) - point).length(), ball.distance, 1e-5);
+    const V3f on_box(4, std::clamp(point.y, -1.0F, 1.0F), std::clamp(point.z, -1.0F, 1.0F));
+    EXPECT_LT((place(tree.nearest(point, unlimited, of_part(1))) - on_box).length(), 2e-3);
+    EXPECT_FALSE(tree.nearest(point, 0.99F * ball.distance, of_part(0)));
+  }
+  EXPECT_FALSE(tree.nearest(V3f(NAN), unlimited, of_part(0)));
 }
 
 TEST(Tracer, RaysPassThroughACutOutButNotThroughGlass) {

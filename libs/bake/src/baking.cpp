@@ -42,7 +42,7 @@ Baking::Baking(const Mesh& baked_mesh, Raster& raster, const BakeOptions& bake_o
       positions_(map.vectors("position")),
       normals_(map.vectors("normal")) {}
 
-Baking::Footing Baking::footing(std::size_t site) const {
+[[gnu::flatten]] Baking::Footing Baking::footing(std::size_t site) const {
   const std::uint32_t triangle = points[site].triangle;
   const V3f& face_normal = face_normals_[triangle];
   // A site on its triangle's edge may lie in the wall that meets it there, so step in from the edge as well as up.

@@ -92,8 +92,10 @@ std::vector<float> bake_runoff(Baking& baking) {
   baking.map.flow = flow;
   const std::size_t count = baking.site_count();
   const auto texel_m = static_cast<float>(std::sqrt(ageing_area(baking.mesh) / static_cast<double>(count)));
-  const FlowIndex index(drainage.catchment.flow, flow_reach_for(drainage.catchment.flow, texel_m));
-  const RunField field(baking.map.flow->runs, texel_m);
+  std::optional<FlowIndex> index;
+  std::optional<RunField> field;
+  parallel_invoke([&] { index.emplace(drainage.catchment.flow, flow_reach_for(drainage.catchment.flow, texel_m)); },
+                  [&] { field.emplace(flow->runs, texel_m); });
 
   const auto channel = [&](std::string_view name) -> std::vector<float>& {
     return baking.map.channels[std::string(name)] = std::vector<float>(count);
@@ -104,13 +106,13 @@ std::vector<float> bake_runoff(Baking& baking) {
   std::vector<float>& runs = channel(runs_channel);
   std::vector<float> runoff(count);
   const auto read = [&](std::size_t site) {
-    const SiteWater water = water_at(baking, drainage, splashes, index, site);
+    const SiteWater water = water_at(baking, drainage, splashes, index.value(), site);
     runoff[site] = water.drained_m;
     splash[site] = water.splash;
     source_parts[site] = water.source.part == no_part ? -1.0F : static_cast<float>(water.source.part);
     source_shares[site] = water.source.water_m2;
     if (run_steepness(baking.normal(site).y) > 0)
-      runs[site] = field.at(baking.position(site), baking.normal(site), texel_m);
+      runs[site] = field.value().at(baking.position(site), baking.normal(site), texel_m);
   };
   parallel_for(count, read, 1024);
 

@@ -52,8 +52,7 @@ class ShadowSearch {
       lit_[packet] = lanes_where([&](std::size_t first) HWY_ATTR { return load(lit[packet], first) > floats(0); });
       open_packets_ |= static_cast<unsigned>(lit_[packet] != 0) << packet;
     }
-    if (open_packets_ == 0) return;
-    descend();
+    if (open_packets_ != 0 && !tree_.leaves.empty()) descend();
     for (std::size_t packet = 0; packet < lane_count; ++packet) {
       for (std::size_t first = 0; first < lane_count; first += vector_lanes) {
         const auto among = [&](unsigned lanes) HWY_ATTR {

@@ -33,7 +33,7 @@ void keep_significant_digits(SurfaceMap& map) {
         if (step > 0) values[site] = std::round(values[site] / step) * step;
         values[site] = with_leading_bits(values[site], bits);
       });
-    } else if (kind == "uv" && largest_of(values) < 8) {
+    } else if (kind == "uv" && largest_of(values) < 2) {
       parallel_for(values.size(),
                    [&](std::size_t site) { values[site] = with_leading_bits(values[site], compact_bits); });
     } else if (kind == "area" || kind == "curvature") {

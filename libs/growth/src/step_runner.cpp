@@ -121,8 +121,11 @@ void StepRunner::advance(Strata& strata, double years) {
     // Marks can double within a stride, so what reads them takes the mean of before and after.
     for (const auto& [name, node] : steps_[active.step].fields) {
       if (!graph_[node].follows_marks) continue;
-      auto mean = std::make_shared<std::vector<float>>(*interpreter_.values(node, {&strata, &marks_, to}));
-      std::ranges::transform(*mean, *fields[name], mean->begin(), [](float a, float b) { return (a + b) / 2; });
+      const FieldValues before = fields[name];
+      const FieldValues after = interpreter_.values(node, {&strata, &marks_, to});
+      auto mean = std::make_shared<std::vector<float>>(after->size());
+      for_each_site_run(after->size(),
+                        [&](const SiteRun& run) { run.write((run.read(*before) + run.read(*after)) * 0.5F, *mean); });
       fields[name] = mean;
     }
     apply(active.step, fields, stride_within(active.span, active.from, to), strata);

@@ -2,6 +2,8 @@
 
 #include <Imath/ImathBox.h>
 
+#include <cstring>
+
 #include "patina/core/memory.h"
 #include "patina/core/parallel.h"
 #include "patina/mesh/tiling.h"
@@ -16,13 +18,12 @@ namespace {
 constexpr float faintest_film = 1.0F / 255;
 
 /// `rows` are those of a strip, whose first texel in the tile is `first`.
-void paint_block(const TexelBlock& block, std::span<const V4f> values, int channels, int width, std::size_t first,
+template <int Channels>
+void paint_block(const TexelBlock& block, std::span<const V4f> values, int width, std::size_t first,
                  std::span<float> rows) {
-  for (int channel = 0; channel < channels; ++channel) {
-    block.for_each_texel(width, [=](std::size_t index, int patch) {
-      rows[(index - first) * channels + channel] = values[patch][channel];
-    });
-  }
+  block.for_each_texel(width, [=](std::size_t index, int patch) {
+    std::memcpy(&rows[(index - first) * Channels], &values[patch], Channels * sizeof(float));
+  });
 }
 
 }  // namespace
@@ -112,7 +113,8 @@ void TextureBaker::paint(std::size_t index, std::span<const TextureMap> maps, co
         for (std::size_t i = 0; i < maps.size(); ++i) {
           maps[i].values(texels, values);
           encoding.store(maps[i], values);
-          paint_block(block, values, maps[i].channels, tile.width, top * width, rows[i]);
+          constexpr std::array painters{paint_block<1>, paint_block<2>, paint_block<3>, paint_block<4>};
+          painters[maps[i].channels - 1](block, values, tile.width, top * width, rows[i]);
         }
         take_note(index, texels, block.cells.size());
       }

@@ -7,6 +7,7 @@
 #include <bit>
 #include <numeric>
 
+#include "patina/core/parallel.h"
 #include "patina/core/random.h"
 
 namespace patina {
@@ -31,12 +32,17 @@ float share_between(float left, float right, float footprint) {
 
 RunField::RunField(std::span<const RunPoint> points, float widest_footprint_m)
     : widest_footprint_m_(widest_footprint_m) {
-  segments_.reserve(points.size());
-  for (std::size_t first = 0, last = 0; last < points.size(); ++last) {
-    if (points[last].strength > 0) continue;
-    add_run(points.subspan(first, last + 1 - first), points[first].key);
-    first = last + 1;
+  std::vector<std::size_t> firsts{0};
+  for (std::size_t last = 0; last < points.size(); ++last) {
+    if (!(points[last].strength > 0)) firsts.push_back(last + 1);
   }
+  // A run has one segment fewer than it has points.
+  const std::size_t count = firsts.back() - (firsts.size() - 1);
+  segments_ = std::make_unique_for_overwrite<Segment[]>(count);
+  const auto lay_run = [&](std::size_t run) {
+    lay_out(points.subspan(firsts[run], firsts[run + 1] - firsts[run]), segments_.get() + firsts[run] - run);
+  };
+  parallel_for(count > 0 ? firsts.size() - 1 : 0, lay_run, 256);
 
   const auto margin_of = [&](const Segment& segment) {
     return segment.reach_m + widest_footprint_m / 2 + 0.15F * segment.length_m;
@@ -44,32 +50,41 @@ RunField::RunField(std::span<const RunPoint> points, float widest_footprint_m)
   // No segment may span more than a few cells.
   double sum_m = 0;
   float largest_m = 0;
-  for (const Segment& segment : segments_) {
+  for (const Segment& segment : std::span(segments_.get(), count)) {
     sum_m += segment.length_m / 2 + margin_of(segment);
     largest_m = std::max(largest_m, segment.length_m + 2 * margin_of(segment));
   }
-  if (!segments_.empty())
-    per_cell_m_ = 1 / std::max(static_cast<float>(sum_m / static_cast<double>(segments_.size())), largest_m / 12);
+  if (count > 0) per_cell_m_ = 1 / std::max(static_cast<float>(sum_m / static_cast<double>(count)), largest_m / 12);
 
-  starts_.resize(std::bit_ceil(2 * segments_.size() + 1) + 1);
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> entries;
-  for (std::uint32_t i = 0; i < segments_.size(); ++i) {
-    Imath::Box3f bounds(segments_[i].ends[0]);
-    bounds.extendBy(segments_[i].ends[1]);
-    const Imath::V3i low = cell_of(bounds.min - V3f(margin_of(segments_[i])));
-    const Imath::V3i high = cell_of(bounds.max + V3f(margin_of(segments_[i])));
-    for (int x = low.x; x <= high.x; ++x) {
-      for (int z = low.z; z <= high.z; ++z) {
-        for (int y = low.y; y <= high.y; ++y) ++starts_[entries.emplace_back(slot_of({x, y, z}), i).first];
-      }
-    }
+  starts_.resize(std::bit_ceil(2 * count + 1) + 1);
+  constexpr std::size_t block = 4096;
+  std::vector<std::vector<std::pair<std::uint32_t, std::uint32_t>>> entries(count / block + 1);
+  parallel_for(
+      count,
+      [&](std::uint32_t i) {
+        Imath::Box3f bounds(segments_[i].ends[0]);
+        bounds.extendBy(segments_[i].ends[1]);
+        const Imath::V3i low = cell_of(bounds.min - V3f(margin_of(segments_[i])));
+        const Imath::V3i high = cell_of(bounds.max + V3f(margin_of(segments_[i])));
+        for (int x = low.x; x <= high.x; ++x) {
+          for (int z = low.z; z <= high.z; ++z) {
+            for (int y = low.y; y <= high.y; ++y) entries[i / block].emplace_back(slot_of({x, y, z}), i);
+          }
+        }
+      },
+      block);
+  for (const auto& some : entries) {
+    for (const auto& entry : some) ++starts_[entry.first];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  listed_.resize(entries.size());
-  for (const auto& [slot, segment] : entries) listed_[--starts_[slot]] = segment;
+  listed_.resize(starts_.back());
+  for (const auto& some : entries) {
+    for (const auto& [slot, segment] : some) listed_[--starts_[slot]] = segment;
+  }
 }
 
-void RunField::add_run(std::span<const RunPoint> run, std::uint32_t key) {
+void RunField::lay_out(std::span<const RunPoint> run, Segment* segments) {
+  const std::uint32_t key = run.front().key;
   const auto heading = [&](std::size_t i) {
     const std::size_t from = std::min(i, run.size() - 2);
     return (run[from + 1].position - run[from].position).normalized();
@@ -82,18 +97,18 @@ void RunField::add_run(std::span<const RunPoint> run, std::uint32_t key) {
     const RunPoint& to = run[i + 1];
     const float length_m = (to.position - from.position).length();
     const V3f normal = (from.normal + to.normal).normalized();
-    segments_.push_back({.ends = {from.position, to.position},
-                         .across = heading(i).cross(normal).normalized(),
-                         .reach_m = furthest_edge * std::max(from.half_width_m, to.half_width_m),
-                         .tangents = {tangent(i), tangent(i + 1)},
-                         .normal = normal,
-                         .half_widths_m = {from.half_width_m, to.half_width_m},
-                         .strengths = {from.strength, to.strength},
-                         .start_m = along_m,
-                         .length_m = length_m,
-                         .stop_m = stop_m,
-                         .size_m = run.front().half_width_m,
-                         .key = mix_bits(key)});
+    segments[i] = {.ends = {from.position, to.position},
+                   .across = heading(i).cross(normal).normalized(),
+                   .reach_m = furthest_edge * std::max(from.half_width_m, to.half_width_m),
+                   .tangents = {tangent(i), tangent(i + 1)},
+                   .normal = normal,
+                   .half_widths_m = {from.half_width_m, to.half_width_m},
+                   .strengths = {from.strength, to.strength},
+                   .start_m = along_m,
+                   .length_m = length_m,
+                   .stop_m = stop_m,
+                   .size_m = run.front().half_width_m,
+                   .key = mix_bits(key)};
     along_m += length_m;
   }
 }

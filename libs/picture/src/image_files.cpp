@@ -1,28 +1,16 @@
 #include "patina/picture/image_files.h"
 
-#include <dlfcn.h>
-
 #include "patina/core/error.h"
 #include "patina/core/files.h"
+#include "patina/core/modules.h"
+#include "patina/picture/reader_loading.h"
 #include "reader_module.h"
 
 namespace patina {
 namespace {
 
-template <class Function>
-Function* from_reader_module(const char* symbol) {
-  // A program that is not installed beside Patina's own has the module's folder on its search path.
-  const char* name = "libpatina_image_reader.so";
-  const std::filesystem::path beside = program_folder() / "../lib/patina" / name;
-  void* module = dlopen(exists(beside) ? beside.c_str() : name, RTLD_LAZY | RTLD_LOCAL);
-  void* function = module != nullptr ? dlsym(module, symbol) : nullptr;
-  if (function == nullptr) throw std::runtime_error(fmt::format("{}; install Patina again", dlerror()));
-  return reinterpret_cast<Function*>(function);
-}
-
-/// A broken installation is no fault of the image, so it is not an Error, which would only leave a texture out.
 decltype(&patina_read_image) image_reader() {
-  static const auto read = from_reader_module<decltype(patina_read_image)>("patina_read_image");
+  static const auto read = module_function<decltype(patina_read_image)>("image_reader", "patina_read_image");
   return read;
 }
 
@@ -42,6 +30,10 @@ Image decode_by_module(std::string_view bytes, const std::string& name, bool hee
 }
 
 }  // namespace
+
+void load_image_reader() {
+  image_reader();
+}
 
 Image decode_image(std::string_view bytes, const std::string& name) {
   return decode_by_module(bytes, name, false);
@@ -73,7 +65,7 @@ Image read_image(const std::filesystem::path& file, Journal& journal) {
 
 std::unique_ptr<TextureCache> make_texture_cache() {
   return std::unique_ptr<TextureCache>(
-      from_reader_module<decltype(patina_new_texture_cache)>("patina_new_texture_cache")());
+      module_function<decltype(patina_new_texture_cache)>("image_reader", "patina_new_texture_cache")());
 }
 
 void write_png(const std::filesystem::path& file, const Image& image, BitDepth depth, Journal& journal) {

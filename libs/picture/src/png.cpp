@@ -77,6 +77,8 @@ Piece deflate_rows(std::span<const png_byte> rows, std::size_t row_size, std::si
   for (std::size_t y = 0; y < count; ++y)
     filter_row(&rows[(y + 1) * row_size], row_size, pixel_size, content, &filtered[y * (row_size + 1)]);
   // Grain has no repeats but runs, so a search for others takes several times as long and gains nothing.
+  // libdeflate can't make pieces that join, and ISA-L, which is four times as quick, doesn't always give the same
+  // bytes.
   const int strategy = content == PngContent::few_levels ? Z_DEFAULT_STRATEGY : Z_RLE;
   z_stream stream{};
   if (deflateInit2(&stream, 4, Z_DEFLATED, -MAX_WBITS, 8, strategy) != Z_OK) throw std::bad_alloc();

@@ -3,6 +3,7 @@
 #include "patina/core/files.h"
 #include "patina/core/hash.h"
 #include "patina/core/parallel.h"
+#include "patina/picture/reader_loading.h"
 #include "patina/pipeline/picture_stamps.h"
 #include "patina/pipeline/stored_maps.h"
 #include "patina/scene/prepared.h"
@@ -22,7 +23,10 @@ void render_still(const RenderJob& job, WithPasses passes, Journal& journal) {
   PreparedSurface surface;
   ThicknessMap layers;
   parallel_invoke([&] { surface = load_surface_to_shade(surface_file, journal, Evaluator::needs_channel); },
-                  [&] { layers = read_thickness_map(job.input, journal); });
+                  [&] {
+                    if (job.options.light.environment_file()) load_image_reader();
+                    layers = read_thickness_map(job.input, journal);
+                  });
   journal.check_output(job.output);
   write_picture(job.output, render_picture(surface, layers, job.options, passes, journal), job.options.film, journal);
 }

@@ -1,30 +1,24 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
+#include <tbb/collaborative_call_once.h>
+
+#include <optional>
 
 namespace patina {
 
-/// A value made on first use. No lock is held while it is made, since a thread that waits for a parallel loop may take
-/// up another frame and come here again.
+/// A value made on first use. Other threads that need it meanwhile help with its parallel loops.
 template <class T>
 class OnDemand {
  public:
   template <class Make>
   const T& get(const Make& make) {
-    std::unique_lock lock(mutex_);
-    if (!value_) {
-      lock.unlock();
-      auto made = std::make_unique<const T>(make());
-      lock.lock();
-      if (!value_) value_ = std::move(made);
-    }
-    return *value_;
+    tbb::collaborative_call_once(once_, [&] { value_.emplace(make()); });
+    return *value_;  // NOLINT(bugprone-unchecked-optional-access)
   }
 
  private:
-  std::mutex mutex_;
-  std::unique_ptr<const T> value_;
+  tbb::collaborative_once_flag once_;
+  std::optional<T> value_;
 };
 
 }  // namespace patina

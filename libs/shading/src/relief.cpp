@@ -13,7 +13,7 @@ constexpr float most_pallor = 0.45F;
 
 }  // namespace
 
-Relief relief_at(std::span<const ReliefPoint> points, int width, int x, int y) {
+[[gnu::flatten]] Relief relief_at(std::span<const ReliefPoint> points, int width, int x, int y) {
   const std::ptrdiff_t index = static_cast<std::ptrdiff_t>(y) * width + x;
   const ReliefPoint& here = points[index];
   std::array<V3f, 2> runs{V3f(0), V3f(0)};  // along the row and the column

@@ -17,13 +17,14 @@ constexpr float least_detailed_slope = 2e-3F;
 
 /// Gathers a thin layer into islands that hide their ground, and keeps the share of the ground that it hides in all.
 /// Returns the height that this adds.
-Lanes gather(const StackLayer& layer, const LayerOptics& optics, const MicroPatches& patches, const Lanes& shown,
+Lanes gather(const StackLayer& layer, const LayerOptics& optics, const MicroPatches& patches, const Lanes& strength,
              Lanes& thickness_um) {
   return vectorised([&] {
     const Lanes even = optics.opacity(thickness_um);
-    const Lanes is_thin = min(min(thickness_um, shown), 1 - least_visibility - even);
+    const Lanes is_thin = min(min(thickness_um, strength), 1 - least_visibility - even);
     if (!is_thin.any_positive()) return Lanes(0);
-    const Lanes gathered = blend(even, layer.microstructure.islands(patches, even), layer.material->patchiness);
+    const Lanes gathered =
+        blend(even, layer.microstructure.islands(patches, even), layer.material->patchiness * strength);
     const Lanes rise = where_positive(is_thin, thickness_um * (gathered / max(even, 1e-5F) - 1), 0);
     thickness_um = where_positive(is_thin, optics.thickness_for(min(gathered, 1 - least_visibility)), thickness_um);
     return rise;
@@ -99,22 +100,21 @@ Lanes StackInPatches::roughen(const PreparedStack& stack, std::size_t index, con
     const Lanes slope = through * tallest_um * 1e-6F / (patches.footprint_m + 1e-9F);
     const Lanes strength =
         min(max(max(seen * (1 / least_detailed_visibility), slope * (1 / least_detailed_slope)) - 1, 0), 1);
-    const Lanes shown = through * strength;
     Lanes relief_um;
     Lanes factor = layer.material->lodging > 0 ? max(blend(1, holds_, layer.material->lodging), 0.02F) : 1;
-    if (shared.has_detail || (!layer.microstructure.is_empty() && shown.any_positive())) {
+    if (shared.has_detail || (!layer.microstructure.is_empty() && strength.any_positive())) {
       const MicroDetail& detail = layer_detail(stack, index, patches);
-      relief_um = detail.height_um * shown;
+      relief_um = detail.height_um * through * strength;
       factor = where_positive(seen, factor * blend(1, detail.thickness, strength), factor);
       MicroDetail& laid = points.layers[index].detail;
       for (Lanes* own : {&laid.tint[0], &laid.tint[1], &laid.tint[2], &laid.roughness}) *own = blend(1, *own, strength);
     }
     shared.thick_um = shared.thick_um * factor;
     shared.thin_um = shared.thin_um * factor;
-    if (layer.material->patchiness > 0 && shown.any_positive()) {
+    if (layer.material->patchiness > 0 && strength.any_positive()) {
       const LayerOptics& optics = stack.optics.layer(index);
-      relief_um = relief_um + gather(layer, optics, patches, shown, shared.thick_um);
-      if (shared.thin_um.any_positive()) gather(layer, optics, patches, shown, shared.thin_um);
+      relief_um = relief_um + gather(layer, optics, patches, strength, shared.thick_um);
+      if (shared.thin_um.any_positive()) gather(layer, optics, patches, strength, shared.thin_um);
     }
     if (layer.heeds_holes) {
       const Lanes lip_um = min(layer.material->lip_um, 2 * shared.thick_um);

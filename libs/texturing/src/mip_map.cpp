@@ -2,8 +2,12 @@
 // would wait for itself.
 #include "mip_map.h"
 
+#include <bit>
+
 namespace patina {
 namespace {
+
+using Four [[gnu::vector_size(16)]] = float;
 
 std::uint8_t to_byte(float value) {
   return static_cast<std::uint8_t>(std::lrint(saturate(value) * 255));
@@ -83,21 +87,30 @@ MipMap::Level MipMap::halved(const Level& level) const {
   return next;
 }
 
-V4f MipMap::bilinear(const Level& level, const V2f& uv, const TextureUse& use, bool is_nearest) const {
+[[gnu::flatten]] V4f MipMap::bilinear(const Level& level, const V2f& uv, const TextureUse& use, bool is_nearest) const {
   const TexelPair x(uv.x, level.width, use.wrap[0], is_nearest);
   const TexelPair y(1 - uv.y, level.height, use.wrap[1], is_nearest);
   const auto blended = [&](const auto& texel_at) {
     const std::size_t above = static_cast<std::size_t>(y.first) * level.width;
     const std::size_t below = static_cast<std::size_t>(y.second) * level.width;
-    return mix(mix(texel_at(above + x.first), texel_at(above + x.second), x.share),
-               mix(texel_at(below + x.first), texel_at(below + x.second), x.share), y.share);
+    const auto along = [&](std::size_t row) {
+      const Four first = texel_at(row + x.first);
+      return first + (texel_at(row + x.second) - first) * x.share;
+    };
+    const Four top = along(above);
+    return top + (along(below) - top) * y.share;
   };
-  if (!is_eight_bit_ || is_colour_) return blended([&](std::size_t index) { return texel(level, index); });
+  const auto decoded = [&](std::size_t index) {
+    const V4f value = texel(level, index);
+    return Four{value.x, value.y, value.z, value.w};
+  };
   const auto stored = [&](std::size_t index) {
-    const auto& [r, g, b, a] = level.bytes[index];
-    return V4f(r, g, b, a);
+    using Words [[gnu::vector_size(16)]] = int;
+    const auto word = std::bit_cast<int>(level.bytes[index]);
+    return __builtin_convertvector((Words{word, word >> 8, word >> 16, word >> 24} & 255), Four);
   };
-  return blended(stored) / 255;
+  const Four value = is_eight_bit_ && !is_colour_ ? blended(stored) / 255 : blended(decoded);
+  return {value[0], value[1], value[2], value[3]};
 }
 
 V4f MipMap::sample(const V2f& uv, float width_texels, const TextureUse& use) const {

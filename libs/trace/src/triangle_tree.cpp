@@ -23,8 +23,10 @@ namespace {
   return sum;
 }
 
-/// From a point to the nearest of each triangle, which is on its face or on one of its sides.
-[[gnu::always_inline]] inline LaneVectors ways_to(const TriangleTree::Leaf& leaf, const V3f& point) {
+/// From a point to the nearest of each triangle, which is on its face or on one of its sides. `round_sides` is
+/// that side's number plus how far along it the point is, or -1 on the face.
+[[gnu::always_inline]] inline LaneVectors ways_to(const TriangleTree::Leaf& leaf, const V3f& point,
+                                                  Lanes& round_sides) {
   const LaneVectors& n = leaf.normals;
   LaneVectors way;
   Lanes least2 = unlimited;
@@ -41,6 +43,7 @@ namespace {
     const Lanes own2 = dot_of(own, own);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) way[axis] = where_positive(least2 - own2, own[axis], way[axis]);
+    round_sides = where_positive(least2 - own2, along + static_cast<float>(corner), round_sides);
     least2 = min(least2, own2);
     const LaneVectors outward{side[1] * n[2] - side[2] * n[1], side[2] * n[0] - side[0] * n[2],
                               side[0] * n[1] - side[1] * n[0]};
@@ -49,6 +52,7 @@ namespace {
   }
 #pragma GCC unroll 3
   for (int axis = 0; axis < 3; ++axis) way[axis] = where_positive(is_over_face, n[axis] * height, way[axis]);
+  round_sides = where_positive(is_over_face, -1, round_sides);
   return way;
 }
 
@@ -92,11 +96,12 @@ Hit TriangleTree::nearest(const V3f& point, float reach, const std::function<boo
   };
   Hit hit;
   V3f way(0);
+  float round_sides = 0;
   vectorised([&] {
     std::array<Box, most_levels * lane_count> waiting;
     waiting[0] = {0, static_cast<std::uint32_t>(levels.size()), 0};
     float least2 = square(reach);
-    for (std::size_t count = leaves.empty() ? 0 : 1; count > 0;) {
+    for (std::size_t count = leaves.empty() || !std::isfinite(point.length2()) ? 0 : 1; count > 0;) {
       const auto [gap2, height, number] = waiting[--count];
       if (!(gap2 < least2)) continue;
       if (height > 0) {
@@ -112,13 +117,15 @@ Hit TriangleTree::nearest(const V3f& point, float reach, const std::function<boo
         continue;
       }
       const Leaf& leaf = leaves[number];
-      const LaneVectors ways = ways_to(leaf, point);
+      Lanes places;
+      const LaneVectors ways = ways_to(leaf, point, places);
       for (Lanes distances2 = dot_of(ways, ways); (least2 - distances2).any_positive();) {
         const std::size_t lane = std::ranges::min_element(distances2.values) - distances2.values.begin();
         if (counts(leaf.triangles[lane])) {
           least2 = distances2[lane];
           hit.triangle = leaf.triangles[lane];
           way = lane_of(ways, lane);
+          round_sides = places[lane];
         }
         distances2[lane] = unlimited;
       }
@@ -126,7 +133,8 @@ Hit TriangleTree::nearest(const V3f& point, float reach, const std::function<boo
   });
   if (!hit) return hit;
   const TrianglePlane plane(mesh, hit.triangle);
-  const V2f weights = plane.step(point - mesh.positions[mesh.triangles[hit.triangle][0]] + way);
+  const V2f weights = round_sides >= 0 ? V2f(1 - std::abs(round_sides - 1), 1 - std::abs(round_sides - 2))
+                                       : plane.step(point - mesh.positions[mesh.triangles[hit.triangle][0]] + way);
   const float u = saturate(weights.x);
   return {hit.triangle, way.length(), u, std::clamp(weights.y, 0.0F, 1 - u), plane.normal};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -49,14 +50,14 @@ class RunField {
     std::uint32_t key;
   };
 
-  void add_run(std::span<const RunPoint> run, std::uint32_t key);
+  static void lay_out(std::span<const RunPoint> run, Segment* segments);
   std::size_t slot_of(const Imath::V3i& cell) const;
   Imath::V3i cell_of(const V3f& point) const;
   static float draw(const Segment& segment, float share, float aside_m, float footprint_m);
 
   float widest_footprint_m_;
   float per_cell_m_ = 1;
-  std::vector<Segment> segments_;
+  std::unique_ptr<Segment[]> segments_;
   std::vector<std::uint32_t> starts_;  ///< of each slot's segments, and then their count
   std::vector<std::uint32_t> listed_;
 };
