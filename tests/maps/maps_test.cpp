@@ -3,6 +3,8 @@
 
 #include <numeric>
 
+#include <numeric>
+
 #include "patina/core/hash.h"
 #include "patina/core/random.h"
 #include "patina/maps/site_graph.h"
@@ -90,6 +92,29 @@ TEST_F(MapFiles, AThicknessMapComesBackExactly) {
   EXPECT_EQ(read.loss_um, grown.loss_um);
   EXPECT_EQ(read.header.stacks, grown.header.stacks);
   EXPECT_EQ(read.header.years, 0.1);
+}
+
+TEST_F(MapFiles, BothPackingsAreReadByAnotherProgramAndItsOwnAreReadBack) {
+  auto layout = std::make_shared<Layout>();
+  std::vector<std::uint32_t> texels(70 * 150 - 30);
+  std::iota(texels.begin(), texels.end(), 20);
+  layout->add_tile({"", 1001, 70, 150}, texels);
+  grown.layout = layout;
+  grown.polish = grown.loss_um = std::vector<float>(texels.size(), 0.5F);
+  for (const auto& [step, packing] : {std::pair(0.25F, "pxr24"), std::pair(0.1F, "zip")}) {
+    std::vector<float>& values = grown.layers[0].thickness_um = {};
+    for (const std::uint32_t texel : texels) values.push_back(step * static_cast<float>(texel * 7 % 1000));
+    write_thickness_map(scratch / "own.exr", grown, Precision::full, journal);
+    EXPECT_THAT(scratch.must("oiiotool --info -v own.exr"), HasSubstr(std::string("compression: \"") + packing));
+    for (const std::string flags : {"--compression none", "--compression piz", "--compression zip",
+                                    "--compression pxr24", "--compression zip --tile 32 32"}) {
+      if (step == 0.1F && flags.ends_with("pxr24")) continue;
+      scratch.must("oiiotool own.exr " + flags + " -o other.exr");
+      const ThicknessMap read = read_thickness_map(scratch / "other.exr", journal);
+      EXPECT_EQ(*read.layout, *layout) << flags;
+      EXPECT_EQ(read.layers.at(0).thickness_um, values) << flags;
+    }
+  }
 }
 
 TEST_F(MapFiles, HalfPrecisionDoesNotOverflow) {

@@ -78,6 +78,12 @@ TEST(OwnLook, CanBeReadByExpressions) {
   EXPECT_EQ(mixed.mean_um(wax, [](const V3f& p, const V3f&) { return p.x > 0.05F; }), 0);
 }
 
+TEST(OwnLook, IsAsPaleAsItsPartWhereItDoesNotVary) {
+  const Weathered flat = quickly_baked(tile_of("Tile", "", own_yellow));
+  EXPECT_NEAR(flat.mean_um(layer_of(flat.grow("coat --layer wax --thickness 1um --where own_paleness", 0), "wax")), 1,
+              1e-3);
+}
+
 TEST(Auto, ChoosesByNamesAndThenByLook) {
   const V3f brown(0.2F, 0.1F, 0.04F);
   for (const auto& [object, material, colour, recipe] :
@@ -85,6 +91,7 @@ TEST(Auto, ChoosesByNamesAndThenByLook) {
            {"Door", "M_OldOAKPlanks.002", V3f(0.8F), "wood"},
            {"wooden_door", "brass", V3f(0.8F), "brass-antique"},
            {"Stand", "RubberWood", V3f(0.03F), "rubber"},
+           {"Wheel", "Material", V3f(0.03F), "wheel"},
            {"Stand", "RubberWood", brown, "wood"},
            {"Gate", "Cast-Iron", V3f(0.8F), "cast-iron"},
            {"Gate", "steel", own_yellow, "painted-steel"},

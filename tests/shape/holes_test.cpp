@@ -50,6 +50,19 @@ TEST(Holes, APieceThatIsCutLooseGoesAndOneOnANeckStays) {
   EXPECT_FALSE(left_inside(0));
 }
 
+TEST(Holes, AWallThatHasLostItsSillStaysAndAsLargeAPieceHighUpGoes) {
+  Wearing sheet(upright_sheet(), 1000);
+  sheet.lose([](const V3f& at) {
+    return std::abs(at.x - 0.5F) < 0.15F && std::abs(std::abs(at.y - 0.5F) - 0.25F) < 0.15F ? 0.0F : 1000.0F;
+  });
+  std::array<int, 2> left{};
+  const std::vector<bool> holes = sheet.holes();
+  for (Site site = 0; site < holes.size(); ++site)
+    left[sheet.surface.channel("position.Y")[site] > 0.5F] += !holes[site];
+  EXPECT_NEAR(left[0] / static_cast<double>(holes.size()), 0.09, 0.015);
+  EXPECT_EQ(left[1], 0);
+}
+
 TEST(Holes, LeaveNoSpecksWhereACoarseMapHasNothingStanding) {
   Wearing sheet(upright_sheet(), 1000, 32);
   sheet.lose([](const V3f& at) { return at.y < 0.3F ? 0.0F : 800.0F; });
@@ -72,7 +85,7 @@ TEST(Holes, APaneFallsWhenItsFrameHasGone) {
   EXPECT_TRUE(window.lose(round_it(1000)).is_hole(2, V2f(0.3F)));
 }
 
-TEST(Holes, AFoldOutlastsItsPanelAndGlassLosesShards) {
+TEST(Holes, AFoldOutlastsItsPanelButNotInItsSillAndGlassLosesShards) {
   Wearing van(combined({upright_sheet("Side"), quad({0, 1, 0}, {1, 0, 0}, {0, 1, 0}, "Pane")}), 1000);
   van.map.header.materials["glass"] = load_material("glass", van.journal).resolved;
   van.map.header.stacks[1] = {"glass", false, {}};
@@ -80,16 +93,19 @@ TEST(Holes, AFoldOutlastsItsPanelAndGlassLosesShards) {
   van.surface.header.curvature_radius_m = 0.01;
   std::vector<float>& curvatures = van.surface.channels["curvature.Y"] = van.surface.channel("position.X");
   for (float& value : curvatures) value = value < 0.5F ? 50 : 0;
-  van.surface.header.bounds_min.y = -0.6;
   van.lose([](const V3f& at) { return at.y < 1 ? 500.0F : 0; });
   const std::vector<bool> holes = van.holes();
-  std::array<std::vector<bool>, 3> places;
-  for (Site site = 0; site < holes.size(); ++site)
-    places[van.surface.parts[site] == 1 ? 2 : curvatures[site] > 0 ? 0 : 1].push_back(holes[site]);
+  std::array<std::vector<bool>, 5> places;
+  for (Site site = 0; site < holes.size(); ++site) {
+    const float y = van.surface.channel("position.Y")[site];
+    const int fold = y > 0.36F ? 0 : y < 0.12F ? 3 : 4;
+    places[van.surface.parts[site] == 1 ? 2 : curvatures[site] > 0 ? fold : 1].push_back(holes[site]);
+  }
   const auto share = [&](int i) { return static_cast<double>(std::ranges::count(places[i], true)) / places[i].size(); };
   EXPECT_LT(share(0), 0.02);
   EXPECT_GT(share(1), 0.4);
   EXPECT_GT(share(2), 0.3);
+  EXPECT_GT(share(3), 0.2);
 }
 
 TEST(Holes, TheCutOutAndWhatRemainsAgreeWithTheRays) {

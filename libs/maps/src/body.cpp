@@ -35,10 +35,22 @@ Body::Body(const SurfaceMap& surface, const ThicknessHeader& header)
       heights_m_(channel_if_any(surface, "position.Y")) {
   for (const Stack& stack : header.stacks) walls_.push_back({stack.gauge_um, stack.is_hollow});
   walls_.resize(surface.header.parts.size());
+  if (std::ranges::none_of(walls_, [](const Wall& wall) { return wall.gauge_um > 0; })) return;
+  for (std::size_t site = 0; site < heights_m_.size(); ++site) {
+    Wall& wall = walls_[surface.parts[site]];
+    if (heights_m_[site] < wall.lowest_m) wall.lowest_m = heights_m_[site];
+    if (heights_m_[site] > wall.highest_m) wall.highest_m = heights_m_[site];
+  }
+}
+
+float Body::footness(Site site) const {
+  const Wall& wall = walls_[surface_.parts[site]];
+  if (!(wall.highest_m > wall.lowest_m)) return 0;
+  return smoothstep(0.36F, 0.12F, (heights_m_[site] - wall.lowest_m) / (wall.highest_m - wall.lowest_m));
 }
 
 BodyKind Body::kind(Site site) const {
-  const auto [gauge_um, is_hollow] = walls_[surface_.parts[site]];
+  const auto& [gauge_um, is_hollow, lowest_m, highest_m] = walls_[surface_.parts[site]];
   if (measured_mm_.empty()) return is_hollow ? BodyKind::hollow : BodyKind::solid;
   if (!(measured_mm_[site] > 0)) return BodyKind::sheet;
   // A plate too thin for two walls has no room to be hollow.
@@ -65,10 +77,7 @@ float Body::consumption(Site site, std::span<const float> loss_um) const {
   if (kind(site) == BodyKind::hollow) {
     // The inside starts dry, and takes the weather more as the wall gives way. But water stands in its foot.
     constexpr float standing_water = 2;
-    const auto foot_m = static_cast<float>(surface_.header.bounds_min.y);
-    const float tall_m = static_cast<float>(surface_.header.bounds_max.y) - foot_m + 1e-9F;
-    const float wet = heights_m_.empty() ? 0 : smoothstep(0.36F, 0.12F, (heights_m_[site] - foot_m) / tall_m);
-    return own * (1 + own + standing_water * wet);
+    return own * (1 + own + standing_water * footness(site));
   }
   const Site other = across(site);
   return own + (other != no_site && loss_um[other] >= 0 ? loss_um[other] * per_um : own);

@@ -214,13 +214,14 @@ void write_exr(std::ostream& stream, std::span<const ExrPart> parts) {
   const std::streampos table = stream.tellp();
   stream << std::string(chunk_count * sizeof(std::uint64_t), 0);
 
+  const int rows = band_rows();
   std::vector<std::uint64_t> offsets;
   for (int number = 0; const ExrPart& part : parts) {
     const int height = height_of(part.header);
     std::vector<std::string> done;
     // Each band is written while the next is packed.
-    for (int top = 0, written = 0; written < height; top += band_rows()) {
-      std::vector<std::string> next((std::clamp(height - top, 0, band_rows()) + chunk_rows - 1) / chunk_rows);
+    for (int top = 0, written = 0; written < height; top += rows) {
+      std::vector<std::string> next((std::clamp(height - top, 0, rows) + chunk_rows - 1) / chunk_rows);
       const auto write_done = [&] {
         for (const std::string& chunk : done) {
           offsets.push_back(stream.tellp());

@@ -186,7 +186,8 @@ void MapHeader::set_tile(const Tile& tile) {
 }
 
 Tile MapHeader::tile() const {
-  return {get<std::string>("texture_set"), get<int>("udim"), exr_.dataWindow().max.x + 1, exr_.dataWindow().max.y + 1};
+  return {get_or("texture_set", std::string()), get<int>("udim"), exr_.dataWindow().max.x + 1,
+          exr_.dataWindow().max.y + 1};
 }
 
 void MapHeader::damaged(const std::string& how) const {

@@ -1,5 +1,7 @@
 #include "patina/maps/surface_map.h"
 
+#include <OpenEXR/ImfChannelList.h>
+
 #include <bit>
 
 #include "map_file.h"
@@ -269,7 +271,8 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
     if (link > map.site_count()) header.damaged("a link leads off the map");
     return link - 1;
   });
-  if (const auto across = map.channels.find(body_across_channel); across != map.channels.end())
+  if (const auto across = map.channels.find(body_across_channel);
+      across != map.channels.end() && header.exr().channels()[body_across_channel].type == Imf::UINT)
     across->second = converted<float>(across->second, [](float bits) { return std::bit_cast<int>(bits); });
   return map;
 }

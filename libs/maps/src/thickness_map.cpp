@@ -39,7 +39,6 @@ void for_each_field(Header& header, Visit visit) {
   visit("inputs", header.inputs);
   visit("surface_path", header.surface_path);
   visit("surface_hash", header.surface_hash);
-  visit("job_hash", header.job_hash);
 }
 
 using StoredMatrix = std::array<double, 16>;
@@ -80,6 +79,7 @@ ThicknessHeader thickness_header_of(const MapHeader& stored, Journal& journal) {
   for (std::string& step : header.history) {  // up to version 2
     if (const std::size_t at = step.find(" --grain "); at != std::string::npos) step.replace(at, 8, " --granularity");
   }
+  header.job_hash = stored.get_or("job_hash", header.job_hash);  // other programs drop it if it is empty
   header.marks = stored.get_or("marks", header.marks);
   header.layouts = stored.get_or("layouts", header.layouts);
   check_marks(stored, header);
@@ -137,6 +137,7 @@ std::string write_thickness_map(const std::filesystem::path& file, const Thickne
                                 Journal& journal) {
   MapHeader header(MapKind::thickness);
   for_each_field(map.header, [&](const char* name, const auto& field) { header.set(name, field); });
+  header.set("job_hash", map.header.job_hash);
   header.set("layers", map.layers);
   for (const auto& [name, packed] : map.header.exemplars) header.set_bytes("exemplar_" + name, *packed);
   header.set("budgets", map.budgets);

@@ -7,9 +7,8 @@ namespace patina {
 namespace {
 
 /// Artistic: a fold in a sheet is doubled or framed, and lasts as if it were this much thicker. But not in a sill,
-/// which holds water: that is the lowest share of the model.
+/// which holds water.
 constexpr float fold_thickening = 1.05F;
-constexpr float sill_share = 0.25F;
 
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
@@ -43,14 +42,11 @@ std::vector<float> WornShape::State::holed_shares() const {
   const SurfaceMap& surface = model.surface;
   const std::vector<float>& areas = surface.channel("area.Y");
   const auto curvatures = surface.channels.find("curvature.Y");
-  const std::vector<float>& heights = surface.channel("position.Y");
-  const auto foot_m = static_cast<float>(surface.header.bounds_min.y);
-  const float sill_m = sill_share * (static_cast<float>(surface.header.bounds_max.y) - foot_m) + 1e-9F;
   std::vector<float> shares(areas.size());
   parallel_for(shares.size(), [&](std::size_t site) {
     const bool may_fold = curvatures != surface.channels.end() && body.kind(site) != BodyKind::solid;
     const float bend = may_fold ? curvatures->second[site] * static_cast<float>(surface.header.curvature_radius_m) : 0;
-    const float fold = smoothstep(0.06F, 0.22F, bend) * smoothstep(0.7F, 1.3F, (heights[site] - foot_m) / sill_m);
+    const float fold = smoothstep(0.06F, 0.22F, bend) * (1 - body.footness(site));
     shares[site] = holed_share(body.consumption(site, map.loss_um) / (1 + fold_thickening * fold));
   });
 
@@ -84,18 +80,26 @@ void WornShape::State::find_holes() {
     const V3f place = walls.place_of(part, site, vector_at(positions, site), vector_at(normals, site));
     strengths[site] = walls.pitting_at(part, place, std::sqrt(areas[site])) - levels[site];
   });
-  const std::vector<float> links = model.supports().weakest_links(strengths, -2);
+  const std::vector<bool> fittings = find_fittings();
+  std::vector<float> carrying = strengths;
   parallel_for(areas.size(), [&](std::size_t site) {
-    const float left = strength_when_loose(strengths[site], links[site]);
-    levels[site] += std::exchange(strengths[site], left) - left;
+    if (fittings[surface.parts[site]]) carrying[site] = -2;
   });
-  drop_fittings();
+  const std::vector<float> links = model.supports().weakest_links(carrying, -2);
+  parallel_for(areas.size(), [&](std::size_t site) {
+    if (!fittings[surface.parts[site]]) loosen(site, strengths[site], links[site]);
+  });
+  drop_fittings(fittings);
   find_fates();
 }
 
-// A fitting is a small part off the ground that doesn't rust, such as a window's seal. It can't stand by itself, so it
-// goes where the wall round it has gone.
-void WornShape::State::drop_fittings() {
+void WornShape::State::loosen(Site site, float own, float weakest_link) {
+  const float left = strength_when_loose(own, weakest_link);
+  levels[site] += std::exchange(strengths[site], left) - left;
+}
+
+// A fitting is a small part off the ground that doesn't rust, such as a window's seal.
+std::vector<bool> WornShape::State::find_fittings() const {
   constexpr double largest_share = 0.1;
   const SurfaceMap& surface = model.surface;
   const SiteVectors positions = surface.vectors("position");
@@ -109,24 +113,28 @@ void WornShape::State::drop_fittings() {
     (parts[part].is_wall ? wall_area : part_areas[part]) += areas[site];
     if (parts[part].is_wall || positions[1][site] < ground_m) can_stand[part] = true;
   }
-  const auto is_fitting = [&](std::size_t part) {
-    return !can_stand[part] && part_areas[part] > 0 && part_areas[part] < largest_share * wall_area;
-  };
-  if (std::ranges::none_of(surface.parts, is_fitting)) return;
+  std::vector<bool> fittings(parts.size());
+  for (std::size_t part = 0; part < parts.size(); ++part)
+    fittings[part] = !can_stand[part] && part_areas[part] > 0 && part_areas[part] < largest_share * wall_area;
+  return fittings;
+}
 
+// A fitting holds up no wall, and goes where the wall round it has gone.
+void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
+  if (std::ranges::count(fittings, true) == 0) return;
+  const SurfaceMap& surface = model.surface;
+  const SiteVectors positions = surface.vectors("position");
   const LocalMean gone(surface, [&](Site site) {
     return LocalMean::Sample{parts[surface.parts[site]].is_wall ? 1U : 0U, smoothstep(0.3F, -0.3F, strengths[site])};
   });
   std::vector<float> held = strengths;
   parallel_for(held.size(), [&](std::size_t site) {
-    if (is_fitting(surface.parts[site]))
+    if (fittings[surface.parts[site]])
       held[site] = std::min(held[site], 12 * (0.65F - gone.at(1, vector_at(positions, site))));
   });
   const std::vector<float> links = model.supports().weakest_links(held, -2);
   parallel_for(held.size(), [&](std::size_t site) {
-    if (!is_fitting(surface.parts[site])) return;
-    const float left = strength_when_loose(held[site], links[site]);
-    levels[site] += std::exchange(strengths[site], left) - left;
+    if (fittings[surface.parts[site]]) loosen(site, held[site], links[site]);
   });
 }
 

@@ -80,7 +80,9 @@ struct WornShape::State {
   void find_rust();
   std::vector<float> holed_shares() const;
   void find_holes();
-  void drop_fittings();
+  void loosen(Site site, float own, float weakest_link);
+  std::vector<bool> find_fittings() const;
+  void drop_fittings(const std::vector<bool>& fittings);
   void find_fates();
   void find_rounding();
 };

@@ -1,5 +1,7 @@
 #include "supports.h"
 
+#include <tbb/parallel_sort.h>
+
 #include "cell_table.h"
 #include "patina/core/disjoint_sets.h"
 
@@ -8,6 +10,8 @@ namespace {
 
 /// A piece with this share of all that it was joined to doesn't vanish. It comes down as the model slumps.
 constexpr float standing_share = 0.25F;
+/// So does a smaller one that reaches nearly to the ground, as a wall above its wheels does.
+constexpr float low_standing_share = 0.015F;
 
 SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_count) {
   for (std::size_t i = 0, count = pairs.size(); i < count; ++i) pairs.emplace_back(pairs[i].second, pairs[i].first);
@@ -63,7 +67,11 @@ Supports::Supports(const SurfaceMap& surface)
   const auto ground_m = static_cast<float>(surface.header.bounds_min.y) + std::max(height_m / 100, cube_m / 3);
   for (Site site = 0; site < areas_.size(); ++site) {
     const bool is_on_ground = has_foot && positions[1][site] < ground_m;
-    standing_areas_[site] = is_on_ground ? 0 : standing_share * static_cast<float>(wholes[sets.find(site)]);
+    const bool is_low = has_foot && positions[1][site] < ground_m + 0.28F * height_m;
+    standing_areas_[site] = (is_on_ground ? 0
+                             : is_low     ? low_standing_share
+                                          : standing_share) *
+                            static_cast<float>(wholes[sets.find(site)]);
   }
 }
 
@@ -74,29 +82,33 @@ std::vector<float> Supports::weakest_links(std::span<const float> strengths, flo
   for (Site site = 0; site < strengths.size(); ++site) {
     if (strengths[site] > lowest) order.emplace_back(-strengths[site], site);
   }
-  std::ranges::sort(order);
+  tbb::parallel_sort(order);
 
   enum class Status : std::uint8_t { absent, loose, standing };
   std::vector<Status> statuses(strengths.size());
   std::vector<float> links(strengths.size(), lowest);
   std::vector<double> areas(strengths.size());
-  std::vector<Site> rings(strengths.size());  // each loose piece's sites, in a circle
+  std::vector<float> needed(strengths.size());  // of area, for each loose piece to stand
+  std::vector<Site> rings(strengths.size());    // each loose piece's sites, in a circle
   DisjointSets pieces(strengths.size());
   for (const auto& entry : order) {
     const Site site = entry.second;
     rings[site] = site;
     double area = areas_[site];
+    float need = standing_areas_[site];
     bool stands = false;
     for_each_neighbour(site, [&](Site other) {
       stands = stands || statuses[other] == Status::standing;
       if (statuses[other] != Status::loose || pieces.find(other) == pieces.find(site)) return;
       area += areas[pieces.find(other)];
+      need = std::min(need, needed[pieces.find(other)]);
       std::swap(rings[site], rings[other]);
       pieces.unite(site, other);
     });
     statuses[site] = Status::loose;
     areas[pieces.find(site)] = area;
-    if (!stands && area < standing_areas_[site]) continue;
+    needed[pieces.find(site)] = need;
+    if (!stands && area < need) continue;
     for (Site member = site; statuses[member] == Status::loose; member = rings[member]) {
       statuses[member] = Status::standing;
       links[member] = strengths[site];

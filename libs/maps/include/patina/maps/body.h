@@ -35,6 +35,8 @@ class Body {
   /// The site on the other face of a plate that was modelled with both; else `no_site`.
   Site across(Site site) const;
 
+  /// From 0 to 1 in the lowest third of its part, where water stands.
+  float footness(Site site) const;
   /// The loss from both faces over the thickness. It is 0 on a part with no gauge, which never rusts through.
   float consumption(Site site, std::span<const float> loss_um) const;
   /// The greatest on each part. A part has its first hole when this reaches `first_hole_consumption`.
@@ -47,6 +49,8 @@ class Body {
   struct Wall {
     float gauge_um;
     bool is_hollow;
+    float lowest_m = 1e30F;
+    float highest_m = -1e30F;
   };
 
   const SurfaceMap& surface_;
