@@ -118,6 +118,18 @@ TEST_F(Care, SteelUnderAWaterLineCorrodesAsInWater) {
   }
 }
 
+TEST_F(Care, OtherMetalsCorrodeFasterUnderTheSeaAndStoneDoesNot) {
+  const std::string sunk = "+water-line --set water-level=3m --set salinity=1";
+  EXPECT_NEAR(loss_um("bronze" + sunk, 50) / 500, 1, 0.12);
+  EXPECT_NEAR(loss_um("zinc" + sunk + " --set gauge=50mm", 50) / 750, 1, 0.12);
+  EXPECT_NEAR(loss_um("granite" + sunk, 50) / loss_um("granite", 50), 1, 0.05);
+}
+
+TEST_F(Care, SteelUnderASoilLineCorrodesAsInSoil) {
+  for (const auto& [years, fill_um] : {std::pair(25, 700), {100, 2200}})
+    EXPECT_NEAR(loss_um("steel-rust+soil-line --set gauge=50mm --set soil-level=3m", years) / fill_um, 1, 0.12);
+}
+
 const Weathered& sheltering_block() {
   static const Weathered block =
       baked_for_lives(combined({box({-0.3F, 0, -0.2F}, {0.3F, 0.3F, 0.2F}), sphere({0.1F, 0.42F, 0}, 0.16F, 12)}), 32);

@@ -1,3 +1,4 @@
+#include "patina/shape/ground_stain.h"
 #include "wearing.h"
 
 namespace patina::test {
@@ -148,6 +149,15 @@ TEST(Body, LosesNoMoreThanItHadAndAHollowOneIsDryInsideButForItsFoot) {
   limit_loss(drum.surface, drum.map);
   EXPECT_THAT(drum.map.loss_um, testing::Each(1000));
   EXPECT_NEAR(holed_share(consumption_at(0.3F)), 0.3, 1e-5);
+}
+
+TEST(Holes, StainTheGroundBelowThemAlone) {
+  Wearing wall(upright_sheet(), 1000);
+  EXPECT_TRUE(GroundStain(wall.lose(200)).empty());
+  const GroundStain stain(wall.lose([](const V3f& at) { return at.x < 0.3F && at.y > 0.2F ? 2000 : 0; }));
+  EXPECT_GT(stain.depth_at({0.15F, 0, 0.03F}).z, 0.2);
+  EXPECT_EQ(stain.depth_at({0.9F, 0, 0}), V3f(0));
+  EXPECT_EQ(stain.depth_at({0.15F, 0, 0.5F}), V3f(0));
 }
 
 }  // namespace

@@ -56,6 +56,31 @@ TEST(Recession, RoundsABlocksEdgesSmoothlyAndOpensNoCrack) {
   EXPECT_THAT(opposite_edges(before.triangles), testing::Each(testing::Ne(no_edge)));
 }
 
+/// A block on a thin leg, with a tail of the same 2 cm radius that reaches to x = 0.8.
+Mesh beast() {
+  const Imath::M44f lying = Imath::M44f().rotate(V3f(0, 0, -pi / 2)) * Imath::M44f().translate(V3f(0.29F, 0.6F, 0));
+  return combined({box({-0.3F, 0.3F, -0.3F}, {0.3F, 0.9F, 0.3F}), cylinder(V3f(0), 0.02F, 0.31F, 24, "Leg"),
+                   transformed(cylinder(V3f(0), 0.02F, 0.51F, 24, "Tail"), lying)});
+}
+
+TEST(Recession, SnapsATailThatHasThinnedButNeverALeg) {
+  Wearing statue(beast(), 0, 384);
+  const Tessellation facets = tessellate(statue.mesh, even_detail(0.002F), 200'000);
+  const auto bounds_after = [&](float loss_um) {
+    const WornMesh worn = displace(facets, statue.lose(loss_um));
+    Imath::Box3f bounds;
+    for (const Triangle& corners : worn.triangles) {
+      for (const std::uint32_t vertex : corners) bounds.extendBy(worn.positions[vertex]);
+    }
+    return bounds;
+  };
+  EXPECT_GT(bounds_after(5000).max.x, 0.77);
+  const Imath::Box3f broken = bounds_after(12'000);
+  EXPECT_LT(broken.max.x, 0.38);
+  EXPECT_LT(broken.min.y, 0.03);
+  EXPECT_NEAR(broken.max.y, 0.888, 0.004);
+}
+
 TEST(Budget, HoldsTheCountTheShapeAndTheUvs) {
   Wearing block(box(V3f(-0.2F), V3f(0.2F)), 0);
   const std::vector<std::uint32_t> groups(block.mesh.triangles.size());

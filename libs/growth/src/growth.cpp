@@ -260,8 +260,21 @@ ThicknessHeader Growth::header_at(double years) const {
   return header;
 }
 
+bool Growth::Plan::goes_on_reading(std::string_view channel) const {
+  const auto step_reads = [&](const PartGroup& group) { return group.graph.lasting_channels.contains(channel); };
+  const bool water_reads = channel == "area.Y" || channel == "normal.Y" || channel == runs_channel;
+  return water_reads || Body::needs_channel(channel) || (older && older->reads(channel)) ||
+         std::ranges::any_of(groups, step_reads);
+}
+
+void Growth::take_over(SurfaceMap& surface) {
+  plan_->history_on(surface);
+  std::erase_if(surface.channels, [&](const auto& channel) { return !plan_->goes_on_reading(channel.first); });
+}
+
 History& Growth::Plan::history_on(const SurfaceMap& map) {
   if (history) return *history;
+  if (start != nullptr && *start->layout != *map.layout) fail("the thickness map's texels are not the surface's");
   for (const std::string& verdict : assignment.verdicts) inputs.journal().notice(verdict);
   for (const std::string& body : Body(map, header).descriptions()) inputs.journal().notice(body);
   // A scan has colours and no metalness, so it shows no metal where the recipe says that there is bare metal.
@@ -289,8 +302,10 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
       continue;
     }
     region.set_frames(frames);
+    shared.join(region);
     RegionMarks& marks = group.marks.emplace(group.layers.marks, region);
     runners.push_back(&group.runner.emplace(group.steps, group.graph, region, marks, shared, inputs.journal()));
+    region.keep_only([this](std::string_view channel) { return goes_on_reading(channel); });
   }
   const auto first_state = [this] {
     History::State state{{}, start ? start->budgets : MatterBudgets()};
@@ -303,7 +318,6 @@ History& Growth::Plan::history_on(const SurfaceMap& map) {
 }
 
 ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years, bool keeps_state) {
-  if (start != nullptr && *start->layout != *on.layout) fail("the thickness map's texels are not the surface's");
   ThicknessMap map;
   map.header = header;
   map.header.years = years;

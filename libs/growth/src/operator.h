@@ -64,7 +64,7 @@ class Planner {
 
   /// Says that a key lists materials, which must each be a preset or be in the map.
   virtual void lists_materials(std::string_view key, const std::string& names) = 0;
-  /// Says that the operator reads these channels of the surface map.
+  /// Says that the operator reads these channels of the surface map as it is applied.
   virtual void reads(std::initializer_list<const char*> channels) = 0;
   virtual float metres(PatternLength length) const = 0;
   /// The base's material, or empty.
@@ -111,13 +111,13 @@ struct Pass {
   const RegionMarks& marks;
   Water& water;
   Stride stride;
-  std::span<const float> where;
+  const Field& where;
   /// The values of the step's expressions, by parameter.
-  const std::map<std::string, std::shared_ptr<const std::vector<float>>>& fields;
+  const std::map<std::string, Field>& fields;
   bool fields_vary = false;  ///< from one pass to another, not counting `where`
   std::function<const StepCells&()> cells;
 
-  std::span<const float> field(const std::string& name) const { return *fields.at(name); }
+  const Field& field(const std::string& name) const { return fields.at(name); }
 
   /// Calls `body(site, where)` in parallel for each site at which `where` is above 0.
   template <class Body>
@@ -125,7 +125,7 @@ struct Pass {
     const auto visit = [&](std::size_t site) {
       if (where[site] > 0) body(site, where[site]);
     };
-    parallel_for(where.size(), visit, 16384);
+    parallel_for(region.size(), visit, 16384);
   }
 };
 

@@ -46,6 +46,8 @@ struct Growth::Plan {
        Journal& journal);
 
   /// Every call must give the same map.
+  /// Whether a channel of the surface is needed once there is a history.
+  bool goes_on_reading(std::string_view channel) const;
   History& history_on(const SurfaceMap& map);
 
   /// The map at an age that is the same everywhere.

@@ -74,6 +74,11 @@ const PieceSites& Region::pieces() {
   return found;
 }
 
+void Region::keep_only(const std::function<bool(std::string_view channel)>& is_kept) {
+  std::erase_if(gathered_, [&](const auto& channel) { return !is_kept(channel.first); });
+  pieces_.reset();
+}
+
 std::vector<float> Region::gather(std::span<const float> values) const {
   std::vector<float> own(size_);
   parallel_for(size_, [&](std::size_t site) { own[site] = values[surface_site(site)]; });

@@ -42,6 +42,9 @@ class Region {
   PatternSites pattern_sites();
   const PieceSites& pieces();
 
+  /// Frees what it has made for the expressions, but for some channels.
+  void keep_only(const std::function<bool(std::string_view channel)>& is_kept);
+
   /// The region's share of values for the whole surface.
   std::vector<float> gather(std::span<const float> values) const;
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <span>
 
+#include "field.h"
 #include "patina/core/parallel.h"
-#include "patina/optics/lanes.h"
 
 namespace patina {
 
@@ -23,6 +23,10 @@ struct SiteRun {
       std::copy_n(&values[first], count, lanes.values.begin());
     }
     return lanes;
+  }
+
+  [[gnu::always_inline]] Lanes read(const Field& field) const {
+    return SiteRun{0, count}.read(std::span(&field[first], count));
   }
 
   [[gnu::always_inline]] void write(const Lanes& lanes, std::span<float> values) const {

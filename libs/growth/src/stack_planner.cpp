@@ -123,7 +123,10 @@ class StackPlanner : public Planner {
 
   double detail_scale() const override { return context_.detail_scale; }
 
-  void reads_shape() { reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"}); }
+  /// Before any step is applied.
+  void reads_shape() {
+    graph_.channels.insert({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"});
+  }
 
   LayerId existing(const std::string& name, std::string_view key) override {
     SourceText wanted = step_.place_of(key);
@@ -140,6 +143,7 @@ class StackPlanner : public Planner {
 
   void reads(std::initializer_list<const char*> channels) override {
     graph_.channels.insert(channels.begin(), channels.end());
+    graph_.lasting_channels.insert(channels.begin(), channels.end());
   }
   float metres(PatternLength length) const override {
     return static_cast<float>(length.metres(context_.pattern_size_m));
@@ -319,7 +323,7 @@ void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPl
   step.text.op.blame([&] { step.op->plan(planner); });
   if (!step.options.granularity) return;
   step.cell_m = planner.metres(*step.options.granularity);
-  planner.reads_shape();
+  planner.reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"});
 }
 
 }  // namespace patina

@@ -86,16 +86,4 @@ void StepCells::link_cells() {
   }
 }
 
-std::vector<float> StepCells::means(std::span<const float> values) const {
-  if (are_texels()) return {values.begin(), values.end()};
-  const std::span<const float> areas = region_.channel("area.Y");
-  std::vector<Imath::V2d> sums(size(), Imath::V2d(0));
-  for (std::size_t site = 0; site < cells_.size(); ++site) {
-    sums[cells_[site]] += Imath::V2d(values[site], 1) * std::max<double>(areas[site], 1e-30);
-  }
-  std::vector<float> result(size());
-  for (std::size_t cell = 0; cell < size(); ++cell) result[cell] = static_cast<float>(sums[cell].x / sums[cell].y);
-  return result;
-}
-
 }  // namespace patina

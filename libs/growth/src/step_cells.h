@@ -19,7 +19,20 @@ class StepCells {
   const SiteGraph& graph() const { return are_texels() ? region_.graph() : graph_; }
 
   /// For each cell, the mean by area of values that are given for each site.
-  std::vector<float> means(std::span<const float> values) const;
+  template <class Values>
+  std::vector<float> means(const Values& values) const {
+    std::vector<float> result(size());
+    if (are_texels()) {
+      for (std::size_t site = 0; site < size(); ++site) result[site] = values[site];
+      return result;
+    }
+    const std::span<const float> areas = region_.channel("area.Y");
+    std::vector<Imath::V2d> sums(size(), Imath::V2d(0));
+    for (std::size_t site = 0; site < cells_.size(); ++site)
+      sums[cells_[site]] += Imath::V2d(values[site], 1) * std::max<double>(areas[site], 1e-30);
+    for (std::size_t cell = 0; cell < size(); ++cell) result[cell] = static_cast<float>(sums[cell].x / sums[cell].y);
+    return result;
+  }
 
  private:
   void join_cells(const std::vector<std::uint32_t>& pattern);

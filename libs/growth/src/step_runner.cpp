@@ -82,10 +82,11 @@ void StepRunner::renew(std::size_t renewal, Strata& strata, double years) {
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     if (!steps_[i].options.afresh || steps_[i].span() || steps_[i].op->renews()) continue;
     StepFields fields = fields_of(i, {&strata, &marks_, years});
-    auto where = std::make_shared<std::vector<float>>(*fields["where"]);
-    std::ranges::transform(*where, *stripping.at("where"), where->begin(),
-                           [](float own, float stripped) { return own * std::min(stripped, 1.0F); });
-    fields["where"] = where;
+    std::vector<float> where(region_.size());
+    parallel_for(where.size(), [&, &own = fields["where"], &stripped = stripping.at("where")](std::size_t site) {
+      where[site] = own[site] * std::min(stripped[site], 1.0F);
+    });
+    fields["where"] = Field(std::move(where));
     apply(i, fields, {.age = years}, strata);
   }
 }
@@ -121,12 +122,12 @@ void StepRunner::advance(Strata& strata, double years) {
     // Marks can double within a stride, so what reads them takes the mean of before and after.
     for (const auto& [name, node] : steps_[active.step].fields) {
       if (!graph_[node].follows_marks) continue;
-      const FieldValues before = fields[name];
-      const FieldValues after = interpreter_.values(node, {&strata, &marks_, to});
-      auto mean = std::make_shared<std::vector<float>>(after->size());
-      for_each_site_run(after->size(),
-                        [&](const SiteRun& run) { run.write((run.read(*before) + run.read(*after)) * 0.5F, *mean); });
-      fields[name] = mean;
+      const Field before = fields[name];
+      const Field after = interpreter_.values(node, {&strata, &marks_, to});
+      std::vector<float> mean(region_.size());
+      for_each_site_run(mean.size(),
+                        [&](const SiteRun& run) { run.write((run.read(before) + run.read(after)) * 0.5F, mean); });
+      fields[name] = Field(std::move(mean));
     }
     apply(active.step, fields, stride_within(active.span, active.from, to), strata);
   }
@@ -146,10 +147,10 @@ StepRunner::StepFields StepRunner::fields_of(std::size_t step, const Moment& mom
   for (const auto& [name, node] : steps_[step].fields) fields[name] = interpreter_.values(node, moment);
   if (steps_[step].cell_m > 0) {
     const StepCells& cells = cells_of(step);
-    const std::vector<float> means = cells.means(*fields["where"]);
-    auto where = std::make_shared<std::vector<float>>(region_.size());
-    parallel_for(where->size(), [&](std::size_t site) { (*where)[site] = means[cells.of_site(site)]; });
-    fields["where"] = where;
+    const std::vector<float> means = cells.means(fields["where"]);
+    std::vector<float> where(region_.size());
+    parallel_for(where.size(), [&](std::size_t site) { where[site] = means[cells.of_site(site)]; });
+    fields["where"] = Field(std::move(where));
   }
   return fields;
 }
@@ -160,7 +161,7 @@ void StepRunner::apply_at_once(std::size_t step, Strata& strata, double years) {
 
 void StepRunner::apply(std::size_t step, const StepFields& fields, const Stride& stride, Strata& strata) {
   const auto cells = [&]() -> const StepCells& { return cells_of(step); };
-  Pass pass{strata, region_, marks_, water_, stride, *fields.at("where"), fields, false, cells};
+  Pass pass{strata, region_, marks_, water_, stride, fields.at("where"), fields, false, cells};
   for (const auto& [name, node] : steps_[step].fields) {
     pass.fields_vary = pass.fields_vary || (name != "where" && graph_[node].varies);
   }

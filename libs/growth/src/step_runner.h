@@ -29,7 +29,7 @@ class StepRunner {
   void finish(Strata& strata, double years);
 
  private:
-  using StepFields = std::map<std::string, FieldValues>;
+  using StepFields = std::map<std::string, Field>;
 
   /// A span's part of the interval.
   struct ActiveSpan {

@@ -34,10 +34,9 @@ void Water::order_nodes() {
   });
 }
 
-const Water::Links& Water::links_of(Region& region) {
-  const auto [entry, is_new] = links_.try_emplace(&region);
-  Links& links = entry->second;
-  if (!is_new) return links;
+void Water::join(Region& region) {
+  if (carried_.empty()) return;
+  Links& links = links_[&region];
   if (ranks_.empty()) order_nodes();
 
   constexpr std::size_t block = 4096;
@@ -80,7 +79,6 @@ const Water::Links& Water::links_of(Region& region) {
   for (std::size_t site = 0; site < region.size(); ++site) {
     for (const Links::Link link : links.of(site)) links.node_areas[link.node] += link.share() * areas[site];
   }
-  return links;
 }
 
 void Water::release(const std::string& matter, Region& region, std::vector<float> depths_um) {
@@ -120,7 +118,7 @@ std::vector<float> Water::take_up(Load& load) const {
 Water::Bed Water::bed_of(const Sink& sink) const {
   Bed bed{&sink,
           &links_.at(&sink.region),
-          *sink.where,
+          std::vector<float>(sink.region.size()),
           std::vector<V3f>(reaches_.size(), V3f(0)),
           1 / std::max(sink.reach_m, least_reach_cubes * surface_.flow_graph().cube_m),
           sink.expansion / sink.capacity_um};
@@ -134,7 +132,7 @@ Water::Bed Water::bed_of(const Sink& sink) const {
   const float per_layer = 1 / sink.expansion;
   for (std::size_t site = 0; site < areas.size(); ++site) {
     float& capacity_um = bed.capacities_um[site];
-    capacity_um = std::max(capacity_um, 0.0F) * sink.capacity_um;
+    capacity_um = sink.where[site] * sink.capacity_um;
     if (capacity_um == 0) continue;
     const float even_um = capacity_um;
     if (!runs.empty()) capacity_um *= run_factor(sink.gathering, runs[site], inclines[site]);
@@ -216,12 +214,7 @@ void Water::sweep(Load& load, std::vector<float>& carried_by_node) const {
 void Water::flow(MatterBudgets& budgets) {
   std::vector<Load*> loads;
   for (auto& [matter, load] : loads_) {
-    if (load.sources.empty()) continue;
-    loads.push_back(&load);
-    for (const Sink& sink : load.sinks) {
-      links_of(sink.region);
-      for (const Source& source : load.sources) links_of(*source.region);
-    }
+    if (!load.sources.empty()) loads.push_back(&load);
   }
   const auto carry = [&](std::size_t i) {
     Load& load = *loads[i];

@@ -14,7 +14,7 @@ struct Sink {
   Region& region;
   Strata& strata;
   LayerId layer;
-  std::shared_ptr<const std::vector<float>> where;  ///< scales the capacity
+  Field where;  ///< scales the capacity
   float capacity_um;
   float reach_m;    ///< how far the matter typically gets over an empty surface, in water that doesn't dry
   float expansion;  ///< the layer's volume for each of the matter's
@@ -29,6 +29,8 @@ class Water {
   /// Only the `carried` matters have somewhere to settle. The surface must outlive it, and so must each region.
   Water(const SurfaceMap& surface, std::set<std::string> carried) : surface_(surface), carried_(std::move(carried)) {}
 
+  /// Finds the nodes of a region's sites, after which it needs no positions, and of the normals only their Y.
+  void join(Region& region);
   /// `depths_um` is what each site of the region gives.
   void release(const std::string& matter, Region& region, std::vector<float> depths_um);
   /// What it refers to must last until the next `flow`.
@@ -95,7 +97,6 @@ class Water {
   };
 
   void order_nodes();
-  const Links& links_of(Region& region);
   std::vector<float> take_up(Load& load) const;
   Bed bed_of(const Sink& sink) const;
   Uptake exchange(Bed& bed, std::size_t node, float carried) const;

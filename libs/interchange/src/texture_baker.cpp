@@ -22,7 +22,7 @@ template <int Channels>
 void paint_block(const TexelBlock& block, std::span<const V4f> values, int width, std::size_t first,
                  std::span<float> rows) {
   block.for_each_texel(width, [=](std::size_t index, int patch) {
-    std::memcpy(&rows[(index - first) * Channels], &values[patch], Channels * sizeof(float));
+    std::memcpy(&rows[(index - first) * Channels], &values[patch].x, Channels * sizeof(float));
   });
 }
 

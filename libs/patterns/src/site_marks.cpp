@@ -32,6 +32,12 @@ SiteMarks::SiteMarks(const MarkField& field, const PatternSites& sites) {
       }
     });
   });
+  const auto shrink = [&](std::size_t column) {
+    std::vector<std::int16_t>& values = columns_[column];
+    if (std::all_of(values.begin(), values.end() - lane_count, [&](std::int16_t value) { return value == values[0]; }))
+      values = std::vector(lane_count, values[0]);
+  };
+  parallel_for(column_count, shrink, 1);
 }
 
 MarkSamples SiteMarks::samples(std::size_t first) const {
@@ -41,7 +47,7 @@ MarkSamples SiteMarks::samples(std::size_t first) const {
 #pragma GCC unroll 16
     for (std::size_t column = 0; column < column_count; ++column) {
       using Shorts [[gnu::vector_size(vector_bytes / 2)]] = std::int16_t;
-      const std::int16_t* stored = &columns_[column][first];
+      const std::int16_t* stored = &columns_[column][columns_[column].size() > lane_count ? first : 0];
       const auto widen = [&](Lanes::Floats& to) {
         Shorts shorts;
         std::memcpy(&shorts, std::exchange(stored, stored + sizeof(Shorts) / sizeof(*stored)), sizeof(Shorts));

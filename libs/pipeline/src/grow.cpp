@@ -99,7 +99,7 @@ void grow(const GrowJob& job, Journal& journal) {
       ++skipped;
       continue;
     }
-    if (!surface) surface = load_surface_to_grow(surface_file, growth, journal);
+    if (!surface) growth.take_over(surface.emplace(load_surface_to_grow(surface_file, growth, journal)));
     ThicknessMap layers = grow_layers(growth, *surface, frames[i].years, journal,
                                       i + 1 < frames.size() ? MoreAges::follow : MoreAges::none);
     saver.save(file, layers, journal);

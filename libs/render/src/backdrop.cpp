@@ -112,6 +112,19 @@ V3f panorama_along(const Shot& shot, const Ray& ray) {
   return sum / taps;
 }
 
+void stain_row(const Shot& shot, std::span<const Ray> rays, std::span<V3f> row) {
+  const GroundRow ground(shot, rays);
+  const Imath::Box3f& bounds = shot.model.bounds();
+  const std::vector<float> drifts =
+      noise_row({7, bounds.size().length() / 12, 1, 2 * ground.blur_m}, 7, 0.8F, ground.points);
+  for (std::size_t x = 0; x < rays.size(); ++x) {
+    if (ground.depths[x] == 0) continue;
+    const V3f depth =
+        shot.model.stain().depth_at(ground.points[x] + bounds.center()) * std::exp(2.5F * (drifts[x] - 0.5F));
+    row[x] *= V3f(std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z));
+  }
+}
+
 }  // namespace
 
 Image paint_backdrop(const Shot& shot) {
@@ -136,6 +149,7 @@ Image paint_backdrop(const Shot& shot) {
     } else {
       std::ranges::transform(rays, row.begin(), [&](const Ray& ray) { return panorama_along(shot, ray); });
     }
+    if (!shot.model.stain().empty()) stain_row(shot, rays, row);
     for (int x = 0; x < shot.size.width; ++x) std::copy_n(&row[x].x, 3, backdrop.at(x, y));
   };
   parallel_for(shot.size.height, paint_row, 8);

@@ -4,7 +4,7 @@
 
 namespace patina {
 
-/// What the picture would show with no model there.
+/// What the picture would show with no model there, but for its stain.
 Image paint_backdrop(const Shot& shot);
 
 }  // namespace patina

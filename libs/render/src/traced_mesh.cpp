@@ -52,6 +52,7 @@ TracedMesh::TracedMesh(const TracedMesh& whole, const WornShape& shape, std::opt
               whole.tracer_.clearance(), holes_of(shape)),
       bounds_(whole.bounds_),
       traced_bounds_(worn_ ? bounds_round(worn_->positions, tracer_.clearance()) : bounds_),
+      stain_(shape),
       has_panes_(whole.has_panes_),
       glows_(whole.glows_) {}
 

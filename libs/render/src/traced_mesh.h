@@ -3,6 +3,7 @@
 #include <Imath/ImathBox.h>
 
 #include "lanes.h"
+#include "patina/shape/ground_stain.h"
 #include "patina/shape/worn_mesh.h"
 #include "site_groups.h"
 
@@ -48,6 +49,7 @@ class TracedMesh {
   const Imath::Box3f& bounds() const { return bounds_; }
   /// Just under the lowest point.
   float ground_height() const { return bounds_.min.y; }
+  const GroundStain& stain() const { return stain_; }
 
   /// Returns those of `lanes` whose rays hit the mesh, and fills in their hits. It sets the rays' reaches.
   LaneSet intersect(RayPacket& rays, LaneSet lanes, Beam beam, std::array<Hit, packet_size>& hits) const;
@@ -90,6 +92,7 @@ class TracedMesh {
   Tracer tracer_;
   Imath::Box3f bounds_;
   Imath::Box3f traced_bounds_;
+  GroundStain stain_;
   bool has_panes_ = false;
   bool glows_ = false;
 };

@@ -63,7 +63,7 @@ std::optional<WornMesh> WornView::facets(const WornShape& shape) {
   const WornMesh flakes = flakes_of(shape, detail, most_flake_facets, strength);
   const WornMesh debris = has_ground_ ? debris_of(shape) : WornMesh();
   std::optional<WornMesh> worn;
-  if (strength > 0 || shape.sags()) {
+  if (strength > 0 || shape.sags() || shape.has_snapped()) {
     const auto [cut, is_new] = tessellations_.try_emplace({strength > 0, shape.sags()});
     if (is_new) {
       ViewDetail wanted = strength > 0 ? detail : ViewDetail{[](const V3f&, float) { return unlimited; }};

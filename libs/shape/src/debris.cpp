@@ -11,7 +11,7 @@ constexpr std::size_t most_scraps = 10'000;
 constexpr std::uint32_t scrap_corners = 5;
 /// Artistic: the radii of scraps in diagonals, and how far they stray over the height that they fell from.
 constexpr float least_scrap = 0.0012F;
-constexpr float largest_scrap = 0.034F;
+constexpr float largest_scrap = 0.022F;
 constexpr float straying = 0.22F;
 
 /// It looks like the wall that it came from.

@@ -224,7 +224,9 @@ WornMesh flakes_of(const WornShape& shape, const ViewDetail& detail, std::size_t
   });
   std::vector<Flake> flakes;
   for (const std::vector<Flake>& some : found) flakes.insert(flakes.end(), some.begin(), some.end());
-  std::erase_if(flakes, [&](const Flake& flake) { return shape.is_hole(flake.patch.triangle, flake.patch.weights); });
+  std::erase_if(flakes, [&](const Flake& flake) {
+    return shape.is_hole(flake.patch.triangle, flake.patch.weights) || state.stump_at(flake.patch);
+  });
   if (const std::size_t most = most_triangles / flake_triangles; flakes.size() > most) {
     std::ranges::stable_sort(flakes, {}, [](const Flake& flake) { return -flake.lift * flake.patch.footprint_m; });
     flakes.erase(flakes.begin() + static_cast<std::ptrdiff_t>(most), flakes.end());

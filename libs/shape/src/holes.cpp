@@ -19,9 +19,7 @@ float strength_when_loose(float own, float weakest_link) {
 }  // namespace
 
 std::optional<WornShape::State::Fate> WornShape::State::fate_at(std::uint32_t triangle, const V2f& weights) const {
-  const Mesh& mesh = model.mesh;
-  const Site site = model.evaluator.lookup().nearest(mesh.triangle_tiles[triangle],
-                                                     interpolate(mesh.map_uvs, mesh.triangles[triangle], weights));
+  const Site site = nearest_site(triangle, weights);
   return site == no_site ? std::nullopt : std::optional(fates[site]);
 }
 

@@ -34,6 +34,14 @@ void WornShape::State::find_rounding() {
     if (parts[part].is_rounded) widest_m = std::max(widest_m, width_m);
   }
   if (widest_m > 0) model.smoothed.prepare(1.01F * widest_m);
+  // A limb that less could snap would be too fine for the map.
+  if (widest_m > smoothing_width * model.smoothed.finest_m()) {
+    stumps = model.limbs().stumps([&](Site site) {
+      const std::size_t part = model.surface.parts[site];
+      const bool is_brittle = !parts[part].is_wall && parts[part].structure.bar_pitch_m == 0;
+      return is_brittle ? loss_at(map, {{site, site, site, site}, {1}}) * shader.metres_per_um(part) : 0;
+    });
+  }
   if (widest_m <= first_easing * model.surface.header.diagonal_m()) return;
   mean_loss.emplace(model.surface, [&](Site site) {
     return LocalMean::Sample{model.surface.parts[site], loss_at(map, {{site, site, site, site}, {1}})};
@@ -49,6 +57,20 @@ float WornShape::State::eased_loss_um(const SurfacePatch& patch, float loss_um) 
   const float width_m = smoothing_width * mean_um * shader.metres_per_um(model.owners[part]);
   const auto diagonal_m = static_cast<float>(model.surface.header.diagonal_m());
   return mix(loss_um, mean_um, 0.88F * smoothstep(first_easing, full_easing, width_m / diagonal_m));
+}
+
+std::optional<Stump> WornShape::State::stump_at(const SurfacePatch& patch) const {
+  if (stumps.empty() || !ages(model.mesh, patch.triangle)) return std::nullopt;
+  const Site site = nearest_site(patch.triangle, patch.weights);
+  const std::optional<Stump> stump = site == no_site ? std::nullopt : stumps[model.limbs().ring_of(site)];
+  if (!stump) return std::nullopt;
+  const Imath::M44f from_owner = model.to_owners[model.mesh.triangle_parts[patch.triangle]].inverse();
+  return Stump{stump->centre * from_owner,
+               ((stump->centre + stump->axis) * from_owner - stump->centre * from_owner).normalized()};
+}
+
+bool WornShape::has_snapped() const {
+  return !state_->stumps.empty();
 }
 
 bool WornShape::is_rounded() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "limbs.h"
 #include "local_mean.h"
 #include "patina/maps/structure.h"
 #include "patina/mesh/measures.h"
@@ -24,7 +25,13 @@ struct ShapeModel::Data {
     std::call_once(are_supports_made, [&] { made_supports.emplace(surface); });
     return *made_supports;
   }
+  const Limbs& limbs() const {
+    std::call_once(are_limbs_made, [&] { made_limbs.emplace(surface, supports()); });
+    return *made_limbs;
+  }
 
+  mutable std::once_flag are_limbs_made{};
+  mutable std::optional<Limbs> made_limbs{};
   mutable std::once_flag are_supports_made{};
   mutable std::optional<Supports> made_supports{};
 };
@@ -59,7 +66,8 @@ struct WornShape::State {
   enum class Fate : std::uint8_t { gone, lacy, whole, sound };
   std::vector<Fate> fates;
   std::optional<Slump> slump;
-  std::optional<LocalMean> mean_loss;  ///< if a solid has lost enough for that to matter
+  std::optional<LocalMean> mean_loss;        ///< if a solid has lost enough for that to matter
+  std::vector<std::optional<Stump>> stumps;  ///< as `Limbs` gives them
 
   State(const ShapeModel::Data& data, const SurfaceShader& surface_shader, const ThicknessMap& thickness);
 
@@ -69,6 +77,10 @@ struct WornShape::State {
   /// A solid's loss at a patch, where the map has `loss_um`. Deep loss evens out its own detail, as it does the
   /// carving.
   float eased_loss_um(const SurfacePatch& patch, float loss_um) const;
+  /// If the patch has gone with a limb.
+  std::optional<Stump> stump_at(const SurfacePatch& patch) const;
+  /// `no_site` where there are none.
+  Site nearest_site(std::uint32_t triangle, const V2f& weights) const;
   /// Empty where there are no sites.
   std::optional<Fate> fate_at(std::uint32_t triangle, const V2f& weights) const;
   /// The point is a hole if its pitting lies below this.

@@ -29,12 +29,6 @@ SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_co
 
 }  // namespace
 
-template <class Visit>
-void Supports::for_each_neighbour(Site site, const Visit& visit) const {
-  for (const Site other : graph_.neighbours(site)) visit(other);
-  for (const Site other : contacts_.neighbours(site)) visit(other);
-}
-
 Supports::Supports(const SurfaceMap& surface)
     : areas_(surface.channel("area.Y")), graph_(build_site_graph(surface)), standing_areas_(areas_.size()) {
   const SiteVectors positions = surface.vectors("position");
@@ -73,6 +67,24 @@ Supports::Supports(const SurfaceMap& surface)
                                           : standing_share) *
                             static_cast<float>(wholes[sets.find(site)]);
   }
+}
+
+std::vector<Supports::Visit> Supports::walk_from_ground() const {
+  std::vector<Visit> walk;
+  std::vector<bool> are_seen(areas_.size());
+  const auto reach = [&](Site site, std::uint32_t steps) {
+    if (!are_seen[site]) walk.push_back({site, steps});
+    are_seen[site] = true;
+  };
+  for (Site site = 0; site < areas_.size(); ++site) {
+    if (standing_areas_[site] == 0) reach(site, 0);
+  }
+  Site unseen = 0;
+  for (std::size_t next = 0; next < areas_.size(); ++next) {
+    while (next == walk.size()) reach(unseen++, 0);
+    for_each_neighbour(walk[next].site, [&](Site other) { reach(other, walk[next].steps + 1); });
+  }
+  return walk;
 }
 
 // Sites join their pieces from the strongest down, as in Kruskal's algorithm. The one with which a piece first stands

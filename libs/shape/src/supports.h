@@ -22,10 +22,21 @@ class Supports {
   /// that is large enough to stand by itself. That is `lowest` at the least.
   std::vector<float> weakest_links(std::span<const float> strengths, float lowest) const;
 
- private:
-  template <class Visit>
-  void for_each_neighbour(Site site, const Visit& visit) const;
+  /// With the contacts.
+  template <class Act>
+  void for_each_neighbour(Site site, const Act& act) const {
+    for (const Site other : graph_.neighbours(site)) act(other);
+    for (const Site other : contacts_.neighbours(site)) act(other);
+  }
 
+  struct Visit {
+    Site site;
+    std::uint32_t steps;
+  };
+  /// All sites, by rising steps from the ground. A piece that is off the ground follows, from some site of its own.
+  std::vector<Visit> walk_from_ground() const;
+
+ private:
   std::span<const float> areas_;
   SiteGraph graph_;
   SiteGraph contacts_;

@@ -4,6 +4,31 @@
 #include "shape_state.h"
 
 namespace patina {
+namespace {
+
+/// What is beyond a break is drawn in to its centre, which closes the stump.
+void snap_limbs(const Tessellation& tessellation, const WornShape::State& state, WornMesh& worn) {
+  std::vector<std::uint8_t> are_gone(worn.positions.size());
+  parallel_for(are_gone.size(), [&](std::size_t vertex) {
+    const SurfacePatch& patch = tessellation.patches[vertex];
+    const std::optional<Stump> stump = patch.footprint_m > 0 ? state.stump_at(patch) : std::nullopt;
+    if (!stump) return;
+    are_gone[vertex] = 1;
+    worn.positions[vertex] = stump->centre;
+    worn.normals[vertex] = {stump->axis.x, stump->axis.y, stump->axis.z, 1};
+  });
+  std::size_t kept = 0;
+  for (std::size_t facet = 0; facet < worn.facets.size(); ++facet) {
+    const auto [a, b, c] = worn.triangles[facet];
+    if (are_gone[a] + are_gone[b] + are_gone[c] > 1) continue;
+    worn.facets[kept] = worn.facets[facet];
+    worn.triangles[kept++] = {a, b, c};
+  }
+  worn.facets.resize(kept);
+  worn.triangles.resize(kept);
+}
+
+}  // namespace
 
 WornMesh as_facets(const Mesh& mesh) {
   WornMesh made{mesh.positions, std::vector(mesh.positions.size(), V4f(0)), mesh.triangles, {}};
@@ -36,6 +61,7 @@ WornMesh displace(const Tessellation& tessellation, const WornShape& shape, floa
         stored = {rounding.normal.x, rounding.normal.y, rounding.normal.z, rounding.share * strength};
     }
   });
+  if (shape.has_snapped()) snap_limbs(tessellation, shape.state(), worn);
   return worn;
 }
 

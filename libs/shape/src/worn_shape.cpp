@@ -40,6 +40,12 @@ SiteBlend WornShape::State::sites_at(std::uint32_t triangle, const V2f& weights)
                                      interpolate(mesh.map_uvs, mesh.triangles[triangle], weights));
 }
 
+Site WornShape::State::nearest_site(std::uint32_t triangle, const V2f& weights) const {
+  const Mesh& mesh = model.mesh;
+  return model.evaluator.lookup().nearest(mesh.triangle_tiles[triangle],
+                                          interpolate(mesh.map_uvs, mesh.triangles[triangle], weights));
+}
+
 WornShape::WornShape(const ShapeModel& model, const SurfaceShader& shader, const ThicknessMap& thickness)
     : state_(std::make_unique<State>(model.data(), shader, thickness)) {}
 

@@ -81,6 +81,12 @@ constexpr auto greater = [](float a, float b) { return a > b ? a : b; };
 constexpr auto truth = [](bool holds) { return holds ? 1.0F : 0.0F; };
 constexpr auto ramp = [](float from, float to, float x) { return lesser(greater((x - from) / (to - from), 0), 1); };
 
+/// Whether it is something that varies, times something that doesn't.
+bool has_fixed_factor(const ExpressionGraph& graph, NodeId id) {
+  const Node& node = graph[id];
+  return node.key == "*" && node.varies && !graph[node.inputs[1]].varies;
+}
+
 }  // namespace
 
 NodeId apply_symbol(ExpressionGraph& graph, std::string_view symbol, const std::vector<NodeId>& operands) {
@@ -103,6 +109,20 @@ NodeId apply_symbol(ExpressionGraph& graph, std::string_view symbol, const std::
       {"?", elementwise([](float condition, float a, float b) { return condition != 0 ? a : b; })},
   };
   if (symbol == "^" && graph[operands[1]].constant == 2) return apply_symbol(graph, "*", {operands[0], operands[0]});
+  // The fixed factors of a product are gathered at its end, so that they are multiplied and stored once.
+  if (symbol == "*" &&
+      std::ranges::all_of(operands, [&](NodeId id) { return graph[id].dimension == Dimension::none; })) {
+    const auto times = [&](NodeId a, NodeId b) { return apply_symbol(graph, "*", {a, b}); };
+    const NodeId a = operands[0];
+    const NodeId b = operands[1];
+    if (!graph[a].varies && graph[b].varies) return times(b, a);
+    for (const auto& [product, other] : {std::pair(a, b), std::pair(b, a)}) {
+      if (!has_fixed_factor(graph, product)) continue;
+      const std::vector<NodeId> factors = graph[product].inputs;
+      return graph[other].varies ? times(times(factors[0], other), factors[1])
+                                 : times(factors[0], times(factors[1], other));
+    }
+  }
   return apply_kernel(graph, symbol, kernels.at(symbol), operands);
 }
 

@@ -62,6 +62,8 @@ class ExpressionGraph {
 
   /// The channels of the surface map that some node or step needs.
   std::set<std::string, std::less<>> channels;
+  /// Those of them that a step reads whenever it is applied.
+  std::set<std::string, std::less<>> lasting_channels;
 
  private:
   std::vector<Node> nodes_;

@@ -9,9 +9,9 @@ namespace {
 /// Far above any use, and low enough that no product of a field and an amount overflows.
 constexpr float max_field_value = 1e6F;
 
-void store_field(const float* values, std::size_t count, float* field) {
-  // Written so that "not a number" becomes 0.
-  for (std::size_t i = 0; i < count; ++i) field[i] = values[i] > 0 ? std::min(values[i], max_field_value) : 0;
+/// Written so that "not a number" becomes 0.
+float field_value(float value) {
+  return value > 0 ? std::min(value, max_field_value) : 0;
 }
 
 /// The weather and the noises, and not the places that a user names.
@@ -26,7 +26,13 @@ bool is_levelled_at_joints(const Node& node) {
 Interpreter::Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>& roots, Region& region)
     : graph_(graph), site_count_(region.size()), kernels_(graph.size()) {
   std::vector<Output> asked;
-  for (const NodeId root : std::set(roots.begin(), roots.end())) asked.push_back({root, true});
+  for (const NodeId root : std::set(roots.begin(), roots.end())) {
+    if (const std::optional<double> constant = graph[root].constant) {
+      fixed_roots_[root] = Field::uniform(field_value(static_cast<float>(*constant)));
+    } else {
+      asked.push_back({root, true});
+    }
+  }
   std::set<NodeId> frontier;
   std::vector<Output> levelled;
   for (const NodeId id : nodes_for(asked)) {
@@ -34,38 +40,41 @@ Interpreter::Interpreter(const ExpressionGraph& graph, const std::vector<NodeId>
     if (is_levelled_at_joints(graph[id])) levelled.push_back({id, false});
     if (!graph[id].varies) continue;
     for (const NodeId input : graph[id].inputs) {
-      if (!graph[input].varies && !graph[input].inputs.empty()) frontier.insert(input);
+      if (!graph[input].varies && !graph[input].constant) frontier.insert(input);
     }
   }
 
   if (const ModuleJoints joints(region); !joints.empty()) {
     compute(levelled, {});
     parallel_for(
-        levelled.size(), [&](std::size_t i) { joints.level(*levelled[i].values); }, 1);
-    for (const Output& output : levelled) keep(output);
+        levelled.size(), [&](std::size_t i) { joints.level(levelled[i].values); }, 1);
+    for (Output& output : levelled) keep(output);
     std::erase_if(frontier, [&](NodeId id) { return fixed_inputs_.contains(id); });
   }
 
   std::erase_if(asked, [&](const Output& output) { return graph[output.node].varies; });
   for (const NodeId id : frontier) asked.push_back({id, false});
   compute(asked, {});
-  for (const Output& output : asked) keep(output);
+  for (Output& output : asked) keep(output);
 }
 
-void Interpreter::keep(const Output& output) {
-  (output.is_root ? fixed_roots_ : fixed_inputs_)[output.node] = output.values;
-  if (!output.is_root) kernels_[output.node] = copy_from(*output.values);
+void Interpreter::keep(Output& output) {
+  if (output.is_root) {
+    fixed_roots_[output.node] = Field(std::move(output.values));
+  } else {
+    kernels_[output.node] = copy_from(fixed_inputs_[output.node] = std::move(output.values));
+  }
 }
 
-FieldValues Interpreter::values(NodeId root, const Moment& moment) const {
+Field Interpreter::values(NodeId root, const Moment& moment) const {
   if (!graph_[root].varies) return fixed_roots_.at(root);
-  const Output output{root, true};
-  compute({output}, moment);
-  return output.values;
+  Output output{root, true};
+  compute({&output, 1}, moment);
+  return Field(std::move(output.values));
 }
 
 /// What must be computed for the outputs, inputs first.
-std::vector<NodeId> Interpreter::nodes_for(const std::vector<Output>& outputs) const {
+std::vector<NodeId> Interpreter::nodes_for(std::span<const Output> outputs) const {
   std::vector<bool> needed(graph_.size());
   for (const Output& output : outputs) needed[output.node] = true;
   std::vector<NodeId> nodes;
@@ -79,12 +88,12 @@ std::vector<NodeId> Interpreter::nodes_for(const std::vector<Output>& outputs) c
   return nodes;
 }
 
-void Interpreter::compute(const std::vector<Output>& outputs, const Moment& moment) const {
+void Interpreter::compute(std::span<Output> outputs, const Moment& moment) const {
   const std::vector<NodeId> nodes = nodes_for(outputs);
   std::vector<std::size_t> slots(graph_.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) slots[nodes[i]] = i * block_size;
   parallel_for(
-      outputs.size(), [&](std::size_t i) { outputs[i].values->resize(site_count_); }, 1);
+      outputs.size(), [&](std::size_t i) { outputs[i].values.resize(site_count_); }, 1);
 
   parallel_blocks(site_count_, 128 * block_size, [&](std::size_t begin, std::size_t end) {
     std::vector<float> registers(nodes.size() * block_size);
@@ -97,12 +106,12 @@ void Interpreter::compute(const std::vector<Output>& outputs, const Moment& mome
         block.out = &registers[slots[id]];
         kernels_[id](block);
       }
-      for (const Output& output : outputs) {
+      for (Output& output : outputs) {
         const float* values = &registers[slots[output.node]];
         if (output.is_root) {
-          store_field(values, block.count, output.values->data() + first);
+          std::transform(values, values + block.count, &output.values[first], [](float x) { return field_value(x); });
         } else {
-          std::copy_n(values, block.count, output.values->data() + first);
+          std::copy_n(values, block.count, &output.values[first]);
         }
       }
     }

@@ -34,8 +34,8 @@ struct Accrue : Operator {
   }
 
   void apply(const Pass& pass) override {
-    const std::span<const float> clearings = pass.field("clearing");
-    const std::span<const float> rinsings = pass.field("rinsing");
+    const Field& clearings = pass.field("clearing");
+    const Field& rinsings = pass.field("rinsing");
     const float years = pass.stride.is_instant() ? 1 : pass.stride.years;
     const auto gain_um = static_cast<float>(rate.micrometres) * years;
     const auto per_year = static_cast<float>(1 / lifetime.years);

@@ -78,10 +78,10 @@ struct Corrode : Operator {
   }
 
   void apply(const Pass& pass) override {
-    const std::span<const float> dampnesses = pass.field("dampness");
-    const std::span<const float> washings = pass.field("washing");
-    const std::span<const float> onsets = pass.field("onset");
-    const std::span<const float> greenings = pass.field("greening");
+    const Field& dampnesses = pass.field("dampness");
+    const Field& washings = pass.field("washing");
+    const Field& onsets = pass.field("onset");
+    const Field& greenings = pass.field("greening");
     const auto inner_expansion = static_cast<float>(reaction.inner_expansion);
     const auto outer_expansion = static_cast<float>(reaction.outer_expansion);
     const float years = pass.stride.is_instant() ? 1 : pass.stride.years;

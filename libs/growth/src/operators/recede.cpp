@@ -58,8 +58,8 @@ struct Recede : Operator {
   }
 
   void apply(const Pass& pass) override {
-    const std::span<const float> first_years = pass.field("first-year");
-    const std::span<const float> steadies = pass.field("steady");
+    const Field& first_years = pass.field("first-year");
+    const Field& steadies = pass.field("steady");
     const Stride& stride = pass.stride;
     const float years = stride.is_instant() ? 1 : stride.years;
     const float from = stride.dose() > 0 ? stride.from * years / stride.dose() : 0;

@@ -43,10 +43,9 @@ struct Settle : Operator {
 
   void apply(const Pass& pass) override {
     const double rainy_years = pass.stride.years * rainfall_mm.at(pass.stride.age) / usual_rainfall_mm;
-    pass.water.offer(
-        matter, {pass.region, pass.strata, layer, pass.fields.at("where"), static_cast<float>(capacity.micrometres),
-                 reach_m, static_cast<float>(expansion), static_cast<float>(1 - between),
-                 lifetime ? static_cast<float>(rainy_years / lifetime->years) : 0});
+    pass.water.offer(matter, {pass.region, pass.strata, layer, pass.where, static_cast<float>(capacity.micrometres),
+                              reach_m, static_cast<float>(expansion), static_cast<float>(1 - between),
+                              lifetime ? static_cast<float>(rainy_years / lifetime->years) : 0});
   }
 };
 

@@ -35,7 +35,7 @@ struct Wash : Operator {
   void observe(const Strata& strata) override { earlier_um = strata.thickness_um[layer]; }
 
   void apply(const Pass& pass) override {
-    const std::span<const float> waters = pass.field("water");
+    const Field& waters = pass.field("water");
     const float years = pass.stride.is_instant() ? 1 : pass.stride.years;
     const auto per_year = static_cast<float>(rainfall_mm.at(pass.stride.age) / usual_rainfall_mm / lifetime.years);
     std::vector<float> taken_um(pass.region.size());

@@ -59,6 +59,9 @@ class Growth {
   /// and the job's hash, are left empty. Throws for an age that the steps can't reach.
   ThicknessHeader header_at(double years) const;
 
+  /// Readies the steps on a surface that is for nothing else, and frees the channels that they then have no more use
+  /// for.
+  void take_over(SurfaceMap& surface);
   /// The map at an age. It depends on no earlier call, but rising ages cost least: the state advances only once.
   /// Every call must give the same `surface`.
   ThicknessMap at(const SurfaceMap& surface, double years, MoreAges more = MoreAges::follow);

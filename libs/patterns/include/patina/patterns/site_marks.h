@@ -19,7 +19,7 @@ class SiteMarks {
   static constexpr std::size_t column_count = sizeof(MarkSamples) / sizeof(Lanes);
 
   std::array<float, column_count> units_;
-  std::array<std::vector<std::int16_t>, column_count> columns_;
+  std::array<std::vector<std::int16_t>, column_count> columns_;  ///< one that is uniform has only its first lanes
 };
 
 /// A mark that can be seen, in its part's rest frame.

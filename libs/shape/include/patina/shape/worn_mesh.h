@@ -51,7 +51,7 @@ Tessellation tessellate(const Mesh& mesh, const ViewDetail& detail, std::size_t 
 /// The model's own triangles, each as one facet.
 WornMesh as_facets(const Mesh& mesh);
 
-/// Moves each vertex by its height and its rounding, both times `strength`.
+/// Moves each vertex by its height and its rounding, both times `strength`, and leaves out the limbs that have snapped.
 WornMesh displace(const Tessellation& tessellation, const WornShape& shape, float strength = 1);
 
 /// The flakes that curl up where a coat with a lip meets a wound, as far as they are some pixels long. Of more than

@@ -26,8 +26,8 @@ struct Rounding {
 };
 
 /// What a thickness map's loss has done to a model's shape: the holes in its walls, the rounding of its solids, and its
-/// sagging. All change smoothly with the loss. Its arguments must outlive it. Its functions may be called from any
-/// thread.
+/// sagging. All change smoothly with the loss, but a limb snaps at once. Its arguments must outlive it. Its functions
+/// may be called from any thread.
 class WornShape {
  public:
   WornShape(const ShapeModel& model, const SurfaceShader& shader, const ThicknessMap& thickness);
@@ -52,6 +52,9 @@ class WornShape {
   bool is_rounded() const;
   /// `normal` is the unit normal there when it was new.
   Rounding rounding(const SurfacePatch& patch, const V3f& normal) const;
+
+  /// Whether a solid has lost a slender limb.
+  bool has_snapped() const;
 
   /// Whether it has given way under its own weight.
   bool sags() const;
