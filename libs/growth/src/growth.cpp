@@ -32,11 +32,9 @@ Strata starting_strata(const PartGroup& group, const Region& region, const Thick
     strata.thickness_um.push_back(own(is_old ? &start->find_layer(group.layers.names[layer])->thickness_um : nullptr));
   }
   strata.materials.resize(strata.thickness_um.size());
-  for (const LayerId layer : strata.order) {
-    const std::string& material = strata.materials[layer] = catalogue.layer_materials.at(group.layers.names[layer]);
-    const float barrier_um = parse_material(material, catalogue.materials.at(material)).barrier_um;
-    if (barrier_um > 0) strata.barriers_um.emplace_back(layer, barrier_um);
-  }
+  for (const LayerId layer : strata.order)
+    strata.materials[layer] = catalogue.layer_materials.at(group.layers.names[layer]);
+  strata.barriers_um = group.barriers_um;
   for (FamilyId family = 0; family < group.layers.marks.size(); ++family) {
     const bool is_old = start != nullptr && family < group.start.marks.size();
     strata.doses.push_back(own(is_old ? &start->state.at(group.layers.marks[family].family.dose_channel()) : nullptr));
@@ -263,8 +261,10 @@ ThicknessHeader Growth::header_at(double years) const {
 bool Growth::Plan::goes_on_reading(std::string_view channel) const {
   const auto step_reads = [&](const PartGroup& group) { return group.graph.lasting_channels.contains(channel); };
   const bool water_reads = channel == "area.Y" || channel == "normal.Y" || channel == runs_channel;
-  return water_reads || Body::needs_channel(channel) || (older && older->reads(channel)) ||
-         std::ranges::any_of(groups, step_reads);
+  // Only a hollow thing has a foot.
+  const bool body_reads =
+      channel == "position.Y" ? std::ranges::any_of(header.stacks, &Stack::is_hollow) : Body::needs_channel(channel);
+  return water_reads || body_reads || (older && older->reads(channel)) || std::ranges::any_of(groups, step_reads);
 }
 
 void Growth::take_over(SurfaceMap& surface) {
@@ -327,6 +327,11 @@ ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years, bool ke
   }
 
   History::State state = history_on(on).at(years, keeps_state);
+  if (!keeps_state) {
+    history.reset();
+    for (PartGroup& group : groups) group.runner.reset();
+    water.reset();
+  }
   map.budgets = std::move(state.budgets);
   auto strata = state.regions.begin();
   for (const PartGroup& group : groups) {

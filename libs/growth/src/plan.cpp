@@ -333,6 +333,11 @@ void Growth::Plan::find_carried() {
 }
 
 void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) {
+  for (const LayerId layer : group.layers.order) {
+    const std::string& material = catalogue.layer_materials.at(group.layers.names[layer]);
+    const float barrier_um = parse_material(material, catalogue.materials.at(material)).barrier_um;
+    if (barrier_um > 0) group.barriers_um.emplace_back(layer, barrier_um);
+  }
   const Scope scope{surface,
                     header.stacks,
                     header.rest_frames,
@@ -344,7 +349,8 @@ void Growth::Plan::compile(PartGroup& group, std::set<std::string>& used_masks) 
                     pattern_size_m,
                     inputs,
                     inputs.journal(),
-                    !group.layers.layout.empty()};
+                    !group.layers.layout.empty(),
+                    !group.barriers_um.empty()};
   Compiler compiler(group.graph, scope, header.seed);
   for (const std::string& name : catalogue.layers) {
     if (!name.starts_with(group.layers.prefix)) continue;

@@ -22,6 +22,7 @@ struct PartGroup {
   Stack start;
   std::vector<bool> has_part;
   LayerPlan layers;
+  std::vector<std::pair<LayerId, float>> barriers_um;  ///< as `Strata` has them
   ExpandedRecipe expanded;
   std::vector<Step> steps;
   ExpressionGraph graph;
@@ -45,9 +46,9 @@ struct Growth::Plan {
   Plan(const GrowthOptions& options, SurfaceHeader surface_header, std::shared_ptr<const ThicknessMap> start_map,
        Journal& journal);
 
-  /// Every call must give the same map.
   /// Whether a channel of the surface is needed once there is a history.
   bool goes_on_reading(std::string_view channel) const;
+  /// Every call must give the same map.
   History& history_on(const SurfaceMap& map);
 
   /// The map at an age that is the same everywhere.

@@ -8,6 +8,7 @@ RegionMarks::RegionMarks(std::span<const PlannedMarks> families, Region& region)
   for (const PlannedMarks& planned : families) {
     const MarkField marks(planned.family.law);
     fields_.push_back({planned, marks, SiteMarks(marks, region.pattern_sites())});
+    if (std::ranges::none_of(planned.family.zones, &MarkZone::bleeds)) fields_.back().sites.forget_bleeding();
   }
 }
 

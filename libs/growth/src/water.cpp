@@ -82,9 +82,15 @@ void Water::join(Region& region) {
 }
 
 void Water::release(const std::string& matter, Region& region, std::vector<float> depths_um) {
-  // Asked for now, since a region makes it on first use, and `flow` reads it from several threads.
-  region.channel("area.Y");
-  loads_[matter].sources.push_back({&region, std::move(depths_um)});
+  constexpr std::size_t block = 16'384;
+  const std::span<const float> areas = region.channel("area.Y");
+  std::vector<double> volumes(areas.size() / block + 1);
+  parallel_blocks(areas.size(), block, [&](std::size_t begin, std::size_t end) {
+    volumes[begin / block] = std::transform_reduce(&depths_um[begin], depths_um.data() + end, &areas[begin], 0.0);
+  });
+  Load& load = loads_[matter];
+  load.released_cm3 = std::accumulate(volumes.begin(), volumes.end(), load.released_cm3.value_or(0));
+  if (carried_.contains(matter)) load.sources.push_back({&region, std::move(depths_um)});
 }
 
 void Water::offer(const std::string& matter, const Sink& sink) {
@@ -94,23 +100,20 @@ void Water::offer(const std::string& matter, const Sink& sink) {
   loads_[matter].sinks.push_back(sink);
 }
 
-/// What each node starts with. With nowhere to settle, it all leaves the model.
+/// What each node starts with. What dry sites give leaves the model.
 std::vector<float> Water::take_up(Load& load) const {
-  std::vector<float> carried(load.sinks.empty() ? 0 : reaches_.size());
+  std::vector<float> carried(reaches_.size());
   for (const Source& source : load.sources) {
     const std::span<const float> areas = source.region->channel("area.Y");
-    const Links* links = carried.empty() ? nullptr : &links_.at(source.region);
-    double released = 0;
+    const Links& links = links_.at(source.region);
     double left = 0;
     for (std::size_t site = 0; site < areas.size(); ++site) {
       const float volume = source.depths_um[site] * areas[site];
       if (volume == 0) continue;
-      released += volume;
-      const auto near = links != nullptr ? links->of(site) : std::span<const Links::Link>();
-      if (near.empty()) left += volume;
-      for (const Links::Link link : near) carried[link.node] += volume * link.share();
+      if (links.of(site).empty()) left += volume;
+      for (const Links::Link link : links.of(site)) carried[link.node] += volume * link.share();
     }
-    load.budget += {released, 0, left};
+    load.budget += {0, 0, left};
   }
   return carried;
 }
@@ -214,7 +217,9 @@ void Water::sweep(Load& load, std::vector<float>& carried_by_node) const {
 void Water::flow(MatterBudgets& budgets) {
   std::vector<Load*> loads;
   for (auto& [matter, load] : loads_) {
-    if (!load.sources.empty()) loads.push_back(&load);
+    if (!load.released_cm3) continue;
+    load.budget = {*load.released_cm3, 0, load.sinks.empty() ? *load.released_cm3 : 0};
+    if (!load.sinks.empty()) loads.push_back(&load);
   }
   const auto carry = [&](std::size_t i) {
     Load& load = *loads[i];
@@ -223,13 +228,13 @@ void Water::flow(MatterBudgets& budgets) {
                     [&] {
                       for (const Sink& sink : load.sinks) load.beds.push_back(bed_of(sink));
                     });
-    if (!carried.empty()) sweep(load, carried);
+    sweep(load, carried);
   };
   parallel_for(loads.size(), carry, 1);
 
   for (const auto& entry : loads_) {
     for (const Bed& bed : entry.second.beds) fill(bed);
-    if (!entry.second.sources.empty()) budgets[entry.first] += entry.second.budget;
+    if (entry.second.released_cm3) budgets[entry.first] += entry.second.budget;
   }
   loads_.clear();
 }

@@ -90,7 +90,8 @@ class Water {
 
   /// One matter, in one flow.
   struct Load {
-    std::vector<Source> sources;
+    std::optional<double> released_cm3;
+    std::vector<Source> sources;  ///< only if it is carried
     std::vector<Sink> sinks;
     std::vector<Bed> beds;
     MatterBudget budget;

@@ -32,12 +32,13 @@ SiteMarks::SiteMarks(const MarkField& field, const PatternSites& sites) {
       }
     });
   });
-  const auto shrink = [&](std::size_t column) {
-    std::vector<std::int16_t>& values = columns_[column];
-    if (std::all_of(values.begin(), values.end() - lane_count, [&](std::int16_t value) { return value == values[0]; }))
-      values = std::vector(lane_count, values[0]);
-  };
-  parallel_for(column_count, shrink, 1);
+}
+
+void SiteMarks::forget_bleeding() {
+  MarkSamples any;
+  const auto columns = columns_of(any);
+  for (const Lanes* unused : {&any.bleed[0], &any.bleed[1], &any.bleed[2], &any.haze_clump})
+    columns_[std::ranges::find(columns, unused) - columns.begin()] = std::vector<std::int16_t>(lane_count);
 }
 
 MarkSamples SiteMarks::samples(std::size_t first) const {

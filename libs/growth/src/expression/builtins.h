@@ -21,6 +21,7 @@ struct Scope {
   Inputs& inputs;
   Journal& journal;
   bool has_layout = false;
+  bool has_barrier = false;  ///< some layer can shield the base
 };
 
 /// One use of a builtin.

@@ -17,6 +17,7 @@ NodeId of_strata(const Call& call, const std::string& key, Read read) {
 }
 
 NodeId add_bare(const Call& call) {
+  if (!call.scope.has_barrier) return call.graph.constant(1);
   const auto kernel = [](const Block& block) {
     vectorised([&] {
       for (std::size_t i = 0; i < block.count; i += lane_count) {

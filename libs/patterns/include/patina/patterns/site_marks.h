@@ -13,13 +13,16 @@ class SiteMarks {
   /// Of the sites from `first` on. Lanes past the last site mean nothing.
   MarkSamples samples(std::size_t first) const;
 
+  /// Frees what only a zone that bleeds needs.
+  void forget_bleeding();
+
   static constexpr std::size_t bytes_per_site = sizeof(MarkSamples) / sizeof(Lanes) * sizeof(std::int16_t);
 
  private:
   static constexpr std::size_t column_count = sizeof(MarkSamples) / sizeof(Lanes);
 
   std::array<float, column_count> units_;
-  std::array<std::vector<std::int16_t>, column_count> columns_;  ///< one that is uniform has only its first lanes
+  std::array<std::vector<std::int16_t>, column_count> columns_;  ///< one that is forgotten has only one run of lanes
 };
 
 /// A mark that can be seen, in its part's rest frame.
