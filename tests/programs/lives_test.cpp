@@ -125,6 +125,14 @@ TEST_F(Care, OtherMetalsCorrodeFasterUnderTheSeaAndStoneDoesNot) {
   EXPECT_NEAR(loss_um("granite" + sunk, 50) / loss_um("granite", 50), 1, 0.05);
 }
 
+TEST_F(Care, GalvanisingIsSoonSpentUnderTheSea) {
+  const std::string coated = "galvanised-steel --set zinc-thickness=85";
+  const std::string sunk = "galvanised-steel+water-line --set zinc-thickness=85 --set water-level=3m --set salinity=1";
+  EXPECT_NEAR(mean_of("zinc", coated, 3) - mean_of("zinc", sunk, 3), 45, 2);
+  EXPECT_LT(loss_um(coated, 10), 1);
+  EXPECT_GT(loss_um(sunk, 10), 100);
+}
+
 TEST_F(Care, SteelUnderASoilLineCorrodesAsInSoil) {
   for (const auto& [years, fill_um] : {std::pair(25, 700), {100, 2200}})
     EXPECT_NEAR(loss_um("steel-rust+soil-line --set gauge=50mm --set soil-level=3m", years) / fill_um, 1, 0.12);

@@ -1,3 +1,4 @@
+#include "material_list.h"
 #include "operator.h"
 #include "reaction.h"
 
@@ -6,6 +7,7 @@ namespace {
 
 struct Recede : Operator {
   std::optional<std::string> coat_name;
+  std::optional<std::string> materials;
   Formula first_year{"0"};
   double power = 1;
   std::optional<Age> straight_after;
@@ -20,6 +22,7 @@ struct Recede : Operator {
 
   void declare(Parameters& p) override {
     p.add("layer", coat_name, "a coat that is thinned, between its holes, in place of the base");
+    p.add("materials", materials, "or the top coat of these materials, if there is one").shown_as("A,B,...");
     p.add("first-year", first_year, "after t years it has lost this many micrometres, times t to the power");
     p.add("power", power, "that power").range(0.1, 3);
     p.add("straight-after", straight_after, "the time after which that loss goes on in a straight line")
@@ -34,7 +37,9 @@ struct Recede : Operator {
 
   void plan(Planner& planner) override {
     if (coat_name) coat = planner.existing(*coat_name);
-    if (coat && counts_others) fail("counts-others is for the base, and not for a layer");
+    if (coat && materials) fail("give a layer or materials, but not both");
+    if (materials) planner.lists_materials("materials", *materials);
+    if ((coat || materials) && counts_others) fail("counts-others is for the base, and not for a layer");
     if (matter) matter = planner.releases(*matter);
     subject = coat_name.value_or(planner.base());
   }
@@ -47,7 +52,7 @@ struct Recede : Operator {
   void learn_constant(const std::string& key, double value) override { constants[key] = value; }
 
   void record(Settings& parameters, double years) const override {
-    if (!constants.contains("first-year") || !constants.contains("steady")) return;
+    if (materials || !constants.contains("first-year") || !constants.contains("steady")) return;
     const double loss_um =
         constants.at("first-year") * curve().loss(static_cast<float>(years)) + constants.at("steady") * years;
     if (loss_um > 0) parameters[fmt::format("recede.{}.panel-loss", subject)] = fmt::format("{:.4g}um", loss_um);
@@ -57,7 +62,17 @@ struct Recede : Operator {
     if (counts_others) earlier_loss_um = strata.loss_um;
   }
 
+  std::optional<LayerId> coat_in(const Strata& strata) const {
+    if (!materials) return coat;
+    const MaterialList wanted(*materials);
+    const auto top = std::find_if(strata.order.rbegin(), strata.order.rend(),
+                                  [&](LayerId layer) { return wanted.has(strata.materials[layer]); });
+    return top == strata.order.rend() ? std::nullopt : std::optional(*top);
+  }
+
   void apply(const Pass& pass) override {
+    const std::optional<LayerId> thinned = coat_in(pass.strata);
+    if (materials && !thinned) return;
     const Field& first_years = pass.field("first-year");
     const Field& steadies = pass.field("steady");
     const Stride& stride = pass.stride;
@@ -68,9 +83,9 @@ struct Recede : Operator {
     std::vector<float> taken_um(matter ? strata.site_count() : 0);
     pass.for_each_site([&](std::size_t site, float where) {
       float depth_um = where * (first_years[site] * rise + steadies[site] * years);
-      if (coat) {
-        float& thickness_um = strata.thickness_um[*coat][site];
-        const float whole = strata.remaining[*coat].empty() ? 1 : strata.remaining[*coat][site];
+      if (thinned) {
+        float& thickness_um = strata.thickness_um[*thinned][site];
+        const float whole = strata.remaining[*thinned].empty() ? 1 : strata.remaining[*thinned][site];
         depth_um = std::clamp(thickness_um - whole * static_cast<float>(keeps.micrometres), 0.0F, depth_um * whole);
         thickness_um -= depth_um;
       } else {
