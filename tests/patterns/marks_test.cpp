@@ -55,6 +55,14 @@ TEST(Marks, CoverWhatAvramisLawSaysAtAnyFootprint) {
   }
 }
 
+TEST(Marks, CoverAsMuchHoweverRaggedTheyAre) {
+  for (const std::string kind : {"blister", "chip", "film", "freckle", "pit", "spot", "thallus"}) {
+    const MarkedWall wall(law_named(kind), {256, 60, true});
+    for (const float dose : {0.05F, 0.2F, 0.7F})
+      EXPECT_NEAR(wall.at(dose).mean() / -std::expm1(-dose), 1, 0.17) << kind << " at " << dose;
+  }
+}
+
 TEST(Marks, ThinLinesCoverWhatTheLawSaysOnACoarseMapToo) {
   for (const float side_m : {6.0F, 12.0F, 40.0F}) {
     for (const bool as_points : {true, false}) {

@@ -279,10 +279,12 @@ HWY_INLINE void meet_lattice(const MarkLaw& law, LatticePatch& patch, int size, 
     const auto is_near = hn::And(is_born, dot(offset, offset) < floats(0.25F));
     if (hn::AllFalse(FloatTag(), is_near)) continue;
     if (octaves.next <= size) {
-      // The second term keeps a mark's mean area, whichever octaves show.
+      // The second term keeps a mark's mean area, whichever octaves show. Its reach holds a mark back, so that the area
+      // goes with about this power of the pace. Nothing holds back a line's width.
+      const float power = law.stretch >= 4 ? 1 : 0.45F;
       const Raggedness& ragged = octaves.up_to(size);
       const Floats spread = floats(1.4F * law.ragged);
-      patch.slowness = exponential(spread * (ragged.sum + floats(0.5F) * spread * ragged.variance));
+      patch.slowness = exponential(spread * (ragged.sum + floats(power / 2) * spread * ragged.variance));
     }
     meet_mark(law, patch, offset, hash, is_near, arrivals);
   }
