@@ -51,6 +51,35 @@ TEST(Holes, APieceThatIsCutLooseGoesAndOneOnANeckStays) {
   EXPECT_FALSE(left_inside(0));
 }
 
+TEST(Holes, AShredGoesAndABroadStripStays) {
+  Wearing sheet(upright_sheet(), 1000, 256);
+  const auto stands_at = [&](float width_m) {
+    sheet.lose([&](const V3f& at) { return at.y < 0.2F || std::abs(at.x - 0.5F) < width_m / 2 ? 380.0F : 1000.0F; });
+    const std::vector<bool> holes = sheet.holes();
+    std::size_t left = 0;
+    for (Site site = 0; site < holes.size(); ++site)
+      left += !holes[site] && sheet.surface.channel("position.Y")[site] > 0.3F;
+    return static_cast<double>(left) / holes.size() / (0.7 * width_m);
+  };
+  EXPECT_GT(stands_at(0.3F), 0.5);
+  EXPECT_LT(stands_at(0.016F), 0.05);
+}
+
+TEST(Holes, APaneLosesAboutTheShareThatIsBroken) {
+  Wearing pane(upright_sheet(), 0);
+  pane.map.header.materials["glass"] = load_material("glass", pane.journal).resolved;
+  pane.map.header.stacks[0] = {"glass", false, {}};
+  for (const float broken : {0.1F, 0.25F, 0.4F}) {
+    double area = 0;
+    for (pane.map.header.seed = 0; pane.map.header.seed < 8; ++pane.map.header.seed) {
+      Structure{.broken = broken, .cracked = 1}.record(pane.map.header.parameters, "glass");
+      pane.lose(0);
+      area += pane.holed_area() / 8;
+    }
+    EXPECT_NEAR(area, broken, 0.07);
+  }
+}
+
 TEST(Holes, AWallThatHasLostItsSillStaysAndAsLargeAPieceHighUpGoes) {
   Wearing sheet(upright_sheet(), 1000);
   sheet.lose([](const V3f& at) {

@@ -10,6 +10,10 @@ namespace {
 /// which holds water.
 constexpr float fold_thickening = 1.05F;
 
+/// Of `share_gone`.
+constexpr std::uint32_t wall_group = 1;
+constexpr std::uint32_t glass_group = 2;
+
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
@@ -78,6 +82,7 @@ void WornShape::State::find_holes() {
     const V3f place = walls.place_of(part, site, vector_at(positions, site), vector_at(normals, site));
     strengths[site] = walls.pitting_at(part, place, std::sqrt(areas[site])) - levels[site];
   });
+  tear_shreds();
   const std::vector<bool> fittings = find_fittings();
   std::vector<float> carrying = strengths;
   parallel_for(areas.size(), [&](std::size_t site) {
@@ -85,15 +90,37 @@ void WornShape::State::find_holes() {
   });
   const std::vector<float> links = model.supports().weakest_links(carrying, -2);
   parallel_for(areas.size(), [&](std::size_t site) {
-    if (!fittings[surface.parts[site]]) loosen(site, strengths[site], links[site]);
+    if (!fittings[surface.parts[site]]) weaken_to(site, strength_when_loose(strengths[site], links[site]));
   });
   drop_fittings(fittings);
   find_fates();
 }
 
-void WornShape::State::loosen(Site site, float own, float weakest_link) {
-  const float left = strength_when_loose(own, weakest_link);
-  levels[site] += std::exchange(strengths[site], left) - left;
+void WornShape::State::weaken_to(Site site, float strength) {
+  levels[site] += std::exchange(strengths[site], strength) - strength;
+}
+
+LocalMean WornShape::State::share_gone(float reach) const {
+  return {model.surface, reach, [&](Site site) {
+            const std::uint32_t part = model.surface.parts[site];
+            return LocalMean::Sample{walls.are_glass[part] ? glass_group
+                                     : parts[part].is_wall ? wall_group
+                                                           : 0,
+                                     smoothstep(0.3F, -0.3F, strengths[site])};
+          }};
+}
+
+// A shred has little left round it. It can't bear its own weight, let alone what hangs on it.
+void WornShape::State::tear_shreds() {
+  const SurfaceMap& surface = model.surface;
+  const SiteVectors positions = surface.vectors("position");
+  const LocalMean gone = share_gone(1.0F / 30);
+  parallel_for(strengths.size(), [&](std::size_t site) {
+    const std::uint32_t part = surface.parts[site];
+    if (levels[site] < -0.99F * Pitting::bound || !(parts[part].is_wall || walls.are_glass[part])) return;
+    const float around = gone.at(walls.are_glass[part] ? glass_group : wall_group, vector_at(positions, site));
+    weaken_to(site, strengths[site] - 3 * smoothstep(0.66F, 0.88F, around));
+  });
 }
 
 // A fitting is a small part off the ground that doesn't rust, such as a window's seal.
@@ -122,17 +149,15 @@ void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
   if (std::ranges::count(fittings, true) == 0) return;
   const SurfaceMap& surface = model.surface;
   const SiteVectors positions = surface.vectors("position");
-  const LocalMean gone(surface, [&](Site site) {
-    return LocalMean::Sample{parts[surface.parts[site]].is_wall ? 1U : 0U, smoothstep(0.3F, -0.3F, strengths[site])};
-  });
+  const LocalMean gone = share_gone(1.0F / 64);
   std::vector<float> held = strengths;
   parallel_for(held.size(), [&](std::size_t site) {
     if (fittings[surface.parts[site]])
-      held[site] = std::min(held[site], 12 * (0.65F - gone.at(1, vector_at(positions, site))));
+      held[site] = std::min(held[site], 12 * (0.65F - gone.at(wall_group, vector_at(positions, site))));
   });
   const std::vector<float> links = model.supports().weakest_links(held, -2);
   parallel_for(held.size(), [&](std::size_t site) {
-    if (fittings[surface.parts[site]]) loosen(site, held[site], links[site]);
+    if (fittings[surface.parts[site]]) weaken_to(site, strength_when_loose(held[site], links[site]));
   });
 }
 

@@ -2,8 +2,8 @@
 
 namespace patina {
 
-LocalMean::LocalMean(const SurfaceMap& surface, const std::function<Sample(Site)>& sample_at)
-    : cube_m_(static_cast<float>(surface.header.diagonal_m()) / 64) {
+LocalMean::LocalMean(const SurfaceMap& surface, float reach, const std::function<Sample(Site)>& sample_at)
+    : cube_m_(static_cast<float>(surface.header.diagonal_m()) * reach) {
   constexpr std::size_t most_samples = 60'000;
   const SiteVectors positions = surface.vectors("position");
   const std::vector<float>& areas = surface.channel("area.Y");

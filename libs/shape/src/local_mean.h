@@ -15,7 +15,8 @@ class LocalMean {
     float value;
   };
 
-  LocalMean(const SurfaceMap& surface, const std::function<Sample(Site)>& sample_at);
+  /// `reach` is in diagonals of the model.
+  LocalMean(const SurfaceMap& surface, float reach, const std::function<Sample(Site)>& sample_at);
 
   /// It is 0 far from the group.
   float at(std::uint32_t group, const V3f& point) const;

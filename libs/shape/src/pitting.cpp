@@ -49,7 +49,7 @@ const std::vector<float>& pit_quantiles() {
 
 }  // namespace
 
-Pitting::Pitting(std::uint32_t key, float largest_m) : key_(key), largest_m_(largest_m) {
+Pitting::Pitting(std::uint32_t key, float largest_m) : largest_m_(largest_m) {
   for (std::size_t i = 0; i < octave_count; ++i) {
     const auto draw = [&](int first) {
       return V3f(random_unit(key, i, first), random_unit(key, i, first + 1), random_unit(key, i, first + 2));
@@ -116,29 +116,6 @@ V2f Pitting::wobble(const V3f& point, float size_m) const {
   const V3f scaled = point * (largest_m_ / size_m);
   const float fine = 0.5F * octave(2, scaled);
   return {0.85F * octave(0, scaled) + fine, 0.85F * octave(1, scaled * 0.6F) - fine};
-}
-
-// Each crack cuts a piece in two and ends at the older cracks round it, as real ones do.
-Pitting::Shard Pitting::shard_at(const V3f& point) const {
-  const float spacing_m = 1.4F * largest_m_;
-  std::uint32_t piece = key_;
-  Shard shard{0, spacing_m, 1};
-  float order = 0;
-  float weight = 0.5F;
-  for (std::size_t i = 0; i < octave_count; ++i, weight *= 0.72F) {
-    const V3f axis = axes_[random_bits(piece, 1) % octave_count][random_bits(piece, 2) % 3].normalized();
-    const float place = std::clamp(point.dot(axis) / spacing_m + random_unit(piece, 3), -1e9F, 1e9F);
-    const float slab = std::floor(place);
-    if (const float off_m = spacing_m * std::min(place - slab, 1 + slab - place); off_m < shard.crack_m) {
-      shard.crack_m = off_m;
-      shard.crack_order = random_unit(piece, 4, static_cast<int>(std::round(place)));
-    }
-    piece = random_bits(piece, 5, static_cast<int>(slab));
-    // Shards of one piece go at about one time, so a hole spreads.
-    order += weight * (unit_float(piece) - 0.5F);
-  }
-  shard.level = level_of(mix(0.005F, 0.995F, smoothstep(-0.42F, 0.42F, order)));
-  return shard;
 }
 
 float Pitting::level_of(float share) {

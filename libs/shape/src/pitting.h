@@ -27,14 +27,6 @@ class Pitting {
   /// Two noises of about unit deviation, with detail as wide as `size_m` and finer.
   V2f wobble(const V3f& point, float size_m) const;
 
-  /// In its place for glass, which cracks divide into shards that each go whole.
-  struct Shard {
-    float level;
-    float crack_m;      ///< how far off its nearest crack is,
-    float crack_order;  ///< and that one's place in the order of cracking, from 0 to 1
-  };
-  Shard shard_at(const V3f& point) const;
-
   /// The level that this share of all points lie below, and the inverse of that.
   static float level_of(float share);
   static float share_below(float level);
@@ -47,7 +39,6 @@ class Pitting {
   /// From the rest frame to each octave's lattice.
   std::array<std::array<V3f, 3>, octave_count> axes_;
   std::array<V3f, octave_count> shifts_;
-  std::uint32_t key_;
   float largest_m_;
 };
 

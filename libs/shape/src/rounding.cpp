@@ -43,7 +43,7 @@ void WornShape::State::find_rounding() {
     });
   }
   if (widest_m <= first_easing * model.surface.header.diagonal_m()) return;
-  mean_loss.emplace(model.surface, [&](Site site) {
+  mean_loss.emplace(model.surface, 1.0F / 64, [&](Site site) {
     return LocalMean::Sample{model.surface.parts[site], loss_at(map, {{site, site, site, site}, {1}})};
   });
 }

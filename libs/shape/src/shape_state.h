@@ -92,7 +92,9 @@ struct WornShape::State {
   void find_rust();
   std::vector<float> holed_shares() const;
   void find_holes();
-  void loosen(Site site, float own, float weakest_link);
+  void weaken_to(Site site, float strength);
+  LocalMean share_gone(float reach) const;
+  void tear_shreds();
   std::vector<bool> find_fittings() const;
   void drop_fittings(const std::vector<bool>& fittings);
   void find_fates();

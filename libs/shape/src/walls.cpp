@@ -15,6 +15,7 @@ float largest_pit_m(const SurfaceHeader& surface) {
 Walls::Walls(const ShapeModel::Data& model, const ThicknessHeader& header)
     : body(model.surface, header),
       pitting(random_bits(name_key("pitting"), header.seed), largest_pit_m(model.surface.header)),
+      shards(random_bits(name_key("shards"), header.seed), 3 * largest_pit_m(model.surface.header)),
       model_(model) {
   for (std::size_t part = 0; part < model.owners.size(); ++part) {
     const std::uint32_t owner = model.owners[part];
@@ -28,7 +29,8 @@ V3f Walls::place_of(std::uint32_t part, Site site, const V3f& position, const V3
   V3f place;
   frame.from_model.multDirMatrix(position, place);
   place += frame.from_model.translation();
-  return body.across(site) == no_site ? place : place - frame.direction(normal) * (body.thickness_um(site) * 0.5e-6F);
+  if (body.across(site) != no_site) place -= frame.direction(normal) * (body.thickness_um(site) * 0.5e-6F);
+  return are_glass[part] ? Shards::flattened(place, frame.direction(normal)) : place;
 }
 
 std::optional<Walls::Point> Walls::point_at(std::uint32_t triangle, const V2f& weights) const {
@@ -54,11 +56,12 @@ SiteBlend Walls::sites_round(const Point& point) const {
 }
 
 float Walls::pitting_at(std::uint32_t part, const V3f& place, float footprint_m) const {
-  return are_glass[part] ? pitting.shard_at(place).level : pitting.at(place, footprint_m * frames[part].scale);
+  return are_glass[part] ? Pitting::level_of(mix(0.005F, 0.995F, shards.at(place).order))
+                         : pitting.at(place, footprint_m * frames[part].scale);
 }
 
 bool Walls::is_below(const Point& point, float level) const {
-  return are_glass[point.part] ? pitting.shard_at(point.place).level < level : pitting.is_below(point.place, level);
+  return are_glass[point.part] ? pitting_at(point.part, point.place, 0) < level : pitting.is_below(point.place, level);
 }
 
 }  // namespace patina

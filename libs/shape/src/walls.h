@@ -4,6 +4,7 @@
 #include "patina/patterns/site_marks.h"
 #include "patina/shape/worn_shape.h"
 #include "pitting.h"
+#include "shards.h"
 
 namespace patina {
 
@@ -22,7 +23,7 @@ class Walls {
 
   /// There is none on a part that doesn't age.
   std::optional<Point> point_at(std::uint32_t triangle, const V2f& weights) const;
-  /// Such a place, for a point and a normal in model space.
+  /// Such a place, for a point and a normal in model space. On glass it is flattened.
   V3f place_of(std::uint32_t part, Site site, const V3f& position, const V3f& normal) const;
   /// The sites whose levels a point takes. They wobble by up to a texel, or steep edges would follow the texels.
   SiteBlend sites_round(const Point& point) const;
@@ -33,6 +34,7 @@ class Walls {
 
   Body body;
   Pitting pitting;
+  Shards shards;
   std::vector<RestFrame> frames;  ///< by part
   std::vector<bool> are_glass;    ///< by part
 

@@ -41,15 +41,22 @@ void cover_with_rust(const WornShape::State& state, const SurfacePatch& patch, c
   shade = mixed(shade, rust, share * mix(0.1F, 1.0F, unlike));
 }
 
-/// A crack catches the light over about the thickness of its pane.
+/// Artistic: it is lighter and more orange than the old rust beneath.
+void dust_with_young_rust(float share, Shade& shade) {
+  const V3f tint = mix(V3f(1), V3f(2.1F, 1.7F, 1.05F), share);
+  for (int c = 0; c < 3; ++c) shade.appearance.diffuse[c] = saturate(shade.appearance.diffuse[c] * tint[c]);
+}
+
+/// A crack catches the light over about the thickness of its pane, where its face twists the right way.
 void show_cracks(const WornShape::State& state, const SurfacePatch& patch, const Walls::Point& point,
                  PatchShade& shade) {
   constexpr float crack_m = 0.0025F;
-  const Pitting::Shard shard = state.walls.pitting.shard_at(point.place);
+  const Shards::Shard shard = state.walls.shards.at(point.place);
   const float width_m = std::max(crack_m, patch.footprint_m * state.walls.frames[point.part].scale);
   const float opened = smoothstep(0, 0.15F, 1.15F * state.parts[point.part].structure.cracked - shard.crack_order);
   const Shade glint{appearance_of({.base_colour = V3f(0.5F, 0.56F, 0.53F), .roughness = 0.4F}), {.bare = 0}};
-  shade.shade = mixed(shade.shade, glint, opened * saturate(1 - shard.crack_m / width_m) * crack_m / width_m);
+  const float lit = saturate(0.5F + 0.3F * state.walls.pitting.wobble(point.place, 0.09F).x);
+  shade.shade = mixed(shade.shade, glint, opened * lit * saturate(1 - shard.crack_m / width_m) * crack_m / width_m);
 }
 
 /// Where the face has been lost deeply enough to bare them.
@@ -89,6 +96,10 @@ void show_holes(const WornShape::State& state, const SurfacePatch& patch, const 
   const float left = (strength + std::sqrt(square(strength) + 2.5F * spread)) / 2;
   if (left >= rusty_rim || onset == 0) return;
   cover_with_rust(state, patch, point, onset * smoothstep(rusty_rim, rusty_rim / 2, left), shade.shade);
+  // Rust is young where the wall sweats through.
+  const float sweating = onset * smoothstep(rusty_rim, dark_rim, left) *
+                         saturate(0.3F + 0.6F * state.walls.pitting.wobble(point.place, 0.4F).y);
+  dust_with_young_rust(sweating, shade.shade);
   shade.shade.appearance.diffuse *=
       1 - 0.6F * onset * smoothstep(dark_rim, 0, left) * smoothstep(-0.9F, -0.3F, strength);
   shade.height_um -=
@@ -156,7 +167,10 @@ void WornShape::turn_inside_out(const SurfacePatch& patch, Shade& shade) const {
   if (share == 0) return;
   const std::optional<Walls::Point> wall = state.walls.point_at(patch.triangle, patch.weights);
   // Both faces of a sheet are outside.
-  if (wall && state.walls.body.kind(wall->site) != BodyKind::sheet) cover_with_rust(state, patch, *wall, share, shade);
+  if (!wall || state.walls.body.kind(wall->site) == BodyKind::sheet) return;
+  cover_with_rust(state, patch, *wall, share, shade);
+  // No rain washes the loose rust off.
+  dust_with_young_rust(share * saturate(0.55F + 0.4F * state.walls.pitting.wobble(wall->place, 0.7F).x), shade);
 }
 
 }  // namespace patina
