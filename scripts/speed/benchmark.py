@@ -55,7 +55,7 @@ def error_of_seeds(stem: str, channels: str, mask: list[object]) -> float:
 class Benchmark:
     """Works in the current folder. Each of `SECTIONS` is a method that prints tables."""
 
-    SECTIONS = ["baking", "rendering", "textures", "trying", "threads", "scaling"]
+    SECTIONS = ["baking", "rendering", "wreck", "textures", "trying", "threads", "scaling"]
     SLOW_SECTIONS = ["transfer", "awkward", "largest", "udim"]
 
     def __init__(self, options: argparse.Namespace) -> None:
@@ -65,18 +65,22 @@ class Benchmark:
         patina("preprocess", self.mesh, "-o", "surface.exr")
         patina("grow", "surface.exr", "-o", "aged.exr")
         patina("export", "aged.exr", "-o", "aged.glb")
-        summary = json.loads(output_of("patina", "inspect", "surface.exr", "--json"))
+        self.view = self.view_of("surface.exr")
+
+    def view_of(self, surface: str) -> list[object]:
+        summary = json.loads(output_of("patina", "inspect", surface, "--json"))
         centre, diagonal = summary["centre_m"], math.hypot(*summary["size_m"])
         eye = [value + diagonal * step for value, step in zip(centre, (0.55, 0.15, 1.35))]
-        self.view = ["--env", options.panorama, "--size", 512, "--focal-length", 50,
-                     "--camera-position=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, centre))]
+        return ["--env", self.options.panorama, "--size", 512, "--focal-length", 50,
+                "--camera-position=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, centre))]
 
     def bake(self, size: int, *flags: object, output: str = "baked.exr") -> Cost:
         return patina("preprocess", self.mesh, "-o", output, "--resolution", size, *flags)
 
-    def render(self, thickness_map: str, output: str, *flags: object, program: object = "patina") -> Cost:
-        return patina("render", thickness_map, "-o", output, *self.view, "--bounces", 6, "--ground-colour", "#808080",
-                      *flags, program=program)
+    def render(self, thickness_map: str, output: str, *flags: object, program: object = "patina",
+               view: list[object] | None = None) -> Cost:
+        return patina("render", thickness_map, "-o", output, *(view or self.view), "--bounces", 6, "--ground-colour",
+                      "#808080", *flags, program=program)
 
     def frames(self, count: int, surface: str = "surface.exr", program: object = "patina") -> list[Cost]:
         """The costs of growing them and of rendering them."""
@@ -146,6 +150,24 @@ class Benchmark:
                     *((label, *(f"{error_of_seeds(name, 'R,G,B', mask):.4f}" for mask in (whole, model)),
                        f"{mean_of(f'{name}1.exr', '--ch', 'R,G,B', *model, '--mul') / mean_of(*model):.4f}")
                       for label, name in (("Cycles", "theirs"), ("A still", "ours"), ("A frame", "frame"))))
+
+    def wreck(self) -> None:
+        """Cycles renders the export of the last age but a sixth."""
+        if not self.options.wreck:
+            return
+        patina("preprocess", self.options.wreck, "-o", "wreck.exr")
+        patina("grow", "wreck.exr", "-o", "ages/%04d.exr", "--recipe=auto", "--years=0:300", "--frame-count=60")
+        patina("export", "ages/0050.exr", "-o", "wreck.glb", "--max-triangles", 50_000)
+        view = self.view_of("wreck.exr")
+        costs = in_turn(self.rounds, {
+            "Cycles' still of the wreck": partial(cycles, "still", "wreck.glb", "-o", "theirs.exr", *view, *SAMPLES),
+            "Whole, at 25 years": partial(self.render, "ages/0006.exr", "whole.png", *SAMPLES, view=view),
+            "The wreck": partial(self.render, "ages/0050.exr", "wreck.png", *SAMPLES, view=view)})
+        print_race(costs)
+        film = self.render("ages/%04d.exr", "wrecking/%04d.png", view=view)
+        peer = typical(costs["Cycles' still of the wreck"]).seconds
+        print_table(("Work", "Cost", "60 of Cycles' stills over this"),
+                    ("60 frames, from 0 to 300 years", shown(film), f"{60 * peer / film.seconds:.1f}"))
 
     def textures(self) -> None:
         """Each release has its own defaults, and its own maps."""
@@ -308,6 +330,7 @@ def main() -> None:
                         default=Benchmark.SECTIONS, help=f"{', '.join(Benchmark.SLOW_SECTIONS)} run only if named")
     parser.add_argument("--rounds", type=int, choices=range(2, 10), default=2, help="timings to take a median of")
     parser.add_argument("--prop", type=file, help="a textured asset to take from its mesh to 4096² textures")
+    parser.add_argument("--wreck", type=file, help="an asset that rusts through in 300 years under --recipe auto")
     parser.add_argument("--release", type=file, help="the program `patina` of an earlier release, to compare with")
     parser.add_argument("--tile", type=file, help="an image of a tiling texture set, to age at 2048²")
     parser.add_argument("--weather", type=file, help="an EnergyPlus weather file, to time reading it and its wind")
