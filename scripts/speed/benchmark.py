@@ -23,6 +23,7 @@ from runs import (Cost, cycles, in_turn, mean_of, median_ratio, output_of, patin
                   typical)
 
 SAMPLES = ("--samples", 64)  # of a still; a sequence has its default
+WHOLE_PICTURE: list[object] = ["--pattern", "constant:color=1,1,1", "512x512", 3]
 MODELS = Path(__file__).resolve().parents[2] / "models"
 
 
@@ -90,10 +91,19 @@ class Benchmark:
                        program=program),
                 self.render("frames/%04d.exr", "film/%04d.png", program=program)]
 
-    def cycles_by_seeds(self, work: str, *flags: object) -> Callable[[], Cost]:
+    def cycles_by_seeds(self, work: str, *flags: object, glb: str = "aged.glb") -> Callable[[], Cost]:
         """Each call takes the next seed, and writes theirsSEED.exr."""
         seeds = itertools.count(1)
-        return lambda: cycles(work, "aged.glb", "--seed", (seed := next(seeds)), "-o", f"theirs{seed}.exr", *flags)
+        return lambda: cycles(work, glb, "--seed", (seed := next(seeds)), "-o", f"theirs{seed}.exr", *flags)
+
+    def frames_by_seeds(self, thickness_map: str, view: list[object]) -> None:
+        """Renders the map as a sequence of one frame, to frameSEED.exr."""
+        folder = Path(thickness_map).parent
+        shutil.copy(thickness_map, folder / "alone.1.exr")
+        for seed in (1, 2):
+            self.render(f"{folder}/alone.%01d.exr", f"frame{seed}.%01d.exr", "--noise-seed", seed, "--no-passes",
+                        view=view)
+            os.rename(f"frame{seed}.1.exr", f"frame{seed}.exr")
 
     def baking(self) -> None:
         def age() -> Cost:
@@ -138,16 +148,13 @@ class Benchmark:
         print_table(("Work", "Cost", "60 of Cycles' stills over this"),
                     *((name, shown(cost), f"{60 * peer / cost.seconds:.0f}") for name, cost in films.items()))
 
-        shutil.copy("aged.exr", "aged.1.exr")  # the same map, as a sequence of one frame
+        self.frames_by_seeds("aged.exr", self.view)
         for seed in (1, 2):
             self.render("aged.exr", f"ours{seed}.exr", *SAMPLES, "--noise-seed", seed, "--no-passes")
-            self.render("aged.%01d.exr", f"frame{seed}.%01d.exr", "--noise-seed", seed, "--no-passes")
-            os.rename(f"frame{seed}.1.exr", f"frame{seed}.exr")
         self.render("aged.exr", "outline.exr", *SAMPLES, "--no-ground", "--transparent", "--no-passes")
-        whole: list[object] = ["--pattern", "constant:color=1,1,1", "512x512", 3]
         model: list[object] = ["outline.exr", "--ch", "A,A,A"]
         print_table(("Linear RGB", "RMS error", "On the model alone", "The model's mean"),
-                    *((label, *(f"{error_of_seeds(name, 'R,G,B', mask):.4f}" for mask in (whole, model)),
+                    *((label, *(f"{error_of_seeds(name, 'R,G,B', mask):.4f}" for mask in (WHOLE_PICTURE, model)),
                        f"{mean_of(f'{name}1.exr', '--ch', 'R,G,B', *model, '--mul') / mean_of(*model):.4f}")
                       for label, name in (("Cycles", "theirs"), ("A still", "ours"), ("A frame", "frame"))))
 
@@ -160,7 +167,7 @@ class Benchmark:
         patina("export", "ages/0050.exr", "-o", "wreck.glb", "--max-triangles", 50_000)
         view = self.view_of("wreck.exr")
         costs = in_turn(self.rounds, {
-            "Cycles' still of the wreck": partial(cycles, "still", "wreck.glb", "-o", "theirs.exr", *view, *SAMPLES),
+            "Cycles' still of the wreck": self.cycles_by_seeds("still", *view, *SAMPLES, glb="wreck.glb"),
             "Whole, at 25 years": partial(self.render, "ages/0006.exr", "whole.png", *SAMPLES, view=view),
             "The wreck": partial(self.render, "ages/0050.exr", "wreck.png", *SAMPLES, view=view)})
         print_race(costs)
@@ -168,6 +175,9 @@ class Benchmark:
         peer = typical(costs["Cycles' still of the wreck"]).seconds
         print_table(("Work", "Cost", "60 of Cycles' stills over this"),
                     ("60 frames, from 0 to 300 years", shown(film), f"{60 * peer / film.seconds:.1f}"))
+        self.frames_by_seeds("ages/0050.exr", view)
+        print_table(("The wreck", "RMS error"), *((label, f"{error_of_seeds(name, 'R,G,B', WHOLE_PICTURE):.4f}")
+                                                  for label, name in (("Cycles", "theirs"), ("A frame", "frame"))))
 
     def textures(self) -> None:
         """Each release has its own defaults, and its own maps."""

@@ -26,7 +26,7 @@ constexpr int frame_shadow_effort = 1;
 constexpr float mesh_tolerance = 0.009F;
 constexpr float ground_tolerance = 0.005F;
 /// A frame with paths of its own may have this many times as much.
-constexpr float frame_leniency = 1.4F;
+constexpr float frame_leniency = 2.0F;
 /// Detail hides noise of up to this share of its own contrast (Ramasubramanian, Pattanaik and Greenberg 1999).
 constexpr float masking = 0.45F;
 constexpr float most_masked = 0.018F;

@@ -59,10 +59,11 @@ TracedMesh::TracedMesh(const TracedMesh& whole, const WornShape& shape, std::opt
 HoleTest TracedMesh::holes_of(const WornShape& shape) const {
   if (!cut_outs_ && !shape.has_holes()) return {};
   return [this, &shape](std::uint32_t traced, const V2f& own) {
-    if (worn_ && worn_->facets[traced].has_fallen) return false;
-    const std::uint32_t triangle = worn_ ? worn_->facets[traced].triangle : traced;
-    const V2f weights = worn_ ? worn_->facets[traced].weights(own) : own;
-    return shape.is_hole(triangle, weights) || (cut_outs_ && cut_outs_(triangle, weights));
+    const Facet facet = worn_ ? worn_->facets[traced] : Facet{traced};
+    if (facet.has_fallen) return false;
+    const V2f weights = facet.weights(own);
+    return (facet.may_be_holed && shape.is_hole(facet.triangle, weights)) ||
+           (cut_outs_ && cut_outs_(facet.triangle, weights));
   };
 }
 

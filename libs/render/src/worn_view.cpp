@@ -78,7 +78,7 @@ std::optional<WornMesh> WornView::facets(const WornShape& shape) {
   add_facets(*worn, flakes);
   worn = sagged(std::move(*worn), shape);
   add_facets(*worn, debris);
-  return worn;
+  return sifted(std::move(*worn), shape);
 }
 
 }  // namespace patina

@@ -14,6 +14,10 @@ constexpr float fold_thickening = 1.05F;
 constexpr std::uint32_t wall_group = 1;
 constexpr std::uint32_t glass_group = 2;
 
+/// Beyond these a link is as good as none, or as any.
+constexpr float lost_link = -2;
+constexpr float firm_link = 1.5F;
+
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
@@ -86,9 +90,9 @@ void WornShape::State::find_holes() {
   const std::vector<bool> fittings = find_fittings();
   std::vector<float> carrying = strengths;
   parallel_for(areas.size(), [&](std::size_t site) {
-    if (fittings[surface.parts[site]]) carrying[site] = -2;
+    if (fittings[surface.parts[site]]) carrying[site] = lost_link;
   });
-  const std::vector<float> links = model.supports().weakest_links(carrying, -2);
+  const std::vector<float> links = model.supports().weakest_links(carrying, lost_link, firm_link);
   parallel_for(areas.size(), [&](std::size_t site) {
     if (!fittings[surface.parts[site]]) weaken_to(site, strength_when_loose(strengths[site], links[site]));
   });
@@ -155,7 +159,7 @@ void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
     if (fittings[surface.parts[site]])
       held[site] = std::min(held[site], 12 * (0.65F - gone.at(wall_group, vector_at(positions, site))));
   });
-  const std::vector<float> links = model.supports().weakest_links(held, -2);
+  const std::vector<float> links = model.supports().weakest_links(held, lost_link, firm_link);
   parallel_for(held.size(), [&](std::size_t site) {
     if (fittings[surface.parts[site]]) weaken_to(site, strength_when_loose(held[site], links[site]));
   });

@@ -1,7 +1,5 @@
 #include "supports.h"
 
-#include <tbb/parallel_sort.h>
-
 #include "cell_table.h"
 #include "patina/core/disjoint_sets.h"
 
@@ -89,12 +87,15 @@ std::vector<Supports::Visit> Supports::walk_from_ground() const {
 
 // Sites join their pieces from the strongest down, as in Kruskal's algorithm. The one with which a piece first stands
 // is the weakest link of all that are in it.
-std::vector<float> Supports::weakest_links(std::span<const float> strengths, float lowest) const {
-  std::vector<std::pair<float, Site>> order;
+std::vector<float> Supports::weakest_links(std::span<const float> strengths, float lowest, float highest) const {
+  // Within a grade they stay in the order of memory.
+  constexpr int grade_count = 256;
+  const float step = (highest - lowest) / grade_count;
+  std::vector<std::vector<Site>> grades(grade_count);
   for (Site site = 0; site < strengths.size(); ++site) {
-    if (strengths[site] > lowest) order.emplace_back(-strengths[site], site);
+    const float grade = std::max((highest - strengths[site]) / step, 0.0F);
+    if (grade < grade_count) grades[static_cast<int>(grade)].push_back(site);
   }
-  tbb::parallel_sort(order);
 
   enum class Status : std::uint8_t { absent, loose, standing };
   std::vector<Status> statuses(strengths.size());
@@ -103,8 +104,7 @@ std::vector<float> Supports::weakest_links(std::span<const float> strengths, flo
   std::vector<float> needed(strengths.size());  // of area, for each loose piece to stand
   std::vector<Site> rings(strengths.size());    // each loose piece's sites, in a circle
   DisjointSets pieces(strengths.size());
-  for (const auto& entry : order) {
-    const Site site = entry.second;
+  const auto join = [&](Site site, float strength) {
     rings[site] = site;
     double area = areas_[site];
     float need = standing_areas_[site];
@@ -120,11 +120,14 @@ std::vector<float> Supports::weakest_links(std::span<const float> strengths, flo
     statuses[site] = Status::loose;
     areas[pieces.find(site)] = area;
     needed[pieces.find(site)] = need;
-    if (!stands && area < need) continue;
+    if (!stands && area < need) return;
     for (Site member = site; statuses[member] == Status::loose; member = rings[member]) {
       statuses[member] = Status::standing;
-      links[member] = strengths[site];
+      links[member] = strength;
     }
+  };
+  for (int grade = 0; grade < grade_count; ++grade) {
+    for (const Site site : grades[grade]) join(site, highest - step * static_cast<float>(grade));
   }
   return links;
 }

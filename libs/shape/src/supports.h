@@ -19,8 +19,8 @@ class Supports {
   const SiteGraph& graph() const { return graph_; }
 
   /// For each site, the strength of the weakest site on its strongest way to a footing: to the ground, or to a piece
-  /// that is large enough to stand by itself. That is `lowest` at the least.
-  std::vector<float> weakest_links(std::span<const float> strengths, float lowest) const;
+  /// that is large enough to stand by itself. It is rounded up to one of some hundred grades between the two limits.
+  std::vector<float> weakest_links(std::span<const float> strengths, float lowest, float highest) const;
 
   /// With the contacts.
   template <class Act>

@@ -9,6 +9,7 @@ struct Facet {
   std::uint32_t triangle = 0;
   std::array<V2f, 3> corners{V2f(0, 0), V2f(1, 0), V2f(0, 1)};  ///< their weights in it
   bool has_fallen = false;                                      ///< so it is whole, though it came from a hole
+  bool may_be_holed = true;
 
   V2f weights(const V2f& own) const {
     return corners[0] + (corners[1] - corners[0]) * own.x + (corners[2] - corners[0]) * own.y;
@@ -69,5 +70,8 @@ float sagging_edge_m(const Mesh& mesh);
 
 /// Lets displaced facets and flakes sink and crumple as the shape has.
 WornMesh sagged(WornMesh worn, const WornShape& shape);
+
+/// For rays: without the facets that are all hole, and with `may_be_holed` cleared on those that are far from any.
+WornMesh sifted(WornMesh worn, const WornShape& shape);
 
 }  // namespace patina
