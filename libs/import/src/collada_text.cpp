@@ -1,6 +1,6 @@
 #include "collada_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <optional>

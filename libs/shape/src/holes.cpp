@@ -21,7 +21,7 @@ constexpr float firm_link = 1.5F;
 /// Strengths are how far a site's level is from its pitting. A piece thins away from its edges inward while the last
 /// neck that holds it parts. Every term falls as the loss rises, so nothing comes back, and nothing goes at a stroke.
 float strength_when_loose(float own, float weakest_link) {
-  return std::min(own, std::max(1.2F * weakest_link - 0.1F, 5 * weakest_link + 0.3F * (own - weakest_link)));
+  return std::min(own, std::max(1.2F * weakest_link - 0.1F, 5 * weakest_link + 0.15F * (own - weakest_link)));
 }
 
 }  // namespace
@@ -157,7 +157,7 @@ void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
   std::vector<float> held = strengths;
   parallel_for(held.size(), [&](std::size_t site) {
     if (fittings[surface.parts[site]])
-      held[site] = std::min(held[site], 12 * (0.65F - gone.at(wall_group, vector_at(positions, site))));
+      held[site] = std::min(held[site], 12 * (0.42F - gone.at(wall_group, vector_at(positions, site))));
   });
   const std::vector<float> links = model.supports().weakest_links(held, lost_link, firm_link);
   parallel_for(held.size(), [&](std::size_t site) {

@@ -145,8 +145,12 @@ std::optional<Slump> Slump::of(const WornShape::State& state) {
       const float weakness = std::min(smoothstep(0.02F, 0.7F, mean.z) * std::max(mean.z, 1.0F), 2.0F);
       const float span = smoothstep(0.6F, 0.1F, near[node].x / most_near) * std::min(narrow_m / size.y, 1.0F);
       const float at_walls = wall_shortening * square(weakness) * luck;
-      const float kept = (1 - std::min(at_walls + span_shortening * weakness * span, 0.8F)) *
-                         (1 - 0.99F * smoothstep(0.6F, 0.95F, mean.y)) * (1 - 0.9F * mean.w);
+      // An end that has lost what was under it droops, though the rest stands.
+      const float gone = std::max(
+          smoothstep(0.6F, 0.95F, mean.y),
+          0.8F * saturate(5 * mean.z) * smoothstep(0.38F, 0.8F, mix(mean.y, near[node].y / near[node].x, 0.55F)));
+      const float kept =
+          (1 - std::min(at_walls + span_shortening * weakness * span, 0.8F)) * (1 - 0.99F * gone) * (1 - 0.9F * mean.w);
       slump.nodes_[storey * storey_nodes + node] = {storey_m * (1 - kept), storey_m * leaning * at_walls,
                                                     fold_depth * size.length() * weakness};
     }
