@@ -18,6 +18,7 @@ dependencies:
   - libpng
   - zlib
   - libdeflate
+  - libiconv
   - libjpeg-turbo
   - libwebp-base
   - freetype

@@ -16,6 +16,7 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(Freetype REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(OpenImageDenoise QUIET CONFIG)
 
 # These ship no CMake package, or one that drags in programs that we don't need.
