@@ -1,1 +1,1 @@
-patina_library(shape PUBLIC Patina::atlas Patina::shading PRIVATE PatinaSystem::meshoptimizer TBB::tbb)
+patina_library(shape PUBLIC Patina::atlas Patina::shading PRIVATE PatinaSystem::meshoptimizer)

@@ -76,6 +76,12 @@ TEST_F(Version1, ASurfaceMapGrowsEveryPresetWithFlowMadeFromItsMesh) {
                   source_path("presets/recipes").string()));
 }
 
+TEST_F(Version2, ALeakOnAStoredCopperMapStainsWithCopper) {
+  shop.must("{ grep -m 1 '^v ' two_tiles.obj; echo 'o leak'; echo 'p 1'; } >leak.obj");
+  shop.must("patina grow aged.exr -o leaked.exr --strokes leak.obj --recipe recipe.toml --years 20");
+  EXPECT_EQ(shop.inspect("leaked.exr")["layers"].back()["material"], "copper-stain");
+}
+
 TEST_F(Version1, TheReleasesOwnPresetsOpenAsAUsersFiles) {
   shop.must(
       "export PATINA_PRESETS=$PWD/presets\n"

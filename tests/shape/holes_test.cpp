@@ -115,6 +115,17 @@ TEST(Holes, APaneFallsWhenItsFrameHasGone) {
   EXPECT_TRUE(window.lose(round_it(1000)).is_hole(2, V2f(0.3F)));
 }
 
+TEST(Holes, FarOffLeaveAFittingWholeAndWhatItCarries) {
+  Wearing van(combined({upright_sheet("Door"), quad({1, 0.8F, 0}, {0.2F, 0, 0}, {0, 0.1F, 0}, "Arm"),
+                        quad({1.2F, 0.75F, 0}, {0.2F, 0, 0}, {0, 0.2F, 0}, "Mirror")}),
+              1000);
+  van.map.header.stacks[1].gauge_um = 0;
+  const WornShape& shape = van.lose([](const V3f& at) { return at.x < 0.2F ? 500.0F : 0; });
+  ASSERT_TRUE(shape.has_holes(0));
+  EXPECT_FALSE(shape.has_holes(1));
+  EXPECT_FALSE(shape.is_hole(4, V2f(0.3F)));
+}
+
 TEST(Holes, AFoldOutlastsItsPanelButNotInItsSillAndGlassLosesShards) {
   Wearing van(combined({upright_sheet("Side"), quad({0, 1, 0}, {1, 0, 0}, {0, 1, 0}, "Pane")}), 1000);
   van.map.header.materials["glass"] = load_material("glass", van.journal).resolved;

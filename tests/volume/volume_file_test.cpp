@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "patina/core/parallel.h"
 #include "support/scratch.h"
 
 namespace patina {
@@ -61,6 +62,13 @@ TEST_F(VolumeFile, NamesWhatIsWrong) {
   EXPECT_THAT(error_from(bytes, "rump"), HasSubstr("did you mean 'ramp'"));
   EXPECT_THAT(error_from(std::string(100, 'x')), HasSubstr("a.vdb: can't be read as an OpenVDB volume"));
   EXPECT_THAT(error_from(bytes.substr(0, bytes.size() / 2)), HasSubstr("a.vdb: the volume ends too soon"));
+}
+
+TEST_F(VolumeFile, ACancelledJobStopsEncoding) {
+  Journal job;
+  const CancellationScope scope(&job);
+  job.cancel();
+  EXPECT_THROW(encode(), Cancelled);
 }
 
 }  // namespace

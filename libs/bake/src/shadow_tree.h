@@ -42,9 +42,8 @@ struct PointCluster {
 /// found and projected once for all of them. That is several times as quick as tracing them, unless there are
 /// nearly as many triangles as points. It is watertight.
 ///
-/// `lit` is above 0 at the points to ask of, and becomes 0 at
-/// those that are shaded. `doubt` is set to 1 at those that lie behind a material that may have holes. `direction` is a
-/// unit vector.
+/// `lit` is above 0 at the points to ask of, and becomes 0 at those that are shaded. `doubt` is set to 1 at those that
+/// lie behind a material that may have holes. `direction` is a unit vector.
 void cast_shadows(const ShadowTree& tree, const PointCluster& cluster, const V3f& direction, ClusterLanes& lit,
                   ClusterLanes& doubt);
 

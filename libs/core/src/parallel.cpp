@@ -29,6 +29,10 @@ void run_as_part_of(const Journal* job, const Work& work) {
 
 CancellationScope::CancellationScope(const Journal* journal) : outer_(std::exchange(running_job, journal)) {}
 
+const Journal* CancellationScope::journal() {
+  return running_job;
+}
+
 CancellationScope::~CancellationScope() {
   running_job = outer_;
 }

@@ -353,6 +353,8 @@ ThicknessMap Growth::Plan::evenly_at(const SurfaceMap& on, double years, bool ke
 }
 
 ThicknessMap Growth::at(const SurfaceMap& surface, double years, MoreAges more) {
+  if (std::exchange(plan_->more_ages, more) == MoreAges::none)
+    fail("this growth was told that no more ages would follow");
   ThicknessHeader header = header_at(years);
   const auto evenly = [&](double age) {
     return plan_->evenly_at(surface, age, more == MoreAges::follow || plan_->older);

@@ -282,9 +282,7 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
 }
 
 void Growth::Plan::plan_strokes(PartGroup& group, const Strokes& placed) {
-  const std::string& base = group.layers.base;
-  const std::string stain = base.empty() ? "soot" : parse_material(base, catalogue.materials.at(base)).stain;
-  for (Step& step : placed.steps_after(group.steps, stain)) {
+  for (Step& step : placed.steps_after(group.steps, catalogue.stain_of(group.layers.base))) {
     plan_step(step, true, {catalogue, climate, pattern_size_m, surface.detail_scale, header.seed}, group.layers,
               group.graph);
     group.steps.push_back(std::move(step));

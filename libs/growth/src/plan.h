@@ -54,6 +54,7 @@ struct Growth::Plan {
   /// The map at an age that is the same everywhere.
   ThicknessMap evenly_at(const SurfaceMap& on, double years, bool keeps_state);
 
+  MoreAges more_ages = MoreAges::follow;
   SurfaceHeader surface;
   std::shared_ptr<const ThicknessMap> start;
   Inputs inputs;

@@ -242,6 +242,14 @@ std::string Catalogue::add_material(const std::string& name_or_path, const std::
   return material.name;
 }
 
+std::optional<std::string> Catalogue::stain_of(const std::string& base) const {
+  if (base.empty()) return std::nullopt;
+  const std::optional<std::string> stain = parse_material(base, materials.at(base)).stain;
+  // A map before version 3 stored its presets without one.
+  if (stain || std::ranges::count(preset_names("material"), base) == 0) return stain;
+  return load_material(base, inputs.journal()).stain;
+}
+
 std::string Catalogue::variant_of(const std::string& material, const Settings& variants) {
   const std::string plain = without_variant(material, material_variant_mark);
   const auto variant = variants.find(plain);
@@ -323,7 +331,7 @@ void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPl
   step.text.op.blame([&] { step.op->plan(planner); });
   if (!step.options.granularity) return;
   step.cell_m = planner.metres(*step.options.granularity);
-  planner.reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"});
+  planner.reads_shape();
 }
 
 }  // namespace patina

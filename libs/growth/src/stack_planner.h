@@ -16,6 +16,8 @@ class Catalogue {
 
   /// Loads a material, and returns its key in `materials`.
   std::string add_material(const std::string& name_or_path, const std::filesystem::path& folder);
+  /// The material that a leak brings out of a base, which may be empty.
+  std::optional<std::string> stain_of(const std::string& base) const;
   /// The key of the material that stands for this one in a plan.
   std::string variant_of(const std::string& material, const Settings& variants);
   /// Gives a material a colour, on every part that gives it no other. If it has another already, the colour goes to a

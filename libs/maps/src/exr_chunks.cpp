@@ -205,6 +205,7 @@ void write_exr(std::ostream& stream, std::span<const ExrPart> parts) {
     Imf::Header header = part.header;
     const int chunks = (height_of(header) + chunk_rows - 1) / chunk_rows;
     if (is_multi_part) header.setChunkCount(chunks);
+    header.sanityCheck(false, is_multi_part);
     header.writeTo(headers);
     chunk_count += chunks;
   }

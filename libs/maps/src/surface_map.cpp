@@ -271,8 +271,7 @@ SurfaceMap read_surface_map(const std::filesystem::path& file, Journal& journal,
     if (link > map.site_count()) header.damaged("a link leads off the map");
     return link - 1;
   });
-  if (const auto across = map.channels.find(body_across_channel);
-      across != map.channels.end() && header.exr().channels()[body_across_channel].type == Imf::UINT)
+  if (const auto across = map.channels.find(body_across_channel); across != map.channels.end())
     across->second = converted<float>(across->second, [](float bits) { return std::bit_cast<int>(bits); });
   return map;
 }

@@ -94,7 +94,7 @@ Material build_material(const std::string& name, const MaterialFile& file, const
   material.patch_size_m = static_cast<float>(file.patch_size.metres);
   material.lip_um = static_cast<float>(file.lip.micrometres);
   material.lodging = static_cast<float>(file.lodging);
-  material.stain = file.stain.value_or("soot");
+  material.stain = file.stain;
   material.resolved = material_toml(file);
   return material;
 }

@@ -69,8 +69,7 @@ WornMesh debris_of(const WornShape& shape) {
   for (std::size_t scrap = 0; scrap < most_scraps; ++scrap) {
     const std::uint32_t key = random_bits(name_key("debris"), state.map.header.seed, scrap);
     const Site site = key % state.strengths.size();
-    const float grown = smoothstep(0, -0.8F, state.strengths[site]);
-    if (!state.parts[surface.parts[site]].is_wall) continue;
+    const float grown = state.fallen_share(site);
     const float size = std::pow(random_unit(key, 0), 2.6F);
     const bool is_panel = scrap < most_panels;
     const float radius_m =

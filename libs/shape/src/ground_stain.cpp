@@ -35,8 +35,8 @@ GroundStain::GroundStain(const WornShape& shape) {
   const std::size_t stride = areas.size() / most_samples | 1U;
   for (std::size_t site = 0; site < areas.size(); site += stride) {
     const WornShape::State::WornPart& part = state.parts[surface.parts[site]];
-    const float gone = smoothstep(0, -0.8F, state.strengths[site]);
-    if (gone == 0 || !part.is_wall) continue;
+    const float gone = state.fallen_share(site);
+    if (gone == 0) continue;
     const V3f colour = part.rust.appearance.diffuse + V3f(0.01F);
     const V3f tint = colour * (0.7F / std::max({colour.x, colour.y, colour.z}));
     falls.push_back({vector_at(positions, site),

@@ -10,6 +10,13 @@ namespace {
 /// which holds water.
 constexpr float fold_thickening = 1.05F;
 
+/// Artistic, in shares of the wall round a site that have gone. A shred tears between the first two. A fitting bears no
+/// load from the third, and falls at the fourth.
+constexpr float first_tear = 0.66F;
+constexpr float last_tear = 0.88F;
+constexpr float fitting_slips = 0.15F;
+constexpr float fitting_falls = 0.42F;
+
 /// Of `share_gone`.
 constexpr std::uint32_t wall_group = 1;
 constexpr std::uint32_t glass_group = 2;
@@ -36,6 +43,10 @@ float WornShape::State::strength_at(const Walls::Point& point, float level, floa
   if (fate == Fate::gone) return -Pitting::bound;
   const float strength = walls.pitting_at(point.part, point.place, footprint_m) - level;
   return fate == Fate::lacy ? strength : std::max(strength, 0.01F);
+}
+
+float WornShape::State::fallen_share(Site site) const {
+  return parts[model.surface.parts[site]].is_wall ? smoothstep(0, -0.8F, strengths[site]) : 0;
 }
 
 float WornShape::State::level_at(const Walls::Point& point) const {
@@ -86,11 +97,14 @@ void WornShape::State::find_holes() {
     const V3f place = walls.place_of(part, site, vector_at(positions, site), vector_at(normals, site));
     strengths[site] = walls.pitting_at(part, place, std::sqrt(areas[site])) - levels[site];
   });
-  tear_shreds();
+  const LocalMean gone = share_gone(1.0F / 30);
+  tear_shreds(gone);
   const std::vector<bool> fittings = find_fittings();
   std::vector<float> carrying = strengths;
   parallel_for(areas.size(), [&](std::size_t site) {
-    if (fittings[surface.parts[site]]) carrying[site] = lost_link;
+    if (!fittings[surface.parts[site]]) return;
+    const float slipped = gone.at(wall_group, vector_at(positions, site)) / fitting_slips;
+    carrying[site] = std::min(carrying[site], mix(firm_link, lost_link, slipped));
   });
   const std::vector<float> links = model.supports().weakest_links(carrying, lost_link, firm_link);
   parallel_for(areas.size(), [&](std::size_t site) {
@@ -115,15 +129,14 @@ LocalMean WornShape::State::share_gone(float reach) const {
 }
 
 // A shred has little left round it. It can't bear its own weight, let alone what hangs on it.
-void WornShape::State::tear_shreds() {
+void WornShape::State::tear_shreds(const LocalMean& gone) {
   const SurfaceMap& surface = model.surface;
   const SiteVectors positions = surface.vectors("position");
-  const LocalMean gone = share_gone(1.0F / 30);
   parallel_for(strengths.size(), [&](std::size_t site) {
     const std::uint32_t part = surface.parts[site];
     if (levels[site] < -0.99F * Pitting::bound || !(parts[part].is_wall || walls.are_glass[part])) return;
     const float around = gone.at(walls.are_glass[part] ? glass_group : wall_group, vector_at(positions, site));
-    weaken_to(site, strengths[site] - 3 * smoothstep(0.66F, 0.88F, around));
+    weaken_to(site, strengths[site] - 3 * smoothstep(first_tear, last_tear, around));
   });
 }
 
@@ -148,7 +161,7 @@ std::vector<bool> WornShape::State::find_fittings() const {
   return fittings;
 }
 
-// A fitting holds up no wall, and goes where the wall round it has gone.
+// A fitting goes where the wall round it has gone.
 void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
   if (std::ranges::count(fittings, true) == 0) return;
   const SurfaceMap& surface = model.surface;
@@ -157,7 +170,7 @@ void WornShape::State::drop_fittings(const std::vector<bool>& fittings) {
   std::vector<float> held = strengths;
   parallel_for(held.size(), [&](std::size_t site) {
     if (fittings[surface.parts[site]])
-      held[site] = std::min(held[site], 12 * (0.42F - gone.at(wall_group, vector_at(positions, site))));
+      held[site] = std::min(held[site], 12 * (fitting_falls - gone.at(wall_group, vector_at(positions, site))));
   });
   const std::vector<float> links = model.supports().weakest_links(held, lost_link, firm_link);
   parallel_for(held.size(), [&](std::size_t site) {
@@ -180,7 +193,7 @@ void WornShape::State::find_fates() {
                                                                               : Fate::gone;
   });
   for (Site site = 0; site < levels.size(); ++site) {
-    if (levels[site] > -0.99F * Pitting::bound) parts[surface.parts[site]].has_holes = true;
+    if (fates[site] != Fate::sound) parts[surface.parts[site]].has_holes = true;
   }
   const SiteGraph& graph = model.supports().graph();
   for (int ring = 0; ring < 2; ++ring) {

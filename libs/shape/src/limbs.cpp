@@ -1,6 +1,6 @@
 // The surface is cut into bands by its distance from the ground. A ring is all of a band that the surface beyond it
 // joins together, so the rings form a tree: the join tree of Carr, Snoeyink and Axen (2003). A ring round a tail is
-// narrow, while one that takes in four legs is as wide as the beast, so what holds anything up never snaps.
+// narrow, while one that takes in four legs is as wide as the beast, so a leg never snaps.
 #include "limbs.h"
 
 #include <numeric>

@@ -83,6 +83,8 @@ struct WornShape::State {
   Site nearest_site(std::uint32_t triangle, const V2f& weights) const;
   /// Empty where there are no sites.
   std::optional<Fate> fate_at(std::uint32_t triangle, const V2f& weights) const;
+  /// How much of a wall's site lies on the ground. There must be `strengths`.
+  float fallen_share(Site site) const;
   /// The point is a hole if its pitting lies below this.
   float level_at(const Walls::Point& point) const;
   /// How far it lies above.
@@ -94,7 +96,7 @@ struct WornShape::State {
   void find_holes();
   void weaken_to(Site site, float strength);
   LocalMean share_gone(float reach) const;
-  void tear_shreds();
+  void tear_shreds(const LocalMean& gone);
   std::vector<bool> find_fittings() const;
   void drop_fittings(const std::vector<bool>& fittings);
   void find_fates();

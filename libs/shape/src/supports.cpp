@@ -10,6 +10,8 @@ namespace {
 constexpr float standing_share = 0.25F;
 /// So does a smaller one that reaches nearly to the ground, as a wall above its wheels does.
 constexpr float low_standing_share = 0.015F;
+/// Nearly, in heights of the model.
+constexpr float low_height = 0.28F;
 
 SiteGraph graph_of(std::vector<std::pair<Site, Site>> pairs, std::size_t site_count) {
   for (std::size_t i = 0, count = pairs.size(); i < count; ++i) pairs.emplace_back(pairs[i].second, pairs[i].first);
@@ -59,7 +61,7 @@ Supports::Supports(const SurfaceMap& surface)
   const auto ground_m = static_cast<float>(surface.header.bounds_min.y) + std::max(height_m / 100, cube_m / 3);
   for (Site site = 0; site < areas_.size(); ++site) {
     const bool is_on_ground = has_foot && positions[1][site] < ground_m;
-    const bool is_low = has_foot && positions[1][site] < ground_m + 0.28F * height_m;
+    const bool is_low = has_foot && positions[1][site] < ground_m + low_height * height_m;
     standing_areas_[site] = (is_on_ground ? 0
                              : is_low     ? low_standing_share
                                           : standing_share) *

@@ -4,10 +4,9 @@ namespace patina {
 ShapeModel::ShapeModel(const SurfaceMap& surface, const Mesh& mesh, const Evaluator& evaluator)
     : data_(new Data{surface, mesh, evaluator}) {
   for (std::uint32_t part = 0; part < mesh.parts.size(); ++part) {
-    const int twin = mesh.parts[part].shares_with;
-    data_->owners.push_back(twin < 0 ? part : twin);
-    data_->to_owners.emplace_back(twin < 0 ? Imath::M44d()
-                                           : mesh.parts[part].placement.inverse() * mesh.parts[twin].placement);
+    const std::uint32_t owner = data_->owners.emplace_back(texel_owner(mesh.parts, part));
+    data_->to_owners.emplace_back(owner == part ? Imath::M44d()
+                                                : mesh.parts[part].placement.inverse() * mesh.parts[owner].placement);
   }
 }
 

@@ -40,15 +40,15 @@ struct Overlay {
   }
 
   /// A part of the source that the triangles lie on, corner for corner.
-  std::optional<std::size_t> part_under(std::span<const std::uint32_t> triangles, const MeshTracer& tracer) const {
+  std::optional<std::size_t> part_under(std::span<const std::uint32_t> triangles, const TriangleTree& tree) const {
     const auto is_asset = [&](std::uint32_t t) { return !source.parts[source.triangle_parts[t]].surroundings; };
     Hit middle;
     for (std::size_t i = 0; i < triangles.size(); i += triangles.size() / most_probes_a_part + 1) {
       const Triangle& corners = target.triangles[triangles[i]];
-      middle = tracer.nearest(place(interpolate(target.positions, corners, V2f(1.0F / 3))), tolerance_m, is_asset);
+      middle = tree.nearest(place(interpolate(target.positions, corners, V2f(1.0F / 3))), tolerance_m, is_asset);
       const V3f corner = place(target.positions[corners[0]]);
       if (!middle ||
-          !tracer.nearest(corner, tolerance_m, [&](std::uint32_t t) { return is_asset(t) && has_corner(t, corner); }))
+          !tree.nearest(corner, tolerance_m, [&](std::uint32_t t) { return is_asset(t) && has_corner(t, corner); }))
         return std::nullopt;
     }
     return source.triangle_parts[middle.triangle];
@@ -68,15 +68,15 @@ struct Overlay {
 void unmatch_reordered(const Mesh& source, const Mesh& target, MeshMatch& match) {
   const PartTriangles triangles = triangles_by_part(target);
   const float tolerance_m = 1e-4F * ageing_bounds(source).size().length();
-  std::optional<MeshTracer> tracer;
+  std::optional<TriangleTree> tree;
   for (const Imath::M44d& way : match.ways) {
     const Overlay overlay{source, target, match, way, tolerance_m};
     std::vector<std::size_t> reordered;
     bool coincides = true;
     for (std::size_t part = 0; part < triangles.size() && coincides; ++part) {
       if (overlay.lie_on_their_twins(triangles[part])) continue;
-      if (!tracer) tracer.emplace(source);
-      const std::optional<std::size_t> under = overlay.part_under(triangles[part], *tracer);
+      if (!tree) tree.emplace(source);
+      const std::optional<std::size_t> under = overlay.part_under(triangles[part], *tree);
       coincides = under.has_value();
       if (under && !overlay.has_moved(part, *under, triangles[part].size())) reordered.push_back(part);
     }

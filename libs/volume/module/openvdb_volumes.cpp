@@ -88,7 +88,8 @@ void replace_tag(std::string& bytes, const std::string& tag) {
 }  // namespace
 
 void patina_sample_volume(const std::filesystem::path& file, const std::string& grid, const PointColumns& points,
-                          const Imath::M44d& source_to_model, std::span<float> values) {
+                          const Imath::M44d& source_to_model, const Journal* job, std::span<float> values) {
+  const CancellationScope scope(job);
   const openvdb::FloatGrid::Ptr volume = choose_grid(file, grid);
   const bool is_level_set = volume->getGridClass() == openvdb::GRID_LEVEL_SET;
   const auto half_voxel = static_cast<float>(volume->voxelSize()[0] / 2);
@@ -105,7 +106,9 @@ void patina_sample_volume(const std::filesystem::path& file, const std::string& 
 }
 
 void patina_encode_volume(const PointColumns& points, std::span<const PointValues> grids, double voxel_m,
-                          const Imath::M44d& source_to_model, const Settings& notes, std::string& bytes) {
+                          const Imath::M44d& source_to_model, const Settings& notes, const Journal* job,
+                          std::string& bytes) {
+  const CancellationScope scope(job);
   openvdb::initialize();
   const Imath::M44d model_to_source = source_to_model.inverse();
   const double voxel = voxel_m * std::cbrt(std::abs(model_to_source.determinant()));

@@ -6,10 +6,11 @@
 namespace patina {
 
 extern "C" void patina_sample_volume(const std::filesystem::path& file, const std::string& grid,
-                                     const PointColumns& points, const Imath::M44d& source_to_model,
+                                     const PointColumns& points, const Imath::M44d& source_to_model, const Journal* job,
                                      std::span<float> values);
 
 extern "C" void patina_encode_volume(const PointColumns& points, std::span<const PointValues> grids, double voxel_m,
-                                     const Imath::M44d& source_to_model, const Settings& notes, std::string& bytes);
+                                     const Imath::M44d& source_to_model, const Settings& notes, const Journal* job,
+                                     std::string& bytes);
 
 }  // namespace patina

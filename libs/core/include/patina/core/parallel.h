@@ -16,6 +16,9 @@ class CancellationScope {
   CancellationScope(const CancellationScope&) = delete;
   CancellationScope& operator=(const CancellationScope&) = delete;
 
+  /// This thread's, or null. A loaded module has its own copy of this library, and opens a scope of its own with it.
+  static const Journal* journal();
+
  private:
   const Journal* outer_;
 };

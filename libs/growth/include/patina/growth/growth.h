@@ -63,7 +63,7 @@ class Growth {
   /// for.
   void take_over(SurfaceMap& surface);
   /// The map at an age. It depends on no earlier call, but rising ages cost least: the state advances only once.
-  /// Every call must give the same `surface`.
+  /// Every call must give the same `surface`. A call after one with `MoreAges::none` throws.
   ThicknessMap at(const SurfaceMap& surface, double years, MoreAges more = MoreAges::follow);
 
  private:

@@ -40,15 +40,15 @@ struct Material {
   DiffuseLobe diffuse;
   Translucency translucency;
 
-  float roughness = 0;            ///< perceptual, as in glTF: GGX's alpha is its square
-  float polished_roughness = 0;   ///< after `polish`
-  float gloss = 0;                ///< the share of a smooth dielectric's reflection that its surface has
-  float lustre = 0;               ///< the share of its colour that comes back as a highlight, as a metal's does
-  float wetting = 0;              ///< 1 if it soaks into what lies beneath, and darkens it
-  float bleaching = 0;            ///< 1 if it takes all the hue from what lies beneath, and leaves its lightness
-  float finish_thickness_um = 0;  ///< a layer this thick has all but replaced the finish beneath with its own
-  float barrier_um = 0;           ///< a layer this thick all but stops corrosion beneath it; 0 if none does
-  std::string stain;              ///< the material that a leak brings out of it
+  float roughness = 0;               ///< perceptual, as in glTF: GGX's alpha is its square
+  float polished_roughness = 0;      ///< after `polish`
+  float gloss = 0;                   ///< the share of a smooth dielectric's reflection that its surface has
+  float lustre = 0;                  ///< the share of its colour that comes back as a highlight, as a metal's does
+  float wetting = 0;                 ///< 1 if it soaks into what lies beneath, and darkens it
+  float bleaching = 0;               ///< 1 if it takes all the hue from what lies beneath, and leaves its lightness
+  float finish_thickness_um = 0;     ///< a layer this thick has all but replaced the finish beneath with its own
+  float barrier_um = 0;              ///< a layer this thick all but stops corrosion beneath it; 0 if none does
+  std::optional<std::string> stain;  ///< the material that a leak brings out of it
 
   std::vector<MicroFeature> microstructure;
   float patchiness = 0;    ///< how far a layer too thin to hide its ground breaks into islands that do

@@ -38,7 +38,7 @@ struct MicroPatches : Patches {
   std::array<Lanes, micro_octaves> shown;  ///< how much of each octave outlasts the mean over the patch
   /// Independent, with a deviation of `shown`.
   std::array<std::array<Lanes, micro_channels>, micro_octaves> noise;
-  /// Since the noise was. The layers of a crust share most of theirs.
+  /// The features that have been drawn from this noise. The layers of a crust share most of theirs.
   mutable std::vector<DrawnFeature> drawn;
 };
 

@@ -10,6 +10,7 @@ struct TriangleTree {
   explicit TriangleTree(const Mesh& whole);
 
   /// The nearest point, holes or not, of the triangles that `counts` accepts. It may be asked from any thread.
+  /// Embree's point query calls back for each triangle, where this measures a whole leaf at once.
   Hit nearest(const V3f& point, float reach, const std::function<bool(std::uint32_t triangle)>& counts) const;
 
   /// The boxes of some leaves, or of some nodes of the level below.
