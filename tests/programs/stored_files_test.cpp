@@ -50,6 +50,13 @@ int released_versions() {
 INSTANTIATE_TEST_SUITE_P(Stored, EveryVersion, testing::Range(1, released_versions() + 1),
                          testing::PrintToStringParamName());
 
+TEST_P(EveryVersion, AMapGrowsOnWithItsOwnMaterialFileButNotWithAnotherOfThatName) {
+  const std::string coat = "patina grow aged.exr -o more.exr coat --layer second --material ochre.toml --thickness 9um";
+  shop.must(coat);
+  EXPECT_THAT(shop.run("sed -i s/b08030/3080b0/ ochre.toml; " + coat).err,
+              testing::HasSubstr("two different materials"));
+}
+
 TEST_P(EveryVersion, MapsOpenInEveryStage) {
   expect_layers("aged.exr", 1);
   EXPECT_EQ(shop.inspect("surface.exr")["tiles"][1]["udim"], 1002);

@@ -236,7 +236,10 @@ Catalogue::Catalogue(Inputs& job_inputs, const ThicknessMap* start) : inputs(job
 std::string Catalogue::add_material(const std::string& name_or_path, const std::filesystem::path& folder) {
   if (materials.contains(name_or_path)) return name_or_path;
   const Material material = load_material(name_or_path, inputs.journal(), folder);
-  if (materials.try_emplace(material.name, material.resolved).first->second != material.resolved) {
+  const std::string& kept = materials.try_emplace(material.name, material.resolved).first->second;
+  // A map keeps its presets as they were, and an earlier release wrote the same file out in other words.
+  if (kept != material.resolved && is_path(MaterialName(name_or_path).plain) &&
+      parse_material(material.name, kept).resolved != material.resolved) {
     fail("two different materials are named '{}'; rename the file {}", material.name, name_or_path);
   }
   return material.name;
