@@ -5,6 +5,9 @@ function(patina_sources target folder)
   # Highway includes a *_simd.cpp file once for each instruction set, so it can't share a unity file.
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(PATINA_FUZZERS) # no parser is among them, and Clang takes ten minutes to instrument one
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  endif()
 endfunction()
 
 # Declares this folder's library as Patina::NAME. The other arguments go to target_link_libraries.
