@@ -334,7 +334,8 @@ void plan_step(Step& step, bool resumes, const PlanningContext& context, LayerPl
   step.text.op.blame([&] { step.op->plan(planner); });
   if (!step.options.granularity) return;
   step.cell_m = planner.metres(*step.options.granularity);
-  planner.reads_shape();
+  // Cells are made when a step first asks for them, so these must last.
+  planner.reads({"position.X", "position.Y", "position.Z", "normal.X", "normal.Y", "normal.Z"});
 }
 
 }  // namespace patina

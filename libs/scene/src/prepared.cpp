@@ -3,7 +3,7 @@
 // no nodes: all its arrays are under extras.patina, packed.
 #include "patina/scene/prepared.h"
 
-#include <cstring>
+#include <algorithm>
 
 #include "packed_array.h"
 #include "patina/core/asset_folder.h"
@@ -141,7 +141,7 @@ template <class T>
 void copy_elements(std::string_view bytes, std::vector<T>& values, std::size_t first) {
   const std::size_t count = bytes.size() / sizeof(T);
   values.resize(std::max(values.size(), first + count), T{0});
-  std::memcpy(static_cast<void*>(values.data() + first), bytes.data(), count * sizeof(T));
+  std::copy_n(bytes.data(), count * sizeof(T), reinterpret_cast<char*>(values.data() + first));
 }
 
 Mesh decode_chunks(const GlbChunks& chunks, const std::filesystem::path& map_file) {
