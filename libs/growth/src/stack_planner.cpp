@@ -247,7 +247,7 @@ std::string Catalogue::add_material(const std::string& name_or_path, const std::
 
 std::optional<std::string> Catalogue::stain_of(const std::string& base) const {
   if (base.empty()) return std::nullopt;
-  const std::optional<std::string> stain = parse_material(base, materials.at(base)).stain;
+  std::optional<std::string> stain = parse_material(base, materials.at(base)).stain;
   // A map before version 3 stored its presets without one.
   if (stain || std::ranges::count(preset_names("material"), base) == 0) return stain;
   return load_material(base, inputs.journal()).stain;
