@@ -282,7 +282,7 @@ void Growth::Plan::plan_steps(PartGroup& group, const std::vector<StepText>& typ
 }
 
 void Growth::Plan::plan_strokes(PartGroup& group, const Strokes& placed) {
-  for (Step& step : placed.steps_after(group.steps, catalogue.stain_of(group.layers.base))) {
+  for (Step& step : placed.steps_after(group.steps, catalogue.stain_of(group.layers.base).value_or("soot"))) {
     plan_step(step, true, {catalogue, climate, pattern_size_m, surface.detail_scale, header.seed}, group.layers,
               group.graph);
     group.steps.push_back(std::move(step));

@@ -28,14 +28,14 @@ class StrokeSteps {
   StrokeSteps(const StrokeSet& set, const StepText* wound, std::vector<Step>& steps)
       : kind_(set.kind), age_(fmt::format("{}", set.years)), wound_(wound), steps_(steps) {}
 
-  void add(const std::string& field, const std::optional<std::string>& stain) {
+  void add(const std::string& field, const std::string& stain) {
     const std::string damp = " * (0.2 + 0.8 * min(raininess, 1))";
     if (kind_ == StrokeKind::leak) {
       add_step("accrue", {{"name", "leak"},
                           {"layer", "leak"},
-                          {"material", stain.value_or("soot")},
+                          {"material", stain},
                           {"lifetime", "2"},
-                          {"rate", stain ? "0.7um" : "1.2um"},
+                          {"rate", stain == "soot" ? "1.2um" : "0.7um"},
                           {"during", age_ + ":"},
                           {"where", field}});
       if (wound_ != nullptr) add_marks({{"during", age_ + ":"}, {"where", "0.1 * " + field + "^2" + damp}});
@@ -98,7 +98,7 @@ Strokes::Strokes(const std::filesystem::path& file, const ThicknessHeader& start
   }
 }
 
-std::vector<Step> Strokes::steps_after(std::span<const Step> own, const std::optional<std::string>& stain) const {
+std::vector<Step> Strokes::steps_after(std::span<const Step> own, const std::string& stain) const {
   std::vector<Step> steps;
   for (std::size_t i = 0; i < sets_.size(); ++i)
     StrokeSteps(sets_[i], deepest_wound(own), steps).add(stroke_field_name(i), stain);

@@ -15,7 +15,7 @@ class Strokes {
 
   /// For a recipe with these steps, whose base leaks that stain. A wound goes through the coats that the recipe's own
   /// marks do.
-  std::vector<Step> steps_after(std::span<const Step> own, const std::optional<std::string>& stain) const;
+  std::vector<Step> steps_after(std::span<const Step> own, const std::string& stain) const;
   /// Gives those steps' expressions their names. It must outlive the graph.
   void bind(Compiler& compiler) const;
 
